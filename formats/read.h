@@ -1,0 +1,33 @@
+/* Users' files, read exactly. Every format comes through this one interface. */
+#ifndef GC_READ_H
+#define GC_READ_H
+
+#include "verify/matrix.h"
+
+/* The command-line options of the same names, as typed. NULL or false leaves the default. */
+struct gc_read_options {
+    const char *format, *key, *columns, *encoding, *as;
+    bool undirected, transpose;
+};
+
+struct gc_array {
+    struct gc_matrix matrix;
+    char **labels;     /* one for each row, or NULL; distinct, trimmed, never empty, plain text */
+    char *description; /* one line: format, size, nonzeros, and any header or rows skipped */
+};
+
+void gc_array_clear(struct gc_array *array);
+
+/* Reads a square matrix of at least one row. The path "-" is standard input. */
+bool gc_read_matrix(struct gc_array *out, const char *path, const struct gc_read_options *options,
+                    struct gc_reason *why);
+
+/*
+ * Reads a VECTOR: one number, a comma-separated list, or a file that holds a row, a column or a
+ * diagonal matrix. The result has 1 or n entries. Where both the file and the network have
+ * labels, entries are matched by label. Of the options, only `encoding` and `as` apply, to files.
+ */
+bool gc_read_vector(struct gc_vector *out, const char *argument, size_t n, char *const *labels,
+                    const struct gc_read_options *options, struct gc_reason *why);
+
+#endif

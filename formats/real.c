@@ -1,0 +1,79 @@
+#include "formats/real.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct gc_number gc_number_of_double(double x)
+{
+    uint64_t bits;
+    memcpy(&bits, &x, sizeof bits);
+    int biased = (int)(bits >> 52 & 0x7ff);
+    uint64_t word = (bits & ((1ULL << 52) - 1)) | (uint64_t)(biased != 0) << 52;
+    if (word == 0)
+        return gc_zero;
+    int zeros = __builtin_ctzl(word);
+    return (struct gc_number){
+        .word = word >> zeros, .two = (biased ? biased : 1) - 1075 + zeros, .negative = x < 0};
+}
+
+double gc_number_split(long *exponent, const struct gc_number *x)
+{
+    long shift = -x->two;
+    double value;
+    if (!x->is_big && abs(x->five) <= 27) {
+        uint64_t power = 1; /* 5^27 fits a word */
+        for (int k = abs(x->five); k > 0; k--)
+            power *= 5;
+        long double word = x->word;
+        value = (double)(x->five < 0 ? word / power : word * power);
+    } else {
+        mpz_t top;
+        mpz_init(top);
+        shift = 60 - gc_number_log2(x);
+        gc_number_floor(top, x, shift);
+        value = (double)mpz_get_ui(top);
+        mpz_clear(top);
+    }
+    int rest;
+    value = frexp(value, &rest);
+    *exponent = value == 0 ? 0 : rest - shift;
+    return gc_number_sign(x) < 0 ? -value : value;
+}
+
+double gc_number_to_double(const struct gc_number *x, long shift)
+{
+    long exponent;
+    double mantissa = gc_number_split(&exponent, x);
+    return scalbln(mantissa, exponent + shift);
+}
+
+void gc_number_round(struct gc_number *out, const struct gc_number *x, int digits,
+                     enum gc_rounding rounding)
+{
+    int sign = gc_number_sign(x);
+    gc_number_copy(out, x);
+    if (sign == 0)
+        return;
+    long exponent;
+    double mantissa = gc_number_split(&exponent, x);
+    int last = (int)floor(log10(fabs(mantissa)) + (double)exponent * log10(2)) + 1 - digits;
+    gc_number_abs(out);
+    out->two -= last;
+    out->five -= last;
+
+    mpq_t rounded;
+    mpq_init(rounded);
+    mpz_ptr z = mpq_numref(rounded);
+    if (rounding == GC_ROUND_UP) /* ceil(y) = -floor(-y) */
+        gc_number_negate(out);
+    gc_number_floor(z, out, rounding == GC_ROUND_NEAREST);
+    mpz_abs(z, z);
+    if (rounding == GC_ROUND_NEAREST) /* round(y) = ceil(floor(2y) / 2) */
+        mpz_cdiv_q_2exp(z, z, 1);
+    gc_number_set_mpq(out, rounded);
+    out->two = out->five = last;
+    if (sign < 0)
+        gc_number_negate(out);
+    mpq_clear(rounded);
+}
