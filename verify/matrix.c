@@ -37,6 +37,43 @@ const struct gc_number *gc_vector_entry(const struct gc_vector *v, size_t i)
     return v->n == 0 ? &gc_one : &v->at[v->n == 1 ? 0 : i];
 }
 
+const struct gc_number *gc_vector_extreme(const struct gc_vector *v, int sign)
+{
+    const struct gc_number *best = gc_vector_entry(v, 0);
+    for (size_t i = 1; i < v->n; i++) {
+        if (gc_number_compare(&v->at[i], best) == sign)
+            best = &v->at[i];
+    }
+    return best;
+}
+
+bool gc_vector_is_constant(const struct gc_vector *v)
+{
+    return gc_vector_extreme(v, -1) == gc_vector_extreme(v, 1);
+}
+
+bool gc_vector_is_ones(const struct gc_vector *v)
+{
+    return gc_vector_is_constant(v) && gc_number_compare(gc_vector_entry(v, 0), &gc_one) == 0;
+}
+
+void gc_vector_combine(struct gc_vector *out, const struct gc_vector *a,
+                       void (*operation)(struct gc_number *, const struct gc_number *,
+                                         const struct gc_number *),
+                       const struct gc_vector *b)
+{
+    struct gc_vector result = {0};
+    struct gc_number x = {0};
+    for (size_t i = 0; i == 0 || i < a->n || i < b->n; i++) {
+        operation(&x, gc_vector_entry(a, i), gc_vector_entry(b, i));
+        gc_number_reduce(&x);
+        gc_vector_push(&result, &x);
+    }
+    gc_number_clear(&x);
+    gc_vector_clear(out);
+    *out = result;
+}
+
 size_t gc_vector_first_nonpositive(const struct gc_vector *v)
 {
     size_t i = 0;
@@ -162,14 +199,19 @@ void gc_matrix_sum(struct gc_matrix *out, const struct gc_matrix *A, int sign,
     gc_number_clear(&sum);
 }
 
+void gc_matrix_diagonal(struct gc_matrix *out, size_t n, const struct gc_vector *d)
+{
+    gc_matrix_init(out, n);
+    for (size_t i = 0; i < n; i++) {
+        gc_matrix_push(out, i, gc_vector_entry(d, i));
+        gc_matrix_end_row(out);
+    }
+}
+
 void gc_matrix_add_diagonal(struct gc_matrix *A, int sign, const struct gc_vector *d)
 {
     struct gc_matrix D, sum;
-    gc_matrix_init(&D, A->columns);
-    for (size_t i = 0; i < A->rows; i++) {
-        gc_matrix_push(&D, i, gc_vector_entry(d, i));
-        gc_matrix_end_row(&D);
-    }
+    gc_matrix_diagonal(&D, A->rows, d);
     gc_matrix_sum(&sum, A, sign, &D);
     gc_matrix_clear(&D);
     gc_matrix_clear(A);

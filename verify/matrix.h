@@ -18,6 +18,17 @@ void gc_vector_clear(struct gc_vector *v);
 /* Entry i of a parameter. One entry stands for all neurons, and none for all ones. */
 const struct gc_number *gc_vector_entry(const struct gc_vector *v, size_t i);
 
+/* The least (sign -1) or greatest (sign 1) entry of a parameter. */
+const struct gc_number *gc_vector_extreme(const struct gc_vector *v, int sign);
+bool gc_vector_is_constant(const struct gc_vector *v);
+bool gc_vector_is_ones(const struct gc_vector *v);
+
+/* out_i = operation(a_i, b_i), for parameters; `out` may be either of them. */
+void gc_vector_combine(struct gc_vector *out, const struct gc_vector *a,
+                       void (*operation)(struct gc_number *, const struct gc_number *,
+                                         const struct gc_number *),
+                       const struct gc_vector *b);
+
 /* The first entry that is not positive, or v->n. */
 size_t gc_vector_first_nonpositive(const struct gc_vector *v);
 
@@ -53,9 +64,11 @@ void gc_matrix_transpose(struct gc_matrix *out, const struct gc_matrix *A);
 /* out = A + sign B, for sign 1 or -1. */
 void gc_matrix_sum(struct gc_matrix *out, const struct gc_matrix *A, int sign,
                    const struct gc_matrix *B);
+void gc_matrix_diagonal(struct gc_matrix *out, size_t n, const struct gc_vector *d);
 /* Adds sign d_i to entry (i, i), in place. */
 void gc_matrix_add_diagonal(struct gc_matrix *A, int sign, const struct gc_vector *d);
-/* Multiplies entry (i, j) by left_i right_j, in place. Both are positive parameters, or NULL. */
+/* Multiplies entry (i, j) by left_i right_j, in place. Both are parameters without zeros, or NULL.
+ */
 void gc_matrix_scale(struct gc_matrix *A, const struct gc_vector *left,
                      const struct gc_vector *right);
 void gc_matrix_copy(struct gc_matrix *out, const struct gc_matrix *A);

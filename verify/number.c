@@ -144,8 +144,7 @@ int gc_number_compare(const struct gc_number *a, const struct gc_number *b)
         a->two == b->two && a->five == b->five)
         return 0;
     struct gc_number difference = {0};
-    gc_number_copy(&difference, a);
-    gc_number_subtract(&difference, b);
+    gc_number_difference(&difference, a, b);
     int sign = gc_number_sign(&difference);
     gc_number_clear(&difference);
     return sign;
@@ -200,6 +199,16 @@ void gc_number_subtract(struct gc_number *sum, const struct gc_number *x)
     accumulate(sum, x, true);
 }
 
+void gc_number_difference(struct gc_number *out, const struct gc_number *a,
+                          const struct gc_number *b)
+{
+    struct gc_number difference = {0};
+    gc_number_copy(&difference, a);
+    gc_number_subtract(&difference, b);
+    gc_number_clear(out);
+    *out = difference;
+}
+
 void gc_number_multiply(struct gc_number *out, const struct gc_number *a, const struct gc_number *b)
 {
     mpq_t room_a, room_b;
@@ -252,25 +261,12 @@ uint64_t gc_number_words(const struct gc_number *x)
     return words + (uint64_t)(labs(x->two) + 3 * labs(x->five)) / 64;
 }
 
-bool gc_number_clear_denominators(mpz_t *out, const struct gc_number *x, size_t count,
-                                  uint64_t max_words)
+void gc_number_cover_denominator(struct gc_number *c, const struct gc_number *x)
 {
-    struct gc_number c = gc_one, product = {0};
-    mpz_ptr multiple = mpq_numref(widen(&c));
-    for (size_t k = 0; k < count && gc_number_words(&c) <= max_words; k++) {
-        if (x[k].is_big)
-            mpz_lcm(multiple, multiple, mpq_denref(x[k].big));
-        set_exponents(&c, -x[k].two > c.two ? -x[k].two : c.two,
-                      -x[k].five > c.five ? -x[k].five : c.five);
-    }
-    bool fits = gc_number_words(&c) <= max_words;
-    for (size_t k = 0; k < count && fits; k++) {
-        gc_number_multiply(&product, &c, &x[k]);
-        gc_number_floor(out[k], &product, 0);
-    }
-    gc_number_clear(&c);
-    gc_number_clear(&product);
-    return fits;
+    mpz_ptr multiple = mpq_numref(widen(c));
+    if (x->is_big)
+        mpz_lcm(multiple, multiple, mpq_denref(x->big));
+    set_exponents(c, -x->two > c->two ? -x->two : c->two, -x->five > c->five ? -x->five : c->five);
 }
 
 mpz_t *gc_integers_new(size_t count)

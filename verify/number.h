@@ -50,6 +50,8 @@ void gc_number_negate(struct gc_number *x);
 void gc_number_abs(struct gc_number *x);
 void gc_number_add(struct gc_number *sum, const struct gc_number *x);
 void gc_number_subtract(struct gc_number *sum, const struct gc_number *x);
+void gc_number_difference(struct gc_number *out, const struct gc_number *a,
+                          const struct gc_number *b);
 void gc_number_multiply(struct gc_number *out, const struct gc_number *a,
                         const struct gc_number *b);
 /* b must not be 0. */
@@ -64,9 +66,8 @@ long gc_number_log2(const struct gc_number *x);
 /* About how many words x would take as a plain fraction: the measure of work limits. */
 uint64_t gc_number_words(const struct gc_number *x);
 
-/* out[k] = c x[k], all integers, for one c > 0. False if c would pass `max_words` words. */
-bool gc_number_clear_denominators(mpz_t *out, const struct gc_number *x, size_t count,
-                                  uint64_t max_words);
+/* Replaces the integer c > 0, which started as 1, by a multiple that makes c x an integer. */
+void gc_number_cover_denominator(struct gc_number *c, const struct gc_number *x);
 
 /* An array of integers, all 0. */
 mpz_t *gc_integers_new(size_t count);
@@ -82,10 +83,13 @@ struct gc_number_text {
     char text[GC_NUMBER_MAX_LENGTH + 1];
 };
 
-/*
- * Writes x exactly, and equal numbers alike. Returns the length; or 0, with a placeholder for
- * text, if x is past the limits of gc_number_parse.
- */
+/* Writes x exactly, and equal numbers alike. Returns the length, or 0 past the parser's limits. */
 size_t gc_number_format(struct gc_number_text *out, const struct gc_number *x);
+
+/* x for a message: its exact text, or a placeholder where that would fill a line. */
+struct gc_number_brief {
+    char text[72];
+};
+struct gc_number_brief gc_number_brief(const struct gc_number *x);
 
 #endif

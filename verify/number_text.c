@@ -209,10 +209,17 @@ size_t gc_number_format(struct gc_number_text *out, const struct gc_number *x)
     out->text[0] = sign < 0 ? '-' : '0';
     char *end = sign == 0 ? out->text + 1 : put_positive(out->text + (sign < 0), &reduced);
     gc_number_clear(&reduced);
-    if (!end) {
-        snprintf(out->text, sizeof out->text, "(a very long number)");
-        return 0;
-    }
+    end = end ? end : out->text;
     *end = '\0';
     return (size_t)(end - out->text);
+}
+
+struct gc_number_brief gc_number_brief(const struct gc_number *x)
+{
+    struct gc_number_brief brief = {"(a long number)"};
+    struct gc_number_text full;
+    size_t length = gc_number_format(&full, x);
+    if (length > 0 && length < sizeof brief.text)
+        memcpy(brief.text, full.text, length + 1);
+    return brief;
 }

@@ -15,13 +15,16 @@ enum gc_verdict { GC_ERROR, GC_PROVED, GC_REFUTED, GC_UNDECIDED, GC_REJECTED };
 const char *gc_verdict_name(enum gc_verdict verdict);
 int gc_verdict_exit_code(enum gc_verdict verdict);
 
-/* One line of plain text that says why something failed. */
+/* One line of plain text, most often saying why something failed. */
 struct gc_reason {
     char text[1024];
 };
 
 /* Sets the reason and returns false. The arguments may include why->text. */
 bool gc_fail(struct gc_reason *why, const char *format, ...) GC_PRINTF(2);
+
+/* The same, for a line that reports no failure. */
+#define gc_say(...) ((void)gc_fail(__VA_ARGS__))
 
 /*
  * The length in bytes of the UTF-8 character at `text`; 0 if it is malformed, or is a control,

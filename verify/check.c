@@ -1,0 +1,88 @@
+/* Work limits, and the steps that all checks share. */
+#include "check.h"
+
+#include <inttypes.h>
+
+uint64_t gc_times(uint64_t a, uint64_t b)
+{
+    uint64_t product;
+    return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
+}
+
+bool gc_afford(struct gc_check *check, uint64_t work)
+{
+    uint64_t limit = check->max_work ? check->max_work : GC_DEFAULT_MAX_WORK;
+    if (__builtin_add_overflow(check->work, work, &check->work))
+        check->work = UINT64_MAX;
+    if (check->work < limit)
+        return true;
+    check->over_limit = true;
+    return gc_fail(&check->why,
+                   "the check needs at least %" PRIu64 " units of work, past the limit of %" PRIu64
+                   "; --max-work raises it",
+                   check->work, limit);
+}
+
+bool gc_afford_table(struct gc_check *check, uint64_t bytes)
+{
+    uint64_t limit = check->max_megabytes ? check->max_megabytes : GC_DEFAULT_MAX_MEGABYTES;
+    if (bytes >> 20 < limit)
+        return true;
+    check->over_limit = true;
+    return gc_fail(&check->why,
+                   "the check needs %" PRIu64 " MB, past the limit of %" PRIu64
+                   "; --max-memory raises it",
+                   bytes >> 20, limit);
+}
+
+bool gc_add_product(struct gc_check *check, struct gc_number *sum, const struct gc_number *a,
+                    const struct gc_number *b, struct gc_number *scratch)
+{
+    uint64_t words = gc_number_words(a) + gc_number_words(b);
+    if (!gc_afford(check, gc_times(10 * (words + 3), words + gc_number_words(sum))))
+        return false;
+    gc_number_multiply(scratch, a, b);
+    gc_number_add(sum, scratch);
+    return true;
+}
+
+bool gc_integer_row(struct gc_check *check, mpz_t *out, struct gc_number *c,
+                    const struct gc_matrix *A, size_t i)
+{
+    struct gc_number product = {0};
+    gc_number_copy(c, &gc_one);
+    size_t first = A->start[i], end = A->start[i + 1];
+    uint64_t bytes = 0;
+    bool ok = true;
+    for (size_t k = first; ok && k < end; k++) {
+        uint64_t words = gc_number_words(&A->value[k]);
+        ok = gc_afford(check, gc_times(10 * (words + 3), words + gc_number_words(c)));
+        gc_number_cover_denominator(c, &A->value[k]);
+    }
+    for (size_t k = first; ok && k < end; k++) {
+        gc_number_multiply(&product, c, &A->value[k]);
+        gc_number_floor(out[k - first], &product, 0);
+        uint64_t words = mpz_size(out[k - first]);
+        ok = gc_afford(check, words * words) && gc_afford_table(check, bytes += 8 * words);
+    }
+    gc_number_clear(&product);
+    return ok;
+}
+
+bool gc_check_positive(struct gc_check *check, const struct gc_vector *v, size_t n,
+                       const char *name)
+{
+    size_t bad = gc_vector_first_nonpositive(v);
+    if (v->n != n)
+        return gc_fail(&check->why, "%s has %zu entries, not %zu", name, v->n, n);
+    return bad == n || gc_fail(&check->why, "entry %zu of %s is %s, which is not positive", bad + 1,
+                               name, gc_number_brief(&v->at[bad]).text);
+}
+
+bool gc_form_entry(struct gc_check *check, struct gc_number *out, const struct gc_form *form,
+                   const struct gc_row_pair *pair, struct gc_number *scratch)
+{
+    const struct gc_number *gamma_i = gc_vector_entry(form->gamma, pair->i);
+    gc_number_multiply(out, gamma_i, pair->a);
+    return gc_add_product(check, out, gc_vector_entry(form->gamma, pair->j), pair->b, scratch);
+}
