@@ -1,0 +1,173 @@
+/* From a path to bytes, and from bytes to text. */
+#include "formats/read/reading.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <iconv.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#define ZLIB_CONST
+#include <zlib.h>
+
+static bool too_large(struct gc_reason *why, const char *what)
+{
+    return gc_fail(why, "%s past the limit of %zu GiB", what, GC_MAX_BYTES >> 30);
+}
+
+static void resize(struct gc_bytes *bytes, size_t capacity)
+{
+    char *at = realloc(bytes->at, capacity + 1);
+    if (!at)
+        gc_exhausted();
+    bytes->at = at;
+}
+
+static bool read_all(struct gc_bytes *out, int file, struct gc_reason *why)
+{
+    struct stat status;
+    size_t size = fstat(file, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
+    if (size > GC_MAX_BYTES)
+        return too_large(why, "the file is");
+    size_t capacity = size + 4096;
+    resize(out, capacity);
+    for (ssize_t got; (got = read(file, out->at + out->length, capacity - out->length)) != 0;) {
+        if (got < 0 && errno != EINTR)
+            return gc_fail(why, "cannot read: %s", strerror(errno));
+        out->length += got < 0 ? 0 : (size_t)got;
+        if (out->length > GC_MAX_BYTES)
+            return too_large(why, "the input is");
+        if (out->length == capacity)
+            resize(out, capacity *= 2);
+    }
+    out->at[out->length] = '\0';
+    return true;
+}
+
+bool gc_load(struct gc_bytes *out, const char *path, struct gc_reason *why)
+{
+    *out = (struct gc_bytes){0};
+    int file = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY);
+    if (file < 0)
+        return gc_fail(why, "cannot open: %s", strerror(errno));
+    bool ok = read_all(out, file, why);
+    close(file);
+    if (!ok)
+        free(out->at);
+    return ok;
+}
+
+bool gc_inflate(struct gc_bytes *room, size_t *length, struct gc_span packed, struct gc_reason *why)
+{
+    unsigned char overflow[1 << 16];
+    z_stream stream = {.next_in = (const Bytef *)packed.at, .avail_in = (uInt)packed.length};
+    if (inflateInit2(&stream, MAX_WBITS + 32) != Z_OK) /* 32: either wrapper */
+        gc_exhausted();
+    int status = Z_OK;
+    for (*length = 0; status == Z_OK && *length <= GC_MAX_BYTES;) {
+        bool keep = *length < room->length;
+        size_t space = keep ? room->length - *length : sizeof overflow;
+        stream.next_out = keep ? (Bytef *)room->at + *length : overflow;
+        stream.avail_out = (uInt)space;
+        status = inflate(&stream, Z_NO_FLUSH);
+        *length += space - stream.avail_out;
+        if (status == Z_STREAM_END && stream.avail_in > 0 && *stream.next_in != 0)
+            status = inflateReset(&stream); /* gzip files may be joined, or padded with zeros */
+    }
+    inflateEnd(&stream);
+    if (*length > GC_MAX_BYTES)
+        return too_large(why, "the compressed data inflates");
+    return status == Z_STREAM_END || gc_fail(why, "the compressed data is truncated or corrupt");
+}
+
+bool gc_gunzip(struct gc_bytes *bytes, struct gc_reason *why)
+{
+    /* The trailer gives the length of the last member. If that is not all, a second pass is made.
+     */
+    size_t length = 0;
+    for (size_t k = 1; k <= 4 && k <= bytes->length; k++)
+        length = length << 8 | (unsigned char)bytes->at[bytes->length - k];
+    if (length > GC_MAX_BYTES || length / 1032 > bytes->length) /* deflate's greatest ratio */
+        length = 0;
+    struct gc_bytes plain = {0};
+    bool ok;
+    do {
+        resize(&plain, plain.length = length);
+        ok = gc_inflate(&plain, &length, (struct gc_span){bytes->at, bytes->length}, why);
+    } while (ok && length > plain.length);
+    plain.length = ok ? length : 0;
+    plain.at[plain.length] = '\0';
+    free(bytes->at);
+    *bytes = plain;
+    return ok;
+}
+
+static bool wrong_encoding(struct gc_span before, const char *encoding, struct gc_reason *why)
+{
+    size_t line = 1;
+    for (size_t k = 0; k < before.length; k++)
+        line += before.at[k] == '\n';
+    return gc_fail(why,
+                   "line %zu is not %s text, and the file is in no known binary format. If it is "
+                   "text, name its encoding, as in --encoding UTF-16 or --encoding CP1252",
+                   line, encoding ? encoding : "UTF-8");
+}
+
+static bool convert(struct gc_bytes *bytes, const char *encoding, struct gc_reason *why)
+{
+    iconv_t converter = iconv_open("UTF-8", encoding ? encoding : "UTF-8");
+    if ((intptr_t)converter == -1)
+        return gc_fail(why, "--encoding %s is unknown; iconv -l lists the names", encoding);
+    size_t left = bytes->length, space = (encoding ? 4 : 1) * left;
+    char *text = gc_allocate(space + 1, 1), *from = bytes->at, *to = text;
+    bool ok = iconv(converter, &from, &left, &to, &space) != (size_t)-1;
+    iconv_close(converter);
+    free(bytes->at);
+    *bytes = (struct gc_bytes){text, (size_t)(to - text)};
+    return ok || wrong_encoding((struct gc_span){text, bytes->length}, encoding, why);
+}
+
+/* Drops byte-order marks and zero-width spaces, and makes no-break spaces plain. */
+static void drop_invisible(struct gc_bytes *bytes)
+{
+    char *to = bytes->at;
+    for (const char *at = bytes->at; *at;) {
+        if (*at == '\xc2' && at[1] == '\xa0') {
+            *to++ = ' ';
+            at += 2;
+        } else if ((*at == '\xef' && at[1] == '\xbb' && at[2] == '\xbf') ||
+                   (*at == '\xe2' && at[1] == '\x80' && at[2] == '\x8b')) {
+            at += 3;
+        } else {
+            *to++ = *at++;
+        }
+    }
+    bytes->length = (size_t)(to - bytes->at);
+    *to = '\0';
+}
+
+/* CRLF becomes a blank and \n, so that nothing has to move. */
+static void unify_line_ends(struct gc_bytes *bytes)
+{
+    if (bytes->length > 0 && bytes->at[bytes->length - 1] == '\x1a') /* DOS's end of file */
+        bytes->at[--bytes->length] = '\0';
+    for (char *at = bytes->at; (at = strchr(at, '\r'));)
+        *at = at[1] == '\n' ? ' ' : '\n';
+}
+
+bool gc_decode(struct gc_bytes *bytes, const char *encoding, struct gc_reason *why)
+{
+    unsigned char bits = 0;
+    for (size_t k = 0; k < bytes->length; k++)
+        bits |= (unsigned char)bytes->at[k];
+    bool ascii = bits < 0x80 && !encoding;
+    if (!ascii && !convert(bytes, encoding, why))
+        return false;
+    if (strlen(bytes->at) < bytes->length)
+        return wrong_encoding(gc_span_of(bytes->at), encoding, why);
+    if (!ascii)
+        drop_invisible(bytes);
+    unify_line_ends(bytes);
+    return true;
+}

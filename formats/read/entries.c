@@ -1,0 +1,88 @@
+/* From entries in any order to compressed rows, in linear time. */
+#include "formats/read/reading.h"
+
+#include <stdlib.h>
+
+void gc_entries_add(struct gc_entries *entries, size_t row, size_t column, struct gc_number *x)
+{
+    gc_indices_push(&entries->row, row);
+    gc_indices_push(&entries->column, column);
+    struct gc_vector *values = &entries->value;
+    values->at = gc_grow(values->at, values->n, sizeof *values->at);
+    values->at[values->n++] = *x;
+    *x = gc_zero;
+}
+
+void gc_entries_clear(struct gc_entries *entries)
+{
+    gc_indices_clear(&entries->row);
+    gc_indices_clear(&entries->column);
+    gc_vector_clear(&entries->value);
+}
+
+struct placed {
+    uint32_t column, entry;
+};
+
+static int compare_columns(const void *a, const void *b)
+{
+    uint32_t first = ((const struct placed *)a)->column,
+             second = ((const struct placed *)b)->column;
+    return (first > second) - (first < second);
+}
+
+static void sort_row(struct placed *row, size_t count)
+{
+    for (size_t k = 1; k < count; k++) {
+        if (k > 24 && row[k - 1].column > row[k].column) {
+            qsort(row, count, sizeof *row, compare_columns);
+            return;
+        }
+        struct placed moved = row[k];
+        size_t place = k;
+        for (; place > 0 && row[place - 1].column > moved.column; place--)
+            row[place] = row[place - 1];
+        row[place] = moved;
+    }
+}
+
+/* A counting sort. Row i ends at end[i]. */
+static struct placed *group_by_row(uint32_t *end, const struct gc_entries *entries, size_t rows)
+{
+    struct placed *placed = gc_allocate(entries->row.n, sizeof *placed);
+    for (size_t k = 0; k < entries->row.n; k++)
+        end[entries->row.at[k] + 1]++;
+    for (size_t i = 0; i < rows; i++)
+        end[i + 1] += end[i];
+    for (size_t k = 0; k < entries->row.n; k++)
+        placed[end[entries->row.at[k]]++] = (struct placed){entries->column.at[k], (uint32_t)k};
+    return placed;
+}
+
+size_t gc_entries_finish(struct gc_matrix *out, struct gc_entries *entries, size_t rows,
+                         size_t columns)
+{
+    size_t repeats = 0, count = entries->value.n;
+    uint32_t *end = gc_allocate(rows + 1, sizeof *end);
+    struct placed *placed = group_by_row(end, entries, rows);
+    struct gc_number *value = entries->value.at;
+    gc_indices_clear(&entries->row);
+    gc_indices_clear(&entries->column);
+    gc_matrix_init(out, columns);
+    for (size_t i = 0, k = 0; i < rows; i++) {
+        sort_row(placed + k, end[i] - k);
+        while (k < end[i]) {
+            if (k + 32 < count)
+                __builtin_prefetch(&value[placed[k + 32].entry]);
+            struct placed first = placed[k++];
+            for (; k < end[i] && placed[k].column == first.column; k++, repeats++)
+                gc_number_add(&value[first.entry], &value[placed[k].entry]);
+            gc_matrix_push(out, first.column, &value[first.entry]);
+        }
+        gc_matrix_end_row(out);
+    }
+    free(end);
+    free(placed);
+    gc_entries_clear(entries);
+    return repeats;
+}

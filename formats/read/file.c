@@ -1,0 +1,106 @@
+/* Chooses the reader by the content of the file. */
+#include "formats/read/binary.h"
+#include "formats/read/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool begins(struct gc_bytes bytes, const char *magic)
+{
+    return strncmp(bytes.at, magic, strlen(magic)) == 0;
+}
+
+static bool check_not_foreign(struct gc_bytes bytes, struct gc_reason *why)
+{
+    static const char pickle[] =
+        "a Python pickle, which is never unpickled. If you trust it, convert it: python3 -c "
+        "\"import numpy, pickle; numpy.save('w.npy', pickle.load(open('FILE', 'rb')))\"; for an "
+        "old .pt file, use torch.load('FILE')['KEY'] in place of pickle.load";
+    static const char *const kinds[][2] = {
+        {"\xfd"
+         "7zXZ",
+         "compressed with xz; unpack it: xz -dk FILE"},
+        {"\x28\xb5\x2f\xfd", "compressed with zstd; unpack it: zstd -d FILE"},
+        {"\x89HDF", "HDF5; convert it: python3 -c \"import h5py, numpy; numpy.save('w.npy', "
+                    "h5py.File('FILE')['KEY'])\""},
+        {"\xd0\xcf\x11\xe0", "an .xls spreadsheet; save it as CSV: soffice --convert-to csv FILE"},
+        {"PAR1\x15", "Parquet; convert it: python3 -c \"import pandas; "
+                     "pandas.read_parquet('FILE').to_csv('w.csv')\""},
+        {"%PDF-", "a PDF; paste the matrix into a text file"},
+        {"<?xml", "XML; if it is GraphML, convert it: python3 -c \"import networkx as nx; "
+                  "nx.to_pandas_edgelist(nx.read_graphml('FILE')).to_csv('w.csv')\""},
+        {"version https://git-lfs", "a Git LFS pointer; fetch the data: git lfs pull"},
+        {"\x80\x02", pickle},
+        {"\x80\x03", pickle},
+        {"\x80\x04", pickle},
+        {"\x80\x05", pickle},
+    };
+    if (begins(bytes, "BZh") && bytes.length > 9 && memcmp(bytes.at + 4, "1AY&SY", 6) == 0)
+        return gc_fail(why, "this is compressed with bzip2; unpack it: bzip2 -dk FILE");
+    if (bytes.length > 262 && memcmp(bytes.at + 257, "ustar", 5) == 0 && !bytes.at[99])
+        return gc_fail(why, "this is a tar archive; unpack it: tar xf FILE");
+    for (size_t k = 0; k < GC_COUNT(kinds); k++) {
+        if (begins(bytes, kinds[k][0]))
+            return gc_fail(why, "this is %s", kinds[k][1]);
+    }
+    return true;
+}
+
+static bool read_text(struct gc_reading *reading, const char *text)
+{
+    const char *start = gc_find_market(text), *first = text + strspn(text, " \t\n[");
+    if (reading->precision)
+        gc_note(reading, "numbers taken as the nearest %s", reading->options->as);
+    if (start)
+        return gc_read_market(reading, text, start);
+    if (strncmp(text, "gammacert network", 17) == 0 ||
+        strncmp(text, "gammacert certificate", 21) == 0)
+        return gc_fail(reading->why, "gammacert's own files are read only as weights, and only "
+                                     "from a regular, uncompressed file");
+    if (*first == '{' && first[1 + strspn(first + 1, " \t\n")] == '"')
+        return gc_fail(reading->why, "this is a JSON object; take the array out of it: "
+                                     "jq .KEY FILE > w.json");
+    if ((start = gc_find_pasted(text)))
+        return gc_read_pasted(reading, text, start);
+    return gc_read_delimited(reading, text);
+}
+
+static bool read_unpacked(struct gc_reading *reading, struct gc_bytes *bytes)
+{
+    struct gc_span span = {bytes->at, bytes->length};
+    if (begins(*bytes, "\x93NUMPY"))
+        return gc_read_npy(reading, span);
+    return check_not_foreign(*bytes, reading->why) &&
+           gc_decode(bytes, reading->options->encoding, reading->why) &&
+           read_text(reading, bytes->at);
+}
+
+bool gc_read_bytes(struct gc_reading *reading, struct gc_bytes bytes)
+{
+    bool packed = begins(bytes, "\x1f\x8b\x08");
+    if (packed)
+        gc_note(reading, "gzipped");
+    bool ok = (!packed || gc_gunzip(&bytes, reading->why)) && read_unpacked(reading, &bytes);
+    free(bytes.at);
+    if (ok && reading->options->key && !reading->used_key)
+        return gc_fail(reading->why,
+                       "a key picks an array of a container, but this is a single "
+                       "matrix (%s)",
+                       reading->kind);
+    return ok;
+}
+
+bool gc_read_file(struct gc_reading *reading, const char *path)
+{
+    struct gc_bytes bytes;
+    return gc_load(&bytes, path, reading->why) && gc_read_bytes(reading, bytes);
+}
+
+bool gc_name_file(struct gc_reason *why, const char *path)
+{
+    size_t length = strlen(path);
+    if (strcmp(path, "-") == 0)
+        return gc_fail(why, "standard input: %s", why->text);
+    return gc_fail(why, "%s%s: %s", length > 300 ? "..." : "",
+                   length > 300 ? path + length - 300 : path, why->text);
+}

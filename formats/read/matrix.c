@@ -1,0 +1,51 @@
+/* The weights of a network, from a file. */
+#include "formats/read/reading.h"
+
+#include <stdlib.h>
+
+void gc_array_clear(struct gc_array *array)
+{
+    gc_matrix_clear(&array->matrix);
+    gc_labels_free(array->labels);
+    free(array->description);
+    *array = (struct gc_array){0};
+}
+
+static bool check_options_applied(const struct gc_reading *reading)
+{
+    const struct gc_read_options *options = reading->options;
+    if ((options->columns || options->undirected) && !reading->used_edge_options)
+        return gc_fail(reading->why, "%s is for edge lists, but this was read as: %s%s",
+                       options->columns ? "--columns" : "--undirected", reading->kind,
+                       reading->used_format ? "; give --format edges if it is one" : "");
+    if (reading->format.edges == GC_YES && !reading->used_format)
+        return gc_fail(reading->why, "--format edges is for delimited text, but this is: %s",
+                       reading->kind);
+    return true;
+}
+
+bool gc_read_matrix(struct gc_array *out, const char *path, const struct gc_read_options *options,
+                    struct gc_reason *why)
+{
+    struct gc_reading reading;
+    struct gc_reason line;
+    *out = (struct gc_array){0};
+    if (!gc_reading_init(&reading, options, 0, why))
+        return false;
+    if (!gc_read_file(&reading, path) || !check_options_applied(&reading)) {
+        gc_reading_clear(&reading);
+        return gc_name_file(why, path);
+    }
+    out->labels = reading.labels;
+    out->matrix = reading.matrix;
+    if (options->transpose) {
+        gc_matrix_transpose(&out->matrix, &reading.matrix);
+        gc_matrix_clear(&reading.matrix);
+        gc_note(&reading, "transposed");
+    }
+    gc_fail(&line, "%s, %zu x %zu, %zu nonzero%s%s", reading.kind, out->matrix.rows,
+            out->matrix.columns, out->matrix.nonzeros, gc_plural(out->matrix.nonzeros),
+            reading.notes.text);
+    out->description = gc_copy_text(line.text);
+    return true;
+}

@@ -1,0 +1,138 @@
+/* A hash table of names, and names as labels. */
+#include "formats/read/reading.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A name of up to eight bytes is its own key, so that finding it touches no other memory. */
+struct gc_name_slot {
+    uint64_t key;
+    uint32_t length, number; /* the number counts from 1; 0 marks a free slot */
+};
+
+struct gc_span gc_span_of(const char *text)
+{
+    return (struct gc_span){text, strlen(text)};
+}
+
+static uint64_t mix(uint64_t x)
+{
+    x = (x ^ x >> 32) * 0x9e3779b97f4a7c15;
+    x = (x ^ x >> 29) * 0x9e3779b97f4a7c15;
+    return x ^ x >> 32;
+}
+
+static uint64_t key_of(struct gc_span name)
+{
+    uint64_t key = 0;
+    for (size_t k = 0; k < name.length; k++)
+        key = (k % 8 ? key : mix(key)) ^ (uint64_t)(unsigned char)name.at[k] << k % 8 * 8;
+    return key;
+}
+
+static struct gc_name_slot *slot_of(const struct gc_names *names, uint64_t key, struct gc_span name)
+{
+    for (size_t k = mix(key);; k++) {
+        struct gc_name_slot *slot = &names->slots[k & (names->capacity - 1)];
+        if (!slot->number ||
+            (slot->key == key && slot->length == name.length &&
+             (name.length <= 8 || memcmp(names->at[slot->number - 1], name.at, name.length) == 0)))
+            return slot;
+    }
+}
+
+static void enlarge(struct gc_names *names)
+{
+    struct gc_names old = *names;
+    names->capacity = old.capacity ? 2 * old.capacity : 64;
+    names->slots = gc_allocate(names->capacity, sizeof *names->slots);
+    for (const struct gc_name_slot *slot = old.slots; old.capacity-- > 0; slot++) {
+        if (!slot->number)
+            continue;
+        size_t k = mix(slot->key);
+        while (names->slots[k & (names->capacity - 1)].number)
+            k++;
+        names->slots[k & (names->capacity - 1)] = *slot;
+    }
+    free(old.slots);
+}
+
+size_t gc_names_add(struct gc_names *names, struct gc_span name)
+{
+    if (3 * names->n >= 2 * names->capacity)
+        enlarge(names);
+    uint64_t key = key_of(name);
+    struct gc_name_slot *slot = slot_of(names, key, name);
+    if (!slot->number) {
+        names->at = gc_grow(names->at, names->n, sizeof *names->at);
+        names->at[names->n++] = memcpy(gc_allocate(name.length + 1, 1), name.at, name.length);
+        *slot = (struct gc_name_slot){key, (uint32_t)name.length, (uint32_t)names->n};
+    }
+    return slot->number - 1;
+}
+
+size_t gc_names_find(const struct gc_names *names, struct gc_span name)
+{
+    size_t number = names->n ? slot_of(names, key_of(name), name)->number : 0;
+    return number ? number - 1 : names->n;
+}
+
+void gc_names_clear(struct gc_names *names)
+{
+    for (size_t k = 0; k < names->n; k++)
+        free(names->at[k]);
+    free(names->at);
+    free(names->slots);
+    *names = (struct gc_names){0};
+}
+
+void gc_labels_free(char **labels)
+{
+    for (size_t k = 0; labels && labels[k]; k++)
+        free(labels[k]);
+    free(labels);
+}
+
+/* Replaces what is not plain by \xHH. Returns whether there was any. */
+static bool escape(char **name)
+{
+    const char *at = *name;
+    for (size_t length; (length = gc_plain_character(at));)
+        at += length;
+    if (!*at)
+        return false;
+    char *plain = gc_allocate(strlen(*name) + 1, 4), *to = plain;
+    for (at = *name; *at;) {
+        size_t length = gc_plain_character(at);
+        to = length ? mempcpy(to, at, length) : to + sprintf(to, "\\x%02x", (unsigned char)*at);
+        at += length ? length : 1;
+    }
+    free(*name);
+    *name = plain;
+    return true;
+}
+
+bool gc_names_to_labels(struct gc_reading *reading, struct gc_names *names)
+{
+    struct gc_names distinct = {0};
+    bool ok = true, escaped = false;
+    for (size_t k = 0; ok && k < names->n; k++) {
+        ok = strlen(names->at[k]) <= GC_MAX_LABEL;
+        escaped |= ok && escape(&names->at[k]);
+        if (strlen(names->at[k]) > GC_MAX_LABEL)
+            ok = gc_fail(reading->why, "the label '%.40s...' is past the limit of %d bytes",
+                         names->at[k], GC_MAX_LABEL);
+    }
+    for (size_t k = 0; ok && escaped && k < names->n; k++) {
+        if (gc_names_add(&distinct, gc_span_of(names->at[k])) != k)
+            ok = gc_fail(reading->why, "two labels are both written '%.60s'", names->at[k]);
+    }
+    if (ok) {
+        reading->labels = gc_grow(names->at, names->n, sizeof *names->at);
+        reading->labels[names->n] = NULL;
+        *names = (struct gc_names){.slots = names->slots};
+    }
+    gc_names_clear(&distinct);
+    gc_names_clear(names);
+    return ok;
+}

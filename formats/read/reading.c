@@ -1,0 +1,118 @@
+/* The options, the shape that is wanted, and the notes for the description. */
+#include "formats/read/reading.h"
+
+#include <float.h>
+#include <stdarg.h>
+#include <string.h>
+
+static bool take_format_word(struct gc_format *format, struct gc_span word, struct gc_reason *why)
+{
+    const struct {
+        const char *word;
+        int *setting, value;
+    } words[] = {
+        {"table", &format->edges, GC_NO},
+        {"edges", &format->edges, GC_YES},
+        {"header", &format->header, GC_YES},
+        {"no-header", &format->header, GC_NO},
+        {"labels", &format->labels, GC_YES},
+        {"no-labels", &format->labels, GC_NO},
+        {"by-position", &format->by_position, GC_YES},
+        {"decimal-comma", &format->decimal_comma, GC_YES},
+        {"decimal-point", &format->decimal_comma, GC_NO},
+        {"comma", &format->separator, ','},
+        {"semicolon", &format->separator, ';'},
+        {"tab", &format->separator, '\t'},
+        {"blanks", &format->separator, ' '},
+    };
+    struct gc_reason known = {""};
+    for (size_t k = 0; k < GC_COUNT(words); k++) {
+        gc_fail(&known, "%s%s%s", known.text, k ? ", " : "", words[k].word);
+        if (strlen(words[k].word) != word.length ||
+            strncasecmp(words[k].word, word.at, word.length) != 0)
+            continue;
+        if (*words[k].setting && *words[k].setting != words[k].value)
+            return gc_fail(why, "--format: '%s' contradicts an earlier word", words[k].word);
+        *words[k].setting = words[k].value;
+        return true;
+    }
+    return gc_fail(why,
+                   "--format does not know '%.*s'. It takes any of these, joined by commas: %s. "
+                   "Other formats are recognised by their content",
+                   GC_SHOWN(word), known.text);
+}
+
+bool gc_reading_init(struct gc_reading *reading, const struct gc_read_options *options,
+                     size_t neurons, struct gc_reason *why)
+{
+    *reading = (struct gc_reading){.options = options, .neurons = neurons, .why = why};
+    if (options->as && strcmp(options->as, "float32") == 0)
+        reading->precision = FLT_MANT_DIG;
+    else if (options->as && strcmp(options->as, "float64") == 0)
+        reading->precision = DBL_MANT_DIG;
+    else if (options->as)
+        return gc_fail(why, "--as takes float32 or float64, not '%s'", options->as);
+    for (const char *at = options->format; at;) {
+        size_t length = strcspn(at, ",");
+        if (!take_format_word(&reading->format, (struct gc_span){at, length}, why))
+            return false;
+        at = at[length] ? at + length + 1 : NULL;
+    }
+    if (options->columns && !reading->format.edges)
+        reading->format.edges = GC_YES;
+    return true;
+}
+
+void gc_reading_clear(struct gc_reading *reading)
+{
+    gc_matrix_clear(&reading->matrix);
+    gc_labels_free(reading->labels);
+    reading->labels = NULL;
+}
+
+void gc_note(struct gc_reading *reading, const char *format, ...)
+{
+    struct gc_reason clause;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(clause.text, sizeof clause.text, format, arguments);
+    va_end(arguments);
+    gc_fail(&reading->notes, "%s; %s", reading->notes.text, clause.text);
+}
+
+const char *gc_plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+bool gc_shape_fits(const struct gc_reading *reading, size_t rows, size_t columns)
+{
+    size_t n = reading->neurons;
+    if (n == 0)
+        return rows == columns && rows > 0;
+    return (rows == 1 || rows == n) && (columns == 1 || columns == n);
+}
+
+bool gc_check_shape(struct gc_reading *reading, size_t rows, size_t columns)
+{
+    if (rows == 0 || columns == 0)
+        return gc_fail(reading->why, "the matrix is empty (%zu x %zu)", rows, columns);
+    if (rows > GC_MAX_NEURONS || columns > GC_MAX_NEURONS)
+        return gc_fail(reading->why, "%zu x %zu is past the limit of %d neurons", rows, columns,
+                       GC_MAX_NEURONS);
+    if (gc_shape_fits(reading, rows, columns))
+        return true;
+    if (reading->neurons == 0)
+        return gc_fail(reading->why, "the matrix is %zu x %zu, not square", rows, columns);
+    if (rows == 1 || columns == 1)
+        return gc_fail(reading->why, "there are %zu entries, but the network has %zu neuron%s",
+                       rows * columns, reading->neurons, gc_plural(reading->neurons));
+    return gc_fail(reading->why, "a %zu x %zu matrix is not a vector for %zu neuron%s", rows,
+                   columns, reading->neurons, gc_plural(reading->neurons));
+}
+
+bool gc_check_entries(struct gc_reading *reading, size_t count)
+{
+    return count <= GC_MAX_ENTRIES ||
+           gc_fail(reading->why, "%zu entries are past the limit of %d", count, GC_MAX_ENTRIES);
+}

@@ -1,0 +1,102 @@
+/* What all readers share: the request, the account of what was read, and the limits. */
+#ifndef GC_READING_H
+#define GC_READING_H
+
+#include "formats/read.h"
+
+#define GC_MAX_BYTES ((size_t)1 << 31) /* of a file, before and after it is inflated */
+enum { GC_MAX_ENTRIES = 100000000, GC_MAX_LABEL = 1000 };
+
+/* Borrowed bytes. */
+struct gc_span {
+    const char *at;
+    size_t length;
+};
+
+/* The arguments of "%.*s" that show the beginning of a span in a message. */
+#define GC_SHOWN(span) (int)((span).length < 60 ? (span).length : 60), (span).at
+
+/* Owned bytes, followed by a zero byte. */
+struct gc_bytes {
+    char *at;
+    size_t length;
+};
+
+enum gc_choice { GC_UNSET, GC_YES, GC_NO };
+
+/* What --format settles. */
+struct gc_format {
+    int edges, header, labels, decimal_comma, by_position; /* each a gc_choice */
+    int separator;                                         /* ' ' stands for runs of blanks */
+};
+
+struct gc_reading {
+    const struct gc_read_options *options;
+    struct gc_format format;
+    int precision;  /* the significand bits of --as, or 0 */
+    size_t neurons; /* the length of the vector that is wanted; 0 when a matrix is */
+    struct gc_reason *why;
+
+    struct gc_matrix matrix;
+    char **labels; /* of the rows, or of the columns of a single row; ends with NULL */
+    const char *kind;
+    struct gc_reason notes;
+    bool used_key, used_format, used_edge_options;
+};
+
+/* Reads a file, or bytes that it frees, in any format. The reason does not name the file. */
+bool gc_read_file(struct gc_reading *reading, const char *path);
+bool gc_read_bytes(struct gc_reading *reading, struct gc_bytes bytes);
+/* Puts the name of the file before the reason, and returns false. */
+bool gc_name_file(struct gc_reason *why, const char *path);
+
+bool gc_reading_init(struct gc_reading *reading, const struct gc_read_options *options,
+                     size_t neurons, struct gc_reason *why);
+void gc_reading_clear(struct gc_reading *reading);
+
+/* Adds a clause to the description. */
+void gc_note(struct gc_reading *reading, const char *format, ...) GC_PRINTF(2);
+const char *gc_plural(size_t count);
+
+/* Whether the wanted matrix or vector can have this shape. The second also checks the limits. */
+bool gc_shape_fits(const struct gc_reading *reading, size_t rows, size_t columns);
+bool gc_check_shape(struct gc_reading *reading, size_t rows, size_t columns);
+bool gc_check_entries(struct gc_reading *reading, size_t count);
+
+/* bytes.c */
+bool gc_load(struct gc_bytes *out, const char *path, struct gc_reason *why);
+bool gc_gunzip(struct gc_bytes *bytes, struct gc_reason *why);
+/* Inflates zlib or gzip data to its end and sets `length`, but keeps only what fits `room`. */
+bool gc_inflate(struct gc_bytes *room, size_t *length, struct gc_span packed,
+                struct gc_reason *why);
+/* Leaves UTF-8 with \n for line ends, without zero bytes or byte-order marks. */
+bool gc_decode(struct gc_bytes *bytes, const char *encoding, struct gc_reason *why);
+
+/* entries.c: entries in any order. Adding one moves the number. */
+struct gc_entries {
+    struct gc_indices row, column;
+    struct gc_vector value;
+};
+
+void gc_entries_add(struct gc_entries *entries, size_t row, size_t column, struct gc_number *x);
+void gc_entries_clear(struct gc_entries *entries);
+/* Empties the entries into a new matrix. Returns how many were added to an earlier one. */
+size_t gc_entries_finish(struct gc_matrix *out, struct gc_entries *entries, size_t rows,
+                         size_t columns);
+
+/* names.c: distinct names, numbered in order of arrival. */
+struct gc_names {
+    size_t n, capacity;
+    char **at;
+    struct gc_name_slot *slots;
+};
+
+size_t gc_names_add(struct gc_names *names, struct gc_span name);
+size_t gc_names_find(const struct gc_names *names, struct gc_span name); /* n if it is absent */
+void gc_names_clear(struct gc_names *names);
+/* Empties the names into the reading's labels, made plain. */
+bool gc_names_to_labels(struct gc_reading *reading, struct gc_names *names);
+void gc_labels_free(char **labels);
+struct gc_span gc_span_of(const char *text);
+
+#endif

@@ -1,0 +1,113 @@
+/* The readers of text, which gc_decode has prepared. */
+#ifndef GC_READ_TEXT_H
+#define GC_READ_TEXT_H
+
+#include "formats/read/reading.h"
+
+static inline bool gc_is_blank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+static inline bool gc_is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+/* cell.c: numbers as people write them. */
+struct gc_cell_reader {
+    struct gc_reading *reading;
+    char separator;
+    struct gc_mark_use {
+        size_t line;      /* of the first number with this mark, or 0 */
+        char example[24]; /* that number */
+        bool decimal;     /* the mark was seen where it cannot separate thousands */
+    } point, comma;
+};
+
+/* The reason names the line and the column, which counts from 1. */
+bool gc_cell_read(struct gc_cell_reader *reader, struct gc_number *out, struct gc_span cell,
+                  size_t line, size_t column);
+/* Refuses a file whose points and commas can be understood in two ways. */
+bool gc_cell_reader_finish(const struct gc_cell_reader *reader);
+/* Whether the cell is meant as a number; true of NaN and its like. */
+bool gc_cell_is_numeric(struct gc_span cell);
+/* Reads a cell of digits alone. The second also takes 12.0 and 1.2e1. */
+bool gc_cell_digits(uint64_t *out, struct gc_span cell);
+bool gc_cell_integer(uint64_t *out, struct gc_span cell);
+
+/* rows.c: lines and their cells. */
+struct gc_rows {
+    const char *at;
+    size_t line, comments;
+    struct gc_span comment; /* the latest, without its sign */
+    char separator;         /* ' ' stands for runs of blanks */
+    size_t indent;          /* empty columns at the left */
+    struct gc_reason *why;
+    bool failed;
+};
+
+/* Cells are trimmed, and the last is not empty. */
+struct gc_row {
+    size_t line, count, capacity;
+    struct gc_span *cell;
+    char *unquoted;
+};
+
+/* These pass over comments and empty lines, and return false at the end or on failure. */
+bool gc_next_line(struct gc_rows *rows, struct gc_span *line);
+bool gc_next_row(struct gc_rows *rows, struct gc_row *row);
+void gc_split(struct gc_row *row, struct gc_span line, char separator); /* ignores quotes */
+struct gc_span gc_cell_at(const struct gc_row *row, size_t column);     /* empty past the end */
+void gc_row_clear(struct gc_row *row);
+
+/* separator.c */
+bool gc_find_separator(struct gc_rows *rows, struct gc_reading *reading);
+
+/* layout.c: where the data of a delimited file begins, and what it is. */
+enum { GC_SAMPLE_ROWS = 64 };
+
+struct gc_layout {
+    struct gc_reading *reading;
+    struct gc_row sample[GC_SAMPLE_ROWS]; /* the first rows */
+    struct gc_rows before[GC_SAMPLE_ROWS];
+    size_t sampled, first; /* sample[first] is the first row of data */
+    size_t rows;           /* of data; counted only until they are too many for a table */
+    const struct gc_row *typical, *header;
+    struct gc_row commented_header;
+    bool labelled;     /* the first column of a table holds labels */
+    bool doubtful_top; /* the header of a table could be a damaged row of numbers */
+};
+
+bool gc_read_delimited(struct gc_reading *reading, const char *text);
+/* Notes the header and what was skipped, once `rows` has reached the end. */
+void gc_note_layout(const struct gc_layout *layout, const struct gc_rows *rows);
+
+/* table.c */
+bool gc_read_table(const struct gc_layout *layout);
+
+/* edge_columns.c: what the header of an edge list says. Absent columns are SIZE_MAX. */
+struct gc_edge_columns {
+    size_t source, target, weight;
+    size_t width; /* the most cells that a row may have */
+    size_t shift; /* 1 if the header leaves out a column of row numbers */
+};
+
+bool gc_header_tells_direction(const struct gc_row *header);
+bool gc_header_names_weight(const struct gc_row *header);
+bool gc_header_names_neurons(const struct gc_row *header);
+bool gc_find_edge_columns(struct gc_edge_columns *out, const struct gc_layout *layout);
+
+/* edges.c */
+bool gc_read_edges(struct gc_layout *layout);
+
+/* pasted.c and market.c. The first of each pair finds where the matrix begins, or gives NULL. */
+const char *gc_find_pasted(const char *text);
+bool gc_read_pasted(struct gc_reading *reading, const char *text, const char *start);
+const char *gc_find_market(const char *text);
+bool gc_read_market(struct gc_reading *reading, const char *text, const char *start);
+
+/* The number of the line that holds `at`. */
+size_t gc_line_at(const char *text, const char *at);
+
+#endif
