@@ -35,6 +35,40 @@ bool gc_afford_table(struct gc_check *check, uint64_t bytes)
                    bytes >> 20, limit);
 }
 
+/* The most words that an entry of v takes, beyond the one that any number does. */
+static uint64_t extra_words(const struct gc_vector *v)
+{
+    uint64_t most = 1;
+    for (size_t i = 0; i < v->n; i++)
+        most = gc_number_words(&v->at[i]) > most ? gc_number_words(&v->at[i]) : most;
+    return most - 1;
+}
+
+/* A few bytes such as 1e30000 become long in a sum, and one long parameter enters every entry. */
+bool gc_afford_long_numbers(struct gc_check *check, const struct gc_certificate *certificate)
+{
+    const struct gc_network *network = &certificate->network;
+    const struct gc_claim *claim = &certificate->claim;
+    const struct gc_proof *proof = &certificate->proof;
+    uint64_t n = network->W.rows, shared = gc_number_words(&claim->tolerance.size) - 1;
+    shared += extra_words(&network->shape) + extra_words(&claim->rate) +
+              extra_words(&proof->list[GC_RESERVE]) + extra_words(&proof->list[GC_FLOOR]) +
+              (claim->constant.n && proof->blocks ? extra_words(&proof->blocks->gamma) : 0);
+    for (int p = 0; p < GC_PARAMETER_COUNT; p++)
+        shared += extra_words(&network->parameter[p]);
+    uint64_t words = (claim->tolerance.kind == GC_ABSOLUTE ? n * n : n) * shared;
+    bool ok = gc_afford(check, gc_times(words, 10 * shared));
+    const struct gc_matrix *tables[] = {&network->W, &claim->tolerance.bounds, &proof->shift};
+    for (size_t m = 0; m < GC_COUNT(tables); m++) {
+        for (size_t k = 0; ok && k < tables[m]->nonzeros; k++) {
+            uint64_t extra = shared + gc_number_words(&tables[m]->value[k]) - 1;
+            words += extra;
+            ok = extra == 0 || gc_afford(check, 10 * extra * extra);
+        }
+    }
+    return ok && gc_afford_table(check, gc_times(words, 8));
+}
+
 bool gc_add_product(struct gc_check *check, struct gc_number *sum, const struct gc_number *a,
                     const struct gc_number *b, struct gc_number *scratch)
 {

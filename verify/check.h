@@ -26,6 +26,9 @@ uint64_t gc_times(uint64_t a, uint64_t b);
 bool gc_afford(struct gc_check *check, uint64_t work);
 bool gc_afford_table(struct gc_check *check, uint64_t bytes);
 
+/* Accounts for the long numbers that building the certificate's matrices would make. */
+bool gc_afford_long_numbers(struct gc_check *check, const struct gc_certificate *certificate);
+
 /* sum += a b, with its work accounted. `scratch` is overwritten. */
 bool gc_add_product(struct gc_check *check, struct gc_number *sum, const struct gc_number *a,
                     const struct gc_number *b, struct gc_number *scratch);

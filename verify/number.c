@@ -143,6 +143,9 @@ int gc_number_compare(const struct gc_number *a, const struct gc_number *b)
     if (!a->is_big && !b->is_big && a->word == b->word && a->negative == b->negative &&
         a->two == b->two && a->five == b->five)
         return 0;
+    long gap = gc_number_log2(a) - gc_number_log2(b);
+    if (labs(gap) > 8 && gc_number_sign(a) != 0 && gc_number_sign(b) != 0)
+        return gap > 0 ? gc_number_sign(a) : -gc_number_sign(b);
     struct gc_number difference = {0};
     gc_number_difference(&difference, a, b);
     int sign = gc_number_sign(&difference);

@@ -17,8 +17,8 @@ enum {
 };
 
 /*
- * The number q 2^two 5^five, where q is +-word or *big. Doubles and decimals of up to 19 digits
- * fit the word, and sums and products of such numbers need no greatest common divisor.
+ * The number q 2^two 5^five, where q is +-word or *big. Binary64 values and decimals of up to 19
+ * digits fit the word, and sums and products of such numbers need no greatest common divisor.
  *
  * A zeroed struct is 0. Every function overwrites an initialised output, which may be an input.
  * A number owns `big`: assigning the struct moves it, gc_number_copy copies it.
@@ -74,7 +74,7 @@ mpz_t *gc_integers_new(size_t count);
 void gc_integers_free(mpz_t *integers, size_t count);
 
 /*
- * Reads all `length` bytes as a decimal (-1.5e3), a hexadecimal float (0x1.8p-3) or a quotient of
+ * Reads all `length` bytes as a decimal (-1.5e3), a hexadecimal (0x1.8p-3) or a quotient of
  * two such (1/3). Returns NULL, or what is wrong, as the end of a sentence about the text.
  */
 const char *gc_number_parse(struct gc_number *out, const char *text, size_t length);

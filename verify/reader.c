@@ -182,7 +182,7 @@ static bool read_label(struct reader *r, struct gc_network *network)
 
 static bool read_network(struct reader *r, struct gc_network *network)
 {
-    size_t n = 0;
+    size_t n = 0, first_line = r->line;
     int model = 0, activation = 0;
     bool ok = expect(r, "neurons") && parse_count(r, &n, GC_MAX_NEURONS, '\0') && advance(r) &&
               end_line(r) && expect(r, "model") &&
@@ -198,8 +198,12 @@ static bool read_network(struct reader *r, struct gc_network *network)
         ok = read_list(r, gc_parameter_names[p], &network->parameter[p]);
     while (ok && is(r, "label"))
         ok = read_label(r, network);
-    return ok && expect(r, "weights") && read_matrix(r, &network->W, n) &&
-           gc_network_validate(network, r->why);
+    if (!ok || !expect(r, "weights") || !read_matrix(r, &network->W, n))
+        return false;
+    if (gc_network_validate(network, r->why))
+        return true;
+    r->line = first_line;
+    return gc_fail(r->why, "in the network that starts here, %s", r->why->text);
 }
 
 static bool read_condition(struct reader *r, const struct gc_condition **out,

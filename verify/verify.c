@@ -130,7 +130,7 @@ static bool shift_is_allowed(struct task *t)
 
 static bool test_fails(struct task *t)
 {
-    if (take(t, SHIFT) && !shift_is_allowed(t))
+    if (t->claim->tolerance.kind != GC_RIGID && take(t, SHIFT) && !shift_is_allowed(t))
         return false;
     if (t->test == GC_TEST_M_MATRIX && gc_has_positive_off_diagonal(&t->B))
         return true;
@@ -227,6 +227,8 @@ enum gc_verdict gc_verify(struct gc_check *check, const struct gc_certificate *c
         !gc_claim_validate(claim, network, &check->why) ||
         (proof->via && !via_is_allowed(certificate, &check->why)))
         return GC_ERROR;
+    if (!gc_afford_long_numbers(check, certificate))
+        return GC_UNDECIDED;
 
     struct task t = {check,
                      certificate,
