@@ -11,7 +11,7 @@ struct gc_tensor {
     enum gc_element element;
     size_t size; /* of an element, in bytes */
     bool big_endian, column_major;
-    size_t axes, long_axes;
+    size_t axes, long_axes, last_axes[2];
     size_t rows, columns, count; /* the count stops at SIZE_MAX */
     const char *data;
 };
@@ -62,10 +62,33 @@ bool gc_members_add(struct gc_members *members, const char *name, const struct g
 const struct gc_member *gc_members_choose(struct gc_reading *reading,
                                           const struct gc_members *members);
 void gc_members_clear(struct gc_members *members);
+/* Puts the name of the member before the reason, and returns false. */
+bool gc_member_failed(const struct gc_member *member, struct gc_reason *why);
 
-/* npy.c. The header's length is set even if `bytes` ends soon after it. */
+/* library.c: loads a shared library when it is first needed, and fills in function pointers. */
+struct gc_symbol {
+    const char *name;
+    void *pointer;
+};
+
+#define GC_FUNCTION(name) __typeof__(name) *(name)
+#define GC_SYMBOL(owner, name) ((struct gc_symbol){#name, &(owner)->name})
+
+bool gc_load_library(const char *file, const struct gc_symbol *symbols, size_t count,
+                     struct gc_reason *why);
+
+/* npy.c. Only the header, whose length is set, needs to be within `bytes`. */
 bool gc_npy_header(struct gc_tensor *out, size_t *length, struct gc_span bytes,
                    struct gc_reason *why);
 bool gc_read_npy(struct gc_reading *reading, struct gc_span bytes);
+
+bool gc_read_npz(struct gc_reading *reading, struct gc_span bytes);
+bool gc_is_safetensors(struct gc_span bytes);
+bool gc_read_safetensors(struct gc_reading *reading, struct gc_span bytes);
+bool gc_is_mat4(struct gc_span bytes);
+bool gc_read_mat4(struct gc_reading *reading, struct gc_span bytes);
+bool gc_is_mat(struct gc_span bytes);
+/* `path` is a regular file that holds these bytes, or NULL. */
+bool gc_read_mat(struct gc_reading *reading, struct gc_span bytes, const char *path);
 
 #endif

@@ -24,7 +24,7 @@ static void resize(struct gc_bytes *bytes, size_t capacity)
     bytes->at = at;
 }
 
-static bool read_all(struct gc_bytes *out, int file, struct gc_reason *why)
+bool gc_read_all(struct gc_bytes *out, int file, struct gc_reason *why)
 {
     struct stat status;
     size_t size = fstat(file, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
@@ -51,7 +51,7 @@ bool gc_load(struct gc_bytes *out, const char *path, struct gc_reason *why)
     int file = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY);
     if (file < 0)
         return gc_fail(why, "cannot open: %s", strerror(errno));
-    bool ok = read_all(out, file, why);
+    bool ok = gc_read_all(out, file, why);
     close(file);
     if (!ok)
         free(out->at);
@@ -81,6 +81,11 @@ bool gc_inflate(struct gc_bytes *room, size_t *length, struct gc_span packed, st
     return status == Z_STREAM_END || gc_fail(why, "the compressed data is truncated or corrupt");
 }
 
+void gc_inflate_start(char *out, size_t length, struct gc_span packed)
+{
+    uncompress((Bytef *)out, &(uLongf){length}, (const Bytef *)packed.at, packed.length);
+}
+
 bool gc_gunzip(struct gc_bytes *bytes, struct gc_reason *why)
 {
     /* The trailer gives the length of the last member. If that is not all, a second pass is made.
@@ -88,7 +93,7 @@ bool gc_gunzip(struct gc_bytes *bytes, struct gc_reason *why)
     size_t length = 0;
     for (size_t k = 1; k <= 4 && k <= bytes->length; k++)
         length = length << 8 | (unsigned char)bytes->at[bytes->length - k];
-    if (length > GC_MAX_BYTES || length / 1032 > bytes->length) /* deflate's greatest ratio */
+    if (length > GC_MAX_BYTES || length / GC_MAX_DEFLATION > bytes->length)
         length = 0;
     struct gc_bytes plain = {0};
     bool ok;

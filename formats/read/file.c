@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static bool begins(struct gc_bytes bytes, const char *magic)
 {
@@ -26,6 +27,8 @@ static bool check_not_foreign(struct gc_bytes bytes, struct gc_reason *why)
         {"\xd0\xcf\x11\xe0", "an .xls spreadsheet; save it as CSV: soffice --convert-to csv FILE"},
         {"PAR1\x15", "Parquet; convert it: python3 -c \"import pandas; "
                      "pandas.read_parquet('FILE').to_csv('w.csv')\""},
+        {"MATLAB 5.0 MAT", "a truncated or corrupt MAT file"},
+        {"MATLAB 7.3 MAT", "a truncated or corrupt MAT file"},
         {"%PDF-", "a PDF; paste the matrix into a text file"},
         {"<?xml", "XML; if it is GraphML, convert it: python3 -c \"import networkx as nx; "
                   "nx.to_pandas_edgelist(nx.read_graphml('FILE')).to_csv('w.csv')\""},
@@ -65,22 +68,31 @@ static bool read_text(struct gc_reading *reading, const char *text)
     return gc_read_delimited(reading, text);
 }
 
-static bool read_unpacked(struct gc_reading *reading, struct gc_bytes *bytes)
+static bool read_unpacked(struct gc_reading *reading, struct gc_bytes *bytes, const char *path)
 {
     struct gc_span span = {bytes->at, bytes->length};
     if (begins(*bytes, "\x93NUMPY"))
         return gc_read_npy(reading, span);
+    if (begins(*bytes, "PK\x03\x04") || begins(*bytes, "PK\x05\x06"))
+        return gc_read_npz(reading, span);
+    if (gc_is_safetensors(span))
+        return gc_read_safetensors(reading, span);
+    if (gc_is_mat(span))
+        return gc_read_mat(reading, span, path);
+    if (gc_is_mat4(span))
+        return gc_read_mat4(reading, span);
     return check_not_foreign(*bytes, reading->why) &&
            gc_decode(bytes, reading->options->encoding, reading->why) &&
            read_text(reading, bytes->at);
 }
 
-bool gc_read_bytes(struct gc_reading *reading, struct gc_bytes bytes)
+bool gc_read_bytes(struct gc_reading *reading, struct gc_bytes bytes, const char *regular_path)
 {
     bool packed = begins(bytes, "\x1f\x8b\x08");
     if (packed)
         gc_note(reading, "gzipped");
-    bool ok = (!packed || gc_gunzip(&bytes, reading->why)) && read_unpacked(reading, &bytes);
+    bool ok = (!packed || gc_gunzip(&bytes, reading->why)) &&
+              read_unpacked(reading, &bytes, packed ? NULL : regular_path);
     free(bytes.at);
     if (ok && reading->options->key && !reading->used_key)
         return gc_fail(reading->why,
@@ -93,7 +105,10 @@ bool gc_read_bytes(struct gc_reading *reading, struct gc_bytes bytes)
 bool gc_read_file(struct gc_reading *reading, const char *path)
 {
     struct gc_bytes bytes;
-    return gc_load(&bytes, path, reading->why) && gc_read_bytes(reading, bytes);
+    struct stat status;
+    bool regular = strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    return gc_load(&bytes, path, reading->why) &&
+           gc_read_bytes(reading, bytes, regular ? path : NULL);
 }
 
 bool gc_name_file(struct gc_reason *why, const char *path)

@@ -6,6 +6,7 @@
 
 #define GC_MAX_BYTES ((size_t)1 << 31) /* of a file, before and after it is inflated */
 enum { GC_MAX_ENTRIES = 100000000, GC_MAX_LABEL = 1000 };
+enum { GC_MAX_DEFLATION = 1032 }; /* the greatest ratio that the deflate format can reach */
 
 /* Borrowed bytes. */
 struct gc_span {
@@ -46,7 +47,7 @@ struct gc_reading {
 
 /* Reads a file, or bytes that it frees, in any format. The reason does not name the file. */
 bool gc_read_file(struct gc_reading *reading, const char *path);
-bool gc_read_bytes(struct gc_reading *reading, struct gc_bytes bytes);
+bool gc_read_bytes(struct gc_reading *reading, struct gc_bytes bytes, const char *regular_path);
 /* Puts the name of the file before the reason, and returns false. */
 bool gc_name_file(struct gc_reason *why, const char *path);
 
@@ -65,10 +66,13 @@ bool gc_check_entries(struct gc_reading *reading, size_t count);
 
 /* bytes.c */
 bool gc_load(struct gc_bytes *out, const char *path, struct gc_reason *why);
+bool gc_read_all(struct gc_bytes *out, int file, struct gc_reason *why); /* the caller frees */
 bool gc_gunzip(struct gc_bytes *bytes, struct gc_reason *why);
 /* Inflates zlib or gzip data to its end and sets `length`, but keeps only what fits `room`. */
 bool gc_inflate(struct gc_bytes *room, size_t *length, struct gc_span packed,
                 struct gc_reason *why);
+/* Inflates no more than the first `length` bytes, and checks nothing. */
+void gc_inflate_start(char *out, size_t length, struct gc_span packed);
 /* Leaves UTF-8 with \n for line ends, without zero bytes or byte-order marks. */
 bool gc_decode(struct gc_bytes *bytes, const char *encoding, struct gc_reason *why);
 

@@ -13,6 +13,8 @@ void gc_tensor_add_axis(struct gc_tensor *tensor, size_t length)
 {
     if (__builtin_mul_overflow(tensor->count, length, &tensor->count))
         tensor->count = SIZE_MAX;
+    tensor->last_axes[0] = tensor->last_axes[1];
+    tensor->last_axes[1] = length;
     if (++tensor->axes > 2 && length != 1 && tensor->rows == 1) {
         tensor->rows = tensor->columns;
         tensor->columns = 1;
