@@ -63,9 +63,11 @@ static bool check_skipped_rows(const struct edges *edges)
                                       row->cell[0].length == 0 || gc_cell_is_numeric(row->cell[0]));
         bool prose = row != layout->header && row->count > 1 && edges->names.n > 0 &&
                      gc_is_digit(*edges->names.at[0]) && !gc_cell_is_numeric(row->cell[0]);
-        if (!settled && !prose && names_a_neuron(edges, row))
+        bool cut_short = !layout->header && row->count > 1 && edges->reader.separator != ' ' &&
+                         !memchr(row->cell[0].at, ' ', row->cell[0].length);
+        if (!settled && !prose && (cut_short || names_a_neuron(edges, row)))
             return gc_fail(edges->reading->why,
-                           "line %zu is ambiguous: it names a neuron, but has a missing or odd "
+                           "line %zu is ambiguous: it may be an edge, but has a missing or odd "
                            "weight or another number of cells than the edges below it. Mend it or, "
                            "if it is a header, give --format header or --format no-header",
                            row->line);
@@ -81,13 +83,13 @@ static bool first_row_is_header(bool *header, const struct edges *edges)
     size_t uses = 0, names = edges->columns.source < 2 && edges->columns.target < 2 ? 2 : 0;
     *header = false;
     if (layout->header || edges->reading->format.header || edges->columns.weight != SIZE_MAX ||
-        gc_cell_is_numeric(top->cell[0]) || edges->count < 2 || names == 0)
+        gc_cell_is_numeric(top->cell[0]) || names == 0 || edges->names.n < 2)
         return true;
     for (size_t k = 0; k < edges->entries.row.n; k++)
         uses += edges->entries.row.at[k] < names || edges->entries.column.at[k] < names;
     if (uses > 1U + edges->reading->options->undirected)
         return true;
-    *header = gc_header_names_neurons(top) && !gc_header_names_neurons(top + 1);
+    *header = edges->count > 1 && gc_header_names_neurons(top) && !gc_header_names_neurons(top + 1);
     return *header || gc_fail(edges->reading->why,
                               "line %zu is ambiguous: a header, or an edge between two neurons "
                               "that have no other; give --format header or --format no-header",
@@ -106,7 +108,7 @@ static int compare_ids(const void *a, const void *b)
 }
 
 /* If all names are whole numbers, orders them by value, so that 7 and 7.0 are one neuron. */
-static void order_ids(struct edges *edges)
+static bool order_ids(struct edges *edges)
 {
     struct gc_names *names = &edges->names;
     struct id *ids = gc_allocate(names->n, sizeof *ids);
@@ -136,6 +138,7 @@ static void order_ids(struct edges *edges)
         free(rank);
     }
     free(ids);
+    return distinct > 0;
 }
 
 static void note_column(const struct edges *edges, const char *role, size_t column)
@@ -181,7 +184,9 @@ static bool finish(struct edges *edges, const struct gc_rows *rows)
     if (unused > 0)
         gc_note(reading, "%zu other column%s ignored", unused, gc_plural(unused));
     gc_note_layout(edges->layout, rows);
-    order_ids(edges);
+    if (!order_ids(edges) && !reading->format.exact_names &&
+        !gc_names_check_spelling(&edges->names, reading->why))
+        return false;
     size_t n = edges->names.n, repeats = gc_entries_finish(&reading->matrix, &edges->entries, n, n);
     if (repeats > 0)
         gc_note(reading, "%zu repeated pair%s summed", repeats, gc_plural(repeats));
@@ -205,9 +210,23 @@ static bool read_from_first_row(struct gc_layout *layout, bool *header)
     return ok;
 }
 
+/* A row such as "-,-,nS" or "(id),(id),(mV)". */
+static bool holds_units(const struct gc_row *row)
+{
+    size_t unnamed = 0;
+    for (size_t k = 0; k < row->count; k++)
+        unnamed += row->cell[k].length == 0 || strchr("-([", *row->cell[k].at);
+    return unnamed >= 2;
+}
+
 bool gc_read_edges(struct gc_layout *layout)
 {
     bool header = false;
+    /* Below the header there are no titles, only units and edges. */
+    while (layout->header && layout->header != &layout->commented_header &&
+           &layout->sample[layout->first - 1] > layout->header &&
+           !holds_units(&layout->sample[layout->first - 1]))
+        layout->first--;
     layout->reading->kind = "edge list";
     layout->reading->used_edge_options = true;
     if (!read_from_first_row(layout, &header))

@@ -2,6 +2,7 @@
 #include "formats/read/binary.h"
 #include "formats/read/text.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -49,6 +50,26 @@ static bool check_not_foreign(struct gc_bytes bytes, struct gc_reason *why)
     return true;
 }
 
+static bool ends_in_bracketed_numbers(const char *text)
+{
+    const char *end = text + strlen(text), *opening;
+    while (end > text && strchr(" \t\n;)'", end[-1]))
+        end--;
+    if (end == text || end[-1] != ']' || !(opening = strchr(text, '[')))
+        return false;
+    return (opening == text || !isalnum((unsigned char)opening[-1])) &&
+           gc_is_digit(opening[strspn(opening, "[ \t\n+-.")]) &&
+           !memchr(text, '#', (size_t)(opening - text));
+}
+
+/* As in "1 2; 3 4". */
+static bool is_line_of_rows(const char *text)
+{
+    const char *end = text + strspn(text, "0123456789+-./eE,; \t");
+    const char *semicolon = memchr(text, ';', (size_t)(end - text));
+    return semicolon && !end[strspn(end, " \n")] && semicolon[strspn(semicolon, "; \n")];
+}
+
 static bool read_text(struct gc_reading *reading, const char *text)
 {
     const char *start = gc_find_market(text), *first = text + strspn(text, " \t\n[");
@@ -65,6 +86,11 @@ static bool read_text(struct gc_reading *reading, const char *text)
                                      "jq .KEY FILE > w.json");
     if ((start = gc_find_pasted(text)))
         return gc_read_pasted(reading, text, start);
+    if (ends_in_bracketed_numbers(text))
+        return gc_fail(reading->why, "a matrix in brackets may follow a name and '=', or array(, "
+                                     "but no sign, factor or other function");
+    if (!reading->neurons && !reading->options->format && is_line_of_rows(text))
+        return gc_read_unbracketed(reading, gc_span_of(text));
     return gc_read_delimited(reading, text);
 }
 

@@ -1,12 +1,18 @@
 /* Finds the titles, header and labels of a delimited file, and tells a table from an edge list. */
 #include "formats/read/text.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 static bool is_numeric(const struct gc_row *row, size_t column)
 {
     return gc_cell_is_numeric(gc_cell_at(row, column));
+}
+
+static bool same_cell(struct gc_span a, struct gc_span b)
+{
+    return a.length == b.length && memcmp(a.at, b.at, a.length) == 0;
 }
 
 static size_t count_numeric(const struct gc_row *row)
@@ -55,6 +61,29 @@ static const struct gc_row *find_typical(const struct gc_layout *layout)
     return footer || (fuller && last[-1].count >= last->count) ? last - 1 : last;
 }
 
+/* A row such as "1.5x" or "1 2<tab>3" is damaged data. Titles have words, or a date. */
+static bool is_wordless(const struct gc_row *row)
+{
+    size_t letters = 0, digits = 0;
+    for (size_t k = 0; k < row->count; k++) {
+        for (size_t p = 0; p < row->cell[k].length; p++) {
+            char c = row->cell[k].at[p];
+            digits += gc_is_digit(c);
+            letters += (isalpha((unsigned char)c) && (c | 0x20) != 'e') || (c & 0xc0) == 0xc0;
+        }
+    }
+    struct gc_span first = row->cell[0];
+    bool date = first.length >= 10 && first.at[4] == '-' && first.at[7] == '-';
+    return digits > 0 && letters < 2 && !date && first.length > 0 &&
+           strchr("+-.0123456789", *first.at);
+}
+
+static bool ends_with(const struct gc_row *row, const char *marks)
+{
+    struct gc_span last = row->cell[row->count - 1];
+    return strchr(marks, last.at[last.length - 1]);
+}
+
 static bool resembles_data(const struct gc_row *row, const struct gc_row *typical)
 {
     size_t expected = 0, found = 0, numbers = count_numeric(row);
@@ -63,7 +92,7 @@ static bool resembles_data(const struct gc_row *row, const struct gc_row *typica
         expected += numeric;
         found += numeric && is_numeric(row, k);
     }
-    if (numbers == row->count || row == typical)
+    if (numbers == row->count || row >= typical || is_wordless(row))
         return true;
     if (row->count == typical->count)
         return 2 * found >= expected;
@@ -72,19 +101,34 @@ static bool resembles_data(const struct gc_row *row, const struct gc_row *typica
     return expected > 0 && found == expected && row->count > 1;
 }
 
+/* Whether the row is a header that names source and target, and not an edge like pre1,post1. */
+static bool is_edge_header(const struct gc_layout *layout, const struct gc_row *row)
+{
+    return gc_header_tells_direction(row) && count_numeric(row) == 0 &&
+           (row + 1 == layout->sample + layout->sampled || !gc_header_tells_direction(row + 1));
+}
+
 static bool find_first_row(struct gc_layout *layout)
 {
-    for (; !resembles_data(&layout->sample[layout->first], layout->typical); layout->first++) {
+    /* Titles can resemble edges without weights, but a header shows where they end. */
+    for (const struct gc_row *row = layout->sample;
+         row < layout->typical && row < layout->sample + 4; row++) {
+        if (is_edge_header(layout, row) && row->count == layout->typical->count &&
+            layout->reading->format.header != GC_NO)
+            layout->first = (size_t)(row - layout->sample) + 1;
+        if (count_numeric(row) > 1)
+            break;
+    }
+    for (;; layout->first++) {
         const struct gc_row *row = &layout->sample[layout->first];
-        struct gc_span last = row->cell[row->count - 1];
-        if (last.at[last.length - 1] == '*' && row->cell[0].length > 0 &&
-            gc_is_digit(*row->cell[0].at))
+        if (ends_with(row, "*") && is_wordless(row))
             return gc_fail(layout->reading->why,
                            "line %zu is a common scale factor, so the numbers below it are rounded "
                            "for display; save the matrix itself",
                            row->line);
+        if (resembles_data(row, layout->typical))
+            return true;
     }
-    return true;
 }
 
 static bool count_rows(struct gc_layout *layout, struct gc_rows rest)
@@ -125,29 +169,64 @@ static void take_first_row_as_header(struct gc_layout *layout)
     layout->rows--;
 }
 
-/* The header among the rows above the data, or in a comment as NumPy writes it. */
+/* Whether every sampled row begins with a name from the header. */
+static bool names_rows(const struct gc_row *header, const struct gc_layout *layout)
+{
+    struct gc_names names = {0};
+    bool all = true;
+    for (size_t k = 0; k < header->count; k++)
+        gc_names_add(&names, header->cell[k]);
+    for (size_t k = layout->first; all && k < layout->sampled; k++)
+        all = gc_names_find(&names, layout->sample[k].cell[0]) < names.n;
+    gc_names_clear(&names);
+    return all;
+}
+
+/* The last row above the data that is as wide as a header must be. */
 static void find_header_above(struct gc_layout *layout)
 {
     size_t width = layout->typical->count;
+    bool blanks = layout->before[0].separator == ' ', numbers = is_numeric(layout->typical, 1);
     for (const struct gc_row *row = layout->sample; row < layout->sample + layout->first; row++) {
-        if (gc_header_tells_direction(row) &&
-            (row->count <= width || layout->before[0].separator != ' ')) {
+        const struct gc_row *earlier = layout->header;
+        if (gc_header_tells_direction(row) && (row->count <= width || !blanks)) {
             layout->header = row;
             return;
         }
-        if (row->count == width || (row->count + 1 == width && layout->rows == row->count &&
-                                    (!layout->header || layout->header->count != width)))
+        bool units = earlier && row->count > 2 && same_cell(row->cell[1], row->cell[2]);
+        bool cornerless = row->count + 1 == width && layout->rows == row->count && numbers;
+        bool empty_columns = row->count > width && width > 1 && !blanks && !numbers;
+        if (!units && !ends_with(row, "=:") &&
+            (row->count == width ||
+             ((cornerless || empty_columns) && !(earlier && earlier->count == width))))
             layout->header = row;
     }
+}
+
+/* NumPy writes a header as a comment. */
+static void find_header_in_comment(struct gc_layout *layout)
+{
     struct gc_rows rows = layout->before[layout->first];
-    struct gc_span line;
-    if (layout->header || !gc_next_line(&rows, &line) || !rows.comment.at)
-        return;
     struct gc_row *comment = &layout->commented_header;
+    size_t width = layout->typical->count;
+    struct gc_span line;
+    if (!gc_next_line(&rows, &line) || !rows.comment.at || width < 2)
+        return;
     gc_split(comment, rows.comment, rows.separator);
-    if (comment->count != width)
+    comment->line = rows.line - 1;
+    bool names = comment->count == width && rows.separator != ' ' && count_numeric(comment) == 0 &&
+                 is_numeric(layout->typical, 1);
+    for (size_t k = 0; names && k < width; k++)
+        names = !memchr(comment->cell[k].at, ' ', comment->cell[k].length);
+    if (comment->count + 1 < width)
         gc_split(comment, rows.comment, ' ');
-    if (comment->count == width && gc_header_tells_direction(comment))
+    bool labels = comment->count == layout->rows + (comment->count == width) &&
+                  comment->count + 1 >= width && comment->count <= width &&
+                  !is_numeric(layout->typical, 0) && is_numeric(layout->typical, 1) &&
+                  names_rows(comment, layout);
+    if (names || labels ||
+        (comment->count == width && count_numeric(comment) == 0 &&
+         gc_header_tells_direction(comment)))
         layout->header = comment;
 }
 
@@ -174,11 +253,6 @@ static bool looks_like_graph(const struct gc_layout *layout, size_t from)
     plausible = plausible && (ids.n < ends || fractions == rows || rows > 8);
     gc_names_clear(&ids);
     return plausible;
-}
-
-static bool same_cell(struct gc_span a, struct gc_span b)
-{
-    return a.length == b.length && memcmp(a.at, b.at, a.length) == 0;
 }
 
 /* Whether rows that also make a square table are too much like edges to be taken as one. */
@@ -212,7 +286,7 @@ static bool find_header_in_first_row(struct gc_layout *layout)
     bool fits_labelled = width > 1 && gc_shape_fits(reading, below, width - 1);
     bool named_rows = !is_numeric(layout->typical, 0);
     bool counts = row_counts(top, 0, 0) || (width > 3 && row_counts(top, 0, 1));
-    if (reading->format.header == GC_YES || gc_header_tells_direction(top) ||
+    if (reading->format.header == GC_YES || is_edge_header(layout, top) ||
         (top->cell[0].length == 0 && row_counts(top, 1, 0))) {
         take_first_row_as_header(layout);
     } else if (fits_labelled && !gc_shape_fits(reading, layout->rows, width - named_rows) &&
@@ -243,24 +317,14 @@ static bool find_header(struct gc_layout *layout)
     int choice = layout->reading->format.header;
     if (choice != GC_NO)
         find_header_above(layout);
+    if (!choice && !layout->header && !is_edge_header(layout, &layout->sample[layout->first]) &&
+        is_numeric(&layout->sample[layout->first], 0) == is_numeric(layout->typical, 0))
+        find_header_in_comment(layout);
     if (choice == GC_NO || layout->header)
         return true;
     return find_header_in_first_row(layout) &&
            (layout->first < layout->sampled ||
             gc_fail(layout->reading->why, "the file is empty below its header"));
-}
-
-/* Whether every sampled row begins with a name from the header. */
-static bool header_names_rows(const struct gc_layout *layout)
-{
-    struct gc_names names = {0};
-    bool all = true;
-    for (size_t k = 0; k < layout->header->count; k++)
-        gc_names_add(&names, layout->header->cell[k]);
-    for (size_t k = layout->first; all && k < layout->sampled; k++)
-        all = gc_names_find(&names, layout->sample[k].cell[0]) < names.n;
-    gc_names_clear(&names);
-    return all;
 }
 
 static bool has_row_labels(const struct gc_layout *layout)
@@ -284,7 +348,7 @@ static bool has_row_labels(const struct gc_layout *layout)
     if (reading->neurons)
         return named > 0 || gc_cell_integer(&id, layout->typical->cell[0]);
     if (header &&
-        (named > 0 || header->count < width || layout->doubtful_top || header_names_rows(layout)))
+        (named > 0 || header->count < width || layout->doubtful_top || names_rows(header, layout)))
         return true;
     return layout->rows >= (header ? 2 : 3) &&
            (column_counts(layout, layout->first, 0) || column_counts(layout, layout->first, 1));
@@ -343,7 +407,7 @@ static bool read_as_laid_out(struct gc_layout *layout)
         bool named = header && (gc_header_tells_direction(header) ||
                                 (typical->count == 3 && gc_header_names_weight(header) &&
                                  looks_like_graph(layout, layout->first)));
-        if (named ? !(square && layout->labelled && header_names_rows(layout))
+        if (named ? !(square && layout->labelled && names_rows(header, layout))
                   : !square && holds_edges(layout))
             return gc_read_edges(layout);
     }

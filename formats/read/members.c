@@ -43,8 +43,8 @@ static void append_list(const struct gc_reading *reading, const struct gc_member
 {
     struct gc_reason *why = reading->why;
     size_t shown = 0, hidden = 0;
-    for (const struct gc_member *member = members->at; member < members->at + members->n;
-         member++) {
+    for (size_t k = 0; k < members->n; k++) {
+        const struct gc_member *member = &members->at[k];
         const struct gc_tensor *tensor = &member->tensor;
         char shape[80] = "not numbers";
         if (rank(reading, member) < least)
@@ -71,8 +71,8 @@ const struct gc_member *gc_members_choose(struct gc_reading *reading,
     size_t equals = 0, arrays = 0;
     int best = 0;
     reading->used_key = true;
-    for (const struct gc_member *member = members->at; member < members->at + members->n;
-         member++) {
+    for (size_t k = 0; k < members->n; k++) {
+        const struct gc_member *member = &members->at[k];
         int own = rank(reading, member);
         arrays += member->tensor.element != GC_OTHER && member->tensor.long_axes > 0;
         equals = own > best ? 1 : equals + (own == best);

@@ -1,6 +1,7 @@
 /* A hash table of names, and names as labels. */
 #include "formats/read/reading.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -84,6 +85,58 @@ void gc_names_clear(struct gc_names *names)
     free(names->at);
     free(names->slots);
     *names = (struct gc_names){0};
+}
+
+/*
+ * Writes a name without case, width or a final full stop. An accented letter, composed or not,
+ * becomes one mark. Sets whether there were such marks, as 1 for composed and 2 for combining ones.
+ */
+static size_t fold(char *out, unsigned *accents, const char *name)
+{
+    size_t length = 0;
+    *accents = 0;
+    for (const unsigned char *at = (const unsigned char *)name; *at; at++) {
+        if (at[0] == 0xef && (at[1] == 0xbc || at[1] == 0xbd)) { /* full width */
+            out[length++] = (char)tolower(' ' + (at[1] - 0xbc) * 64 + (at[2] & 0x3f));
+            at += 2;
+        } else if ((*at >= 0xc3 && *at <= 0xc5) || (*at == 0xcc && length > 0)) {
+            *accents |= *at == 0xcc ? 2 : 1;
+            length -= *at++ == 0xcc;
+            out[length++] = '\1';
+        } else {
+            out[length++] = (char)tolower(*at);
+        }
+    }
+    return length - (length > 1 && out[length - 1] == '.');
+}
+
+bool gc_names_check_spelling(const struct gc_names *names, struct gc_reason *why)
+{
+    struct gc_names folded = {0};
+    struct gc_indices first = {0};
+    char text[GC_MAX_LABEL];
+    bool ok = true;
+    for (size_t k = 0; ok && k < names->n; k++) {
+        unsigned own, other;
+        if (strlen(names->at[k]) > sizeof text || !names->at[k][1])
+            continue; /* a and A are commonly two neurons */
+        size_t place =
+            gc_names_add(&folded, (struct gc_span){text, fold(text, &own, names->at[k])});
+        if (place == first.n) {
+            gc_indices_push(&first, k);
+            continue;
+        }
+        const char *earlier = names->at[first.at[place]];
+        fold(text, &other, earlier);
+        if (own == 0 || own != other || strcasecmp(earlier, names->at[k]) == 0)
+            ok = gc_fail(why,
+                         "the names '%.60s' and '%.60s' are ambiguous: one neuron spelled in two "
+                         "ways, or two neurons; spell them alike, or give --format exact-names",
+                         earlier, names->at[k]);
+    }
+    gc_names_clear(&folded);
+    gc_indices_clear(&first);
+    return ok;
 }
 
 void gc_labels_free(char **labels)

@@ -2,6 +2,7 @@
 #include "formats/read/text.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 struct pasted {
@@ -211,7 +212,7 @@ static bool read_ending(struct pasted *matrix)
 {
     static const char *const keywords[] = {"dtype=", "device=", "requires_grad=", "grad_fn="};
     while (*matrix->at) {
-        bool skip = *matrix->at == '#' || *matrix->at == '%';
+        bool skip = *matrix->at == '#' || *matrix->at == '%' || take(&matrix->at, "```");
         for (size_t k = 0; k < GC_COUNT(keywords); k++) {
             if (take(&matrix->at, keywords[k]))
                 matrix->at += strcspn(matrix->at, ",)\n");
@@ -242,5 +243,15 @@ bool gc_read_pasted(struct gc_reading *reading, const char *text, const char *st
         gc_matrix_end_row(&reading->matrix);
     }
     gc_vector_clear(&matrix.values);
+    return ok;
+}
+
+bool gc_read_unbracketed(struct gc_reading *reading, struct gc_span numbers)
+{
+    char *text = gc_allocate(numbers.length + 3, 1);
+    text[0] = '[';
+    *(char *)mempcpy(text + 1, numbers.at, numbers.length) = ']';
+    bool ok = gc_read_pasted(reading, text, text);
+    free(text);
     return ok;
 }

@@ -18,6 +18,7 @@ static bool take_format_word(struct gc_format *format, struct gc_span word, stru
         {"labels", &format->labels, GC_YES},
         {"no-labels", &format->labels, GC_NO},
         {"by-position", &format->by_position, GC_YES},
+        {"exact-names", &format->exact_names, GC_YES},
         {"decimal-comma", &format->decimal_comma, GC_YES},
         {"decimal-point", &format->decimal_comma, GC_NO},
         {"comma", &format->separator, ','},

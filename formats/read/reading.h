@@ -27,8 +27,8 @@ enum gc_choice { GC_UNSET, GC_YES, GC_NO };
 
 /* What --format settles. */
 struct gc_format {
-    int edges, header, labels, decimal_comma, by_position; /* each a gc_choice */
-    int separator;                                         /* ' ' stands for runs of blanks */
+    int edges, header, labels, decimal_comma, by_position, exact_names; /* each a gc_choice */
+    int separator; /* ' ' stands for runs of blanks */
 };
 
 struct gc_reading {
@@ -100,6 +100,8 @@ size_t gc_names_find(const struct gc_names *names, struct gc_span name); /* n if
 void gc_names_clear(struct gc_names *names);
 /* Empties the names into the reading's labels, made plain. */
 bool gc_names_to_labels(struct gc_reading *reading, struct gc_names *names);
+/* Refuses two names that are likely to be one neuron, spelled in two ways. */
+bool gc_names_check_spelling(const struct gc_names *names, struct gc_reason *why);
 void gc_labels_free(char **labels);
 struct gc_span gc_span_of(const char *text);
 

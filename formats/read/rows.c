@@ -18,6 +18,11 @@ static size_t comment_sign(const char *at)
 {
     static const char *const spreadsheet_errors[] = {"#N/A",    "#DIV/0!", "#REF!",
                                                      "#VALUE!", "#NAME?",  "#NUM!"};
+    if (*at == '`' || *at == '|' || *at == '=' ||
+        (*at == '-' && at[1] == '-')) { /* Markdown's fences and rules */
+        size_t rule = strspn(at, "|-=+: ");
+        return strncmp(at, "```", 3) == 0 || (rule > 2 && (at[rule] == '\n' || !at[rule])) ? 1 : 0;
+    }
     if (*at != '#' && *at != '%')
         return at[0] == '/' && at[1] == '/' ? 2 : 0;
     for (size_t k = 0; k < GC_COUNT(spreadsheet_errors); k++) {

@@ -86,6 +86,21 @@ static char most_frequent_mark(const struct gc_span *lines, size_t count)
     return best;
 }
 
+/* Whether a line of numbers has spaces between two of them; not as in 1 000. */
+static bool mixes_blanks_with_tabs(struct gc_span line)
+{
+    if (strspn(line.at, "0123456789+-.eE\t ") < line.length)
+        return false;
+    for (size_t k = 1; k < line.length; k++) {
+        if (line.at[k] != ' ' || !gc_is_digit(line.at[k - 1]))
+            continue;
+        const char *next = line.at + k + strspn(line.at + k, " ");
+        if (next < line.at + line.length && *next != '\t' && strspn(next, "0123456789") != 3)
+            return true;
+    }
+    return false;
+}
+
 static bool holds_nothing(struct gc_span line)
 {
     return strspn(line.at, ",;| \t\"") >= line.length;
@@ -110,10 +125,12 @@ bool gc_find_separator(struct gc_rows *rows, struct gc_reading *reading)
         /* A single column, with the empty columns of a spreadsheet beside it. */
         struct gc_span last = lines[count - 1];
         const char *mark = last.at + strcspn(last.at, ",;\n");
-        if (mark < last.at + last.length &&
+        if (mark < last.at + last.length && (*mark == ',' || mark[1] == ';') &&
             holds_nothing((struct gc_span){mark, last.length - (size_t)(mark - last.at)}))
             rows->separator = *mark;
     }
+    for (size_t k = 0; rows->separator == '\t' && k < count; k++)
+        rows->separator = mixes_blanks_with_tabs(lines[k]) ? ' ' : '\t';
     if (rows->separator != ',')
         return true;
     bool blanks = true;

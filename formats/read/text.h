@@ -104,6 +104,8 @@ bool gc_read_edges(struct gc_layout *layout);
 /* pasted.c and market.c. The first of each pair finds where the matrix begins, or gives NULL. */
 const char *gc_find_pasted(const char *text);
 bool gc_read_pasted(struct gc_reading *reading, const char *text, const char *start);
+/* Reads numbers as if they stood between brackets. */
+bool gc_read_unbracketed(struct gc_reading *reading, struct gc_span numbers);
 const char *gc_find_market(const char *text);
 bool gc_read_market(struct gc_reading *reading, const char *text, const char *start);
 

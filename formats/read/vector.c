@@ -17,18 +17,12 @@ static bool is_list(const char *argument)
 
 static bool read_list(struct gc_reading *reading, const char *argument)
 {
-    size_t length = strlen(argument);
-    char *text = gc_allocate(length + 3, 1);
-    if (gc_find_pasted(argument))
-        snprintf(text, length + 3, "%s", argument);
-    else if (*argument == '(' && argument[length - 1] == ')')
-        snprintf(text, length + 3, "[%.*s]", (int)length - 2, argument + 1);
-    else
-        snprintf(text, length + 3, "[%s]", argument);
-    const char *start = gc_find_pasted(text);
+    struct gc_span list = gc_span_of(argument);
+    const char *start = gc_find_pasted(argument);
+    if (*argument == '(' && argument[list.length - 1] == ')')
+        list = (struct gc_span){argument + 1, list.length - 2};
     reading->precision = 0;
-    bool ok = gc_read_pasted(reading, text, start ? start : text);
-    free(text);
+    bool ok = start ? gc_read_pasted(reading, argument, start) : gc_read_unbracketed(reading, list);
     if (ok)
         return true;
     const char *problem = reading->why->text;

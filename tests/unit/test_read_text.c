@@ -1,0 +1,393 @@
+/* Text files: each is read as the right matrix, or refused for the right reason. */
+#include "formats/read.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <cmocka.h>
+
+/* The result is like "a: 1 2 | b: 3 4", or "!" and a part of the reason. */
+struct example {
+    const char *text, *result;
+    struct gc_read_options options;
+};
+
+static char path[] = "/tmp/gammacert-test-XXXXXX";
+
+static void write_file(const char *text)
+{
+    FILE *file = fopen(path, "w");
+    assert_non_null(file);
+    fputs(text, file);
+    assert_int_equal(fclose(file), 0);
+}
+
+static void print_number(FILE *out, const struct gc_number *x, bool first)
+{
+    struct gc_number_text text;
+    gc_number_format(&text, x);
+    fprintf(out, "%s%s", first ? "" : " ", text.text);
+}
+
+static void print_matrix(FILE *out, const struct example *example)
+{
+    struct gc_array array;
+    struct gc_reason why;
+    write_file(example->text);
+    if (!gc_read_matrix(&array, path, &example->options, &why))
+        fprintf(out, "!%s", why.text);
+    for (size_t i = 0; i < array.matrix.rows; i++) {
+        fprintf(out, "%s%s%s", i ? " | " : "", array.labels ? array.labels[i] : "",
+                array.labels ? ": " : "");
+        for (size_t j = 0; j < array.matrix.columns; j++)
+            print_number(out, gc_matrix_entry(&array.matrix, i, j), j == 0);
+    }
+    gc_array_clear(&array);
+}
+
+/* For the neurons a, b and c. A text without a line end is the argument itself. */
+static void print_vector(FILE *out, const struct example *example)
+{
+    char *const labels[] = {"a", "b", "c"};
+    struct gc_vector v = {0};
+    struct gc_reason why;
+    write_file(example->text);
+    if (!gc_read_vector(&v, strchr(example->text, '\n') ? path : example->text, 3, labels,
+                        &example->options, &why))
+        fprintf(out, "!%s", why.text);
+    for (size_t i = 0; i < v.n; i++)
+        print_number(out, &v.at[i], i == 0);
+    gc_vector_clear(&v);
+}
+
+static void check(const struct example *examples, void (*print)(FILE *, const struct example *))
+{
+    size_t wrong = 0;
+    for (const struct example *example = examples; example->text; example++) {
+        char got[2048] = "";
+        FILE *out = fmemopen(got, sizeof got, "w");
+        print(out, example);
+        fclose(out);
+        const char *wanted = example->result;
+        if (*wanted == '!' ? *got != '!' || !strstr(got, wanted + 1) : strcmp(got, wanted) != 0) {
+            print_error("%s\n  gave %s\n  not  %s\n", example->text, got, wanted);
+            wrong++;
+        }
+    }
+    assert_int_equal(wrong, 0);
+}
+
+#define PLAIN "1 2 | 3 4"
+#define NAMED "a: 1 2 | b: 3 4"
+#define COUNTED "0: 5 6 | 1: 7 8"
+#define CYCLE "a: 0 0 3 | b: 1 0 0 | c: 0 2 0"
+#define UNIT_CYCLE "a: 0 0 1 | b: 1 0 0 | c: 0 1 0"
+
+static const struct example separators[] = {
+    {"1,2\n3,4", PLAIN},
+    {"1;2\r\n3;4\r\n", PLAIN},
+    {"1\t2\r3\t4\r", PLAIN},
+    {"  1   2\n\t3 \t4  \n", PLAIN},
+    {"1, 2,\n3, 4,\n", PLAIN},
+    {"1,\t2\n3,\t4", PLAIN},
+    {"1 2;\n3 4;", PLAIN},
+    {"1 2; 3 4", PLAIN},
+    {"1,2;3,4\n", PLAIN},
+    {"\t1\t2\n3\t\t1\n2\t3\t", "!blank"},
+    {"2026-03-01\n1,2\n3,4", PLAIN},
+    {"\xef\xbb\xbf\"1\",\"2\"\n\n,\n\"3\",\"4\"\n\x1a", PLAIN},
+    {"sep=;\n1;2\n3;4", PLAIN},
+    {"Weights, run 3, final\n\n1 2\n3 4", PLAIN},
+    {"# made by hand\n1 2 # first\n% more\n3 4\n// end", PLAIN},
+    {",,\nTitle,,\n,1,2\n,3,4\n,,\n", PLAIN},
+    {"W =\n\n   1   2\n   3   4\n", PLAIN},
+    {"```csv\n1,2\n3,4\n```", PLAIN},
+    {"|   | a | b |\n|---|---|---|\n| a | 1 | 2 |\n| b | 3 | 4 |\n", NAMED},
+    {"1\u00a02\n3\u00a04", PLAIN},
+    {"caf\xe9\n1,2\n3,4", "!--encoding"},
+    {"caf\xe9\n1,2\n3,4", PLAIN, {.encoding = "latin1"}},
+    {"1", "!unknown", {.encoding = "nonesuch"}},
+    {"1,\"2\n3,4", "!line 1: a quotation mark"},
+    {"", "!empty"},
+    {"# nothing\n\n", "!empty"},
+    {"1", "!does not know", {"nonesuch"}},
+    {"1", "!contradicts", {"table,edges"}},
+    {"1", "!single matrix", {.key = "W"}},
+    {0}};
+
+static const struct example numbers[] = {
+    {"0.10000000000000000001", "0.10000000000000000001"},
+    {"1/3 \u22122\n1.5D+1 0x1p-1", "1/3 -2 | 15 0.5"},
+    {"1,5;2\n3;4,25", "1.5 2 | 3 4.25"},
+    {"1,5 2\n3,0 4,25", "1.5 2 | 3 4.25"},
+    {"1,5 2\n3 4", "1.5 2 | 3 4"},
+    {"\"1,5\",2\n3,4", "1.5 2 | 3 4"},
+    {"1,234;0,5\n1;1", "1.234 0.5 | 1 1"},
+    {"\"1,234\",2\n3,4", "!ambiguous"},
+    {"1.234;2\n3;4", "!ambiguous"},
+    {"1.234;0.5\n3;4", "1.234 0.5 | 3 4"},
+    {"1.234;0,5\n3;4", "!mixed"},
+    {"1.234;0,5\n3;4", "1234 0.5 | 3 4", {"decimal-comma"}},
+    {"\"1,234.5\",2\n3,4", "!thousands"},
+    {"\"1,234.5\",2\n3,4", "1234.5 2 | 3 4", {"decimal-point"}},
+    {"1,5;2\n3;4", "!decimal mark", {"decimal-point"}},
+    {"1,5,2,5\n3,5,4,5", "!Decimal commas"},
+    {"1,5", "!not square"},
+    {"1,2\nnan,4", "!line 2, column 1: 'nan' is NaN"},
+    {"-Inf,2\n3,4", "!is infinite"},
+    {"1,x\n2,3", "!line 1, column 2"},
+    {"1,2\n3,x", "!line 2, column 2"},
+    {"1,,3\n4,5,6\n7,8,9", "!line 1, column 2: the cell is blank"},
+    {"1.0e+03 *\n1.0 2.0\n3.0 4.0", "!scale factor"},
+    {"0.1", "0xcccccdp-27", {.as = "float32"}},
+    {"-0.1", "-0xccccccccccccdp-55", {.as = "float64"}},
+    {"16777217 16777219\n16777217.0000000000000000000001 1e-46",
+     "16777216 16777220 | 16777218 0",
+     {.as = "float32"}},
+    {"1e-45", "0x1p-149", {.as = "float32"}},
+    {"1e39", "!too large", {.as = "float32"}},
+    {0}};
+
+static const struct example plain_tables[] = {
+    {"5", "5"},
+    {"0", "0"},
+    {"0 2\n2 0", "0 2 | 2 0"},
+    {"0,1\n1,0", "0 1 | 1 0"},
+    {"0,1,0\n0,0,1\n1,0,0", "0 1 0 | 0 0 1 | 1 0 0"},
+    {"1,2,3\n4,5,6\n7,8,9", "1 2 3 | 4 5 6 | 7 8 9"},
+    {"2 1 1\n1 2 1\n1 1 2", "2 1 1 | 1 2 1 | 1 1 2"},
+    {"0 1 2\n1 0 3\n2 3 0", "0 1 2 | 1 0 3 | 2 3 0"},
+    {"1 2 0.5\n2 3 0.5\n3 1 0.5", "!--format table or --format edges"},
+    {"1 2 5\n2 3 4\n3 1 7", "!ambiguous"},
+    {"1 2 5\n2 3 4\n3 1 7", "1 2 5 | 2 3 4 | 3 1 7", {"table"}},
+    {"1 2 5\n2 3 4\n3 1 7", "1: 0 0 7 | 2: 5 0 0 | 3: 0 4 0", {"edges"}},
+    {"1,2,3\n4,5,6", "!2 x 3, not square"},
+    {"1,2\n3,4\n5,6", "!3 x 2, not square"},
+    {"0,1,2\n1,0,3", "!not square"},
+    {"0.5,1\n1,2\n3,4\n5,6", "!not square"},
+    {"1,2\n3", "!line 2 has 1 cell"},
+    {"1,2\n3,4,5", "!ragged"},
+    {"1,2\n3,4,5\n6,7,8", "!ragged"},
+    {"1,2,3\n4,5,6\n7,8", "!line 3"},
+    {",1\n2,3", "!line 1"},
+    {"x,1\n2,3", "!line 1"},
+    {",1,2\n3,4,5\n6,7,8", "!line 1"},
+    {",0\n0,1", "0: 1"},
+    {"1,2\n3,4", "1 3 | 2 4", {.transpose = true}},
+    {"1,2\n3,4", "!for edge lists", {.undirected = true}},
+    {0}};
+
+static const struct example labelled_tables[] = {
+    {"a,b\n1,2\n3,4", NAMED},
+    {"a,1,2\nb,3,4", NAMED},
+    {",a,b\na,1,2\nb,3,4", NAMED},
+    {"from\\to,a,b\na,1,2\nb,3,4", NAMED},
+    {"#,b,a\na,2,1\nb,4,3", NAMED},
+    {"\"a\" \"b\"\n\"a\" 1 2\n\"b\" 3 4", NAMED},
+    {"   b  a\nid\na  2  1\nb  4  3", NAMED},
+    {"Title\n\n,b,a\na,2,1\nb,4,3", NAMED},
+    {",V1,V2\na,1,2\nb,3,4", NAMED},
+    {",a,b\n0,1,2\n1,3,4", NAMED},
+    {",0,1\na,1,2\nb,3,4", NAMED},
+    {"# x,b,a\na,2,1\nb,4,3", NAMED},
+    {"n,a,b\n-,-,-\na,1,2\nb,3,4", NAMED},
+    {",0,1\n0,5,6\n1,7,8", COUNTED},
+    {"0,1\n5,6\n7,8", COUNTED},
+    {"   0  1\n0  5  6\n1  7  8", COUNTED},
+    {"id,1,0\n0,6,5\n1,8,7", COUNTED},
+    {",20,10\n10,2,1\n20,4,3", "10: 1 2 | 20: 3 4"},
+    {",20,10\nx,2,1\ny,4,3", "!by-position"},
+    {"0,1,0,0\n1,0,2,0\n2,0,0,3", "0: 1 0 0 | 1: 0 2 0 | 2: 0 0 3"},
+    {",source,target\nsource,1,2\ntarget,3,4", "source: 1 2 | target: 3 4"},
+    {",\"x\ty\",b\n\"x\ty\",1,2\nb,3,4", "x\\x09y: 1 2 | b: 3 4"},
+    {",b,c\na,1,2\nb,3,4", "!no row has the column label 'c'"},
+    {",B,A\na,1,2\nb,3,4", "!by-position"},
+    {",b,c\na,1,2\nb,3,4", NAMED, {"by-position"}},
+    {",a,a\na,1,2\nb,3,4", "!duplicate"},
+    {"a,1,2\na,3,4", "!line 2: the label 'a'"},
+    {",a,b\na,1,2", "!not square"},
+    {"x,a,b\na,1,2\nb,3,4\nTotal,4,6", "!not square"},
+    {"7,9\n1,2\n3,4", "!--format header"},
+    {"7,9\n1,2\n3,4", "7: 1 2 | 9: 3 4", {"header"}},
+    {"7,1,2\n9,3,4", "7: 1 2 | 9: 3 4", {"labels"}},
+    {"0,1,2,3\n1,5,0,0\n2,0,6,0\n3,0,0,7", "!--format header,labels"},
+    {"0,1,2,3\n1,5,0,0\n2,0,6,0\n3,0,0,7", "1: 5 0 0 | 2: 0 6 0 | 3: 0 0 7", {"header,labels"}},
+    {"0,1,2,3\n1,5,0,0\n2,0,6,0\n3,0,0,7", "0 1 2 3 | 1 5 0 0 | 2 0 6 0 | 3 0 0 7", {"no-header"}},
+    {"0,1,2\n1,2,5\n2,0,6\n2,1,7", "!--format table or --format edges"},
+    {"neuron,a,b", "!ambiguous"},
+    {0}};
+
+static const struct example edge_lists[] = {
+    {"a,b,1\nb,c,2\nc,a,3", CYCLE},
+    {"Source;Target;Weight\na;b;1\nb;c;2\nc;a;3", CYCLE},
+    {"weight,post,pre\n1,b,a\n2,c,b\n3,a,c", CYCLE},
+    {"# to from w\nb a 1\nc b 2\na c 3", CYCLE},
+    {",0,1,2\n0,a,b,1\n1,b,c,2\n2,c,a,3", CYCLE},
+    {"0,1,2\na,b,1\nb,c,2\nc,a,3", CYCLE},
+    {",from,to,n\n0,a,b,1\n1,b,c,2\n2,c,a,3", CYCLE},
+    {"\"from\" \"to\" \"n\"\n\"1\" \"a\" \"b\" 1\n\"2\" \"b\" \"c\" 2\n\"3\" \"c\" \"a\" 3", CYCLE},
+    {"Title\nu,v,n,note\na,b,1,\nb,c,2,\nc,a,3,", CYCLE},
+    {"target,source,n,note\nb,a,1\nc,b,2,odd\na,c,3", CYCLE},
+    {"to,from,weight\n-,-,nS\nb,a,1\nc,b,2\na,c,3", CYCLE},
+    {"pre_type,pre_id,post_type,post_id,syn\nE,a,I,b,1\nI,b,E,c,2\nE,c,E,a,3", CYCLE},
+    {"from,to,delay,weight\na,b,9,1\nb,c,9,2\nc,a,9,3", CYCLE},
+    {"a,b,0.5\nb,c,2\nc,a,3\na,b,1/2\na,c,1\na,c,-1", CYCLE},
+    {"a b\nb c\nc a", UNIT_CYCLE},
+    {"from,to\na,b\nb,c\nc,a", UNIT_CYCLE},
+    {"Edge list\nfrom to\na b\nb c\nc a", UNIT_CYCLE},
+    {"node1,node2\na,b\nb,c\nc,a", UNIT_CYCLE},
+    {"x,y\na,b\nb,c\nc,a", "!--format header"},
+    {"x,y\na,b\nb,c\nc,a", UNIT_CYCLE, {"header"}},
+    {"x,y", "x: 0 0 | y: 1 0", {"no-header"}},
+    {"pre1,post1,2\npre1,post2,3", "pre1: 0 0 0 | post1: 2 0 0 | post2: 3 0 0"},
+    {"pre1,post1\npre1,post2", "pre1: 0 0 0 | post1: 1 0 0 | post2: 1 0 0"},
+    {"from,to,weight\n1,2,5\n2,3,4\n3,1,7", "1: 0 0 7 | 2: 5 0 0 | 3: 0 4 0"},
+    {"row,col,value\n1,2,5", "1: 0 5 | 2: 0 0"},
+    {"10 9 1\n9 10 2\n9.0 9 3\n1.0e1 10 4", "9: 3 1 | 10: 2 4"},
+    {"from,to\n720575940621039146,720575940621039145",
+     "720575940621039145: 0 1 | 720575940621039146: 0 0"},
+    {"a,b,2\na,a,1", "a: 1 2 | b: 2 0", {.undirected = true}},
+    {"from,to,n,m\na,b,1,7", "!--columns"},
+    {"from,to,delay\na,b,1", "!--columns"},
+    {"from,to,n,m\na,b,1,7", "b: 0 0 | a: 7 0", {.columns = "TO,1,m"}},
+    {"from,to,n,m\na,b,1,7", "a: 0 0 | b: 1 0", {.columns = "1,2"}},
+    {"from,to\na,b", "!no column is called 'w'", {.columns = "from,to,w"}},
+    {"from,to,weight\na,b,1,5\nb,a,2,5", "!line 2 has 4 cells"},
+    {"from,to,weight\nx,y,\na,b,1", "!line 2, column 3"},
+    {"from,to,weight\nx,y,much\na,b,1\nb,a,1", "!line 2, column 3"},
+    {"a,b\nb,c,2\nc,a,3", "!line 1"},
+    {"x,y,\nb,c,2\nc,a,3", "!line 1"},
+    {"a,b,1\nb,c\nc,a,3", "!line 2"},
+    {"a,b,1\nb,c,2\nc,a", "!line 3"},
+    {"a,b,1\nb,c,2\n,a,3", "!no source"},
+    {"a,b,5%\nb,a,7%", "!'5%'"},
+    {"from,to\nAVA,RIM\nRIM,ava", "!--format exact-names"},
+    {"from,to\nn\u00e9,x\nx,ne\u0301", "!--format exact-names"},
+    {"from,to\nab,AB", "ab: 0 0 | AB: 1 0", {"exact-names"}},
+    {"3 3 4\n1 2 1\n2 3 1\n3 1 1\n1 1 1", "!banner"},
+    {"from,to,weight\n", "!empty"},
+    {0}};
+
+static const struct example pasted[] = {
+    {"[1 2; 3 4]", PLAIN},
+    {"W = [1, 2\n     3, 4]; % comment", PLAIN},
+    {"[[1, 2], [3, 4]]", PLAIN},
+    {"[[1. 2.]\n [3.\n  4.]]", PLAIN},
+    {"[\n [\n  1,\n  2\n ],\n [\n  3,\n  \"4\"\n ]\n]", PLAIN},
+    {"np.array([[1, 2],\n  [3, 4]], dtype=float32)", PLAIN},
+    {"{{1, 2}, {3, 4}}", PLAIN},
+    {"Parameter containing:\ntensor([[1., 2.],\n [3., 4.]], requires_grad=True)", PLAIN},
+    {"\\begin{bmatrix} 1 & 2 \\\\\n 3 & 4 \\end{bmatrix}", PLAIN},
+    {"```\n[[1, 2], [3, 4]]\n```", PLAIN},
+    {"[\u22121 1/3; 0 1]", "-1 1/3 | 0 1"},
+    {"[[1 ... 2]\n ...\n [3 ... 4]]", "!elided"},
+    {"[1 2; 3 4]'", "!after the matrix"},
+    {"[1 2; 3 4] / 2", "!after the matrix"},
+    {"0.5 * [1 2; 3 4]", "!brackets"},
+    {"W = -[1 2; 3 4]", "!brackets"},
+    {"0.5 * [\n1 2\n3 4\n]", "!brackets"},
+    {"[1 - 2; 3 4]", "!'-'"},
+    {"[1,5 2,5; 3,5 4,5]", "!decimal commas"},
+    {"[[1, 2], [3]]", "!ragged"},
+    {"[[1, 2], [3, 4]", "!truncated"},
+    {"[[[1]]]", "!nested"},
+    {"[1,,2]", "!blank"},
+    {"[]", "!empty"},
+    {"{\"W\": [[1]]}", "!JSON object"},
+    {0}};
+
+#define BANNER "%%MatrixMarket matrix "
+static const struct example market[] = {
+    {BANNER "array real general\n% note\n2 2\n1\n3\n2\n4", PLAIN},
+    {BANNER "array integer symmetric\n2 2\n1\n2\n3", "1 2 | 2 3"},
+    {BANNER "array real skew-symmetric\n3 3\n1\n2\n3", "0 -1 -2 | 1 0 -3 | 2 3 0"},
+    {BANNER "coordinate pattern symmetric\n2 2 2\n2 1\n2 2", "0 1 | 1 1"},
+    {BANNER "coordinate real general\n2 2 3\n1 2 .1\n1 2 .2\n2 2 0", "0 0.3 | 0 0"},
+    {BANNER "coordinate real general\n2 2 2\n1 2 1", "!truncated"},
+    {BANNER "coordinate real general\n2 2 1\n1 2 1\n2 2 1", "!line 4: there are more"},
+    {BANNER "coordinate real general\n2 2 1\n0 1 1", "!start at 1"},
+    {BANNER "coordinate real general\n2 2 1\n1 1", "!line 3: expected 3"},
+    {BANNER "coordinate real symmetric\n2 2 2\n1 2 1\n2 1 1", "!both triangles"},
+    {BANNER "coordinate real skew-symmetric\n2 2 1\n1 1 1", "!zero diagonal"},
+    {BANNER "coordinate complex general\n1 1 1\n1 1 1 0", "!complex"},
+    {BANNER "coordinate real general\n2 3 0", "!not square"},
+    {BANNER "coordinate real general\n20000000 20000000 0", "!limit"},
+    {BANNER "array real general\n1000000 1000000\n1", "!limit"},
+    {BANNER "coordinate real\n1 1 0", "!banner"},
+    {0}};
+
+static const struct example vectors[] = {{"2", "2"},
+                                         {"-1/3", "-1/3"},
+                                         {"1,2,3", "1 2 3"},
+                                         {"[1, 2, 3]", "1 2 3"},
+                                         {"1 2 3", "1 2 3"},
+                                         {"(1, 2, 3)", "1 2 3"},
+                                         {"[1; 2; 3]", "1 2 3"},
+                                         {"0.1", "0.1", {.as = "float32"}},
+                                         {"1,2", "!2 entries, but the network has 3"},
+                                         {"1,x,3", "!entry 2: 'x'"},
+                                         {"nan", "!NaN"},
+                                         {"1,,3", "!blank"},
+                                         {"", "!empty"},
+                                         {"nonesuch.csv", "!cannot open"},
+                                         {"2\n", "2"},
+                                         {"1,2,3\n", "1 2 3"},
+                                         {"1\n2\n3\n", "1 2 3"},
+                                         {"0\n1\n2\n", "0 1 2"},
+                                         {"gain\n1\n2\n3\n", "1 2 3"},
+                                         {"0\n1\n2\n3\n", "1 2 3"},
+                                         {"[1 2\n 3]\n", "1 2 3"},
+                                         {"c,a,b\n3,1,2\n", "1 2 3"},
+                                         {"c,3\na,1\nb,2\n", "1 2 3"},
+                                         {"gain 2\n", "2"},
+                                         {"# c,a,b\n3,1,2\n", "1 2 3"},
+                                         {"neuron;gain\nc;3\na;1,5\nb;2\n", "1.5 2 3"},
+                                         {",0\n0,1\n1,2\n2,3\n", "1 2 3"},
+                                         {",0\nc,3\na,1\nb,2\n", "1 2 3"},
+                                         {"0,1,2\n4,5,6\n", "4 5 6"},
+                                         {"1,0.5\n2,1\n3,2\n", "0.5 1 2"},
+                                         {"1 0 0\n0 2 0\n0 0 3\n", "1 2 3"},
+                                         {"[1 0 0\n0 2 0\n0 0 3]\n", "1 2 3"},
+                                         {"0,5\n0,25\n2\n", "0.5 0.25 2"},
+                                         {"1,5\n2,5\n3,5\n", "!ambiguous"},
+                                         {"1 0 0\n0 2 1\n0 0 3\n", "!not diagonal"},
+                                         {"a,1\nb,2\nd,3\n", "!label 'c'"},
+                                         {"a,1\n", "!label 'b'"},
+                                         {"1\n2\n3\n4\n", "!4 entries"},
+                                         {"1\nx\n3\n", "!line 2"},
+                                         {"1.5x\n", "!not a number"},
+                                         {"1.5x\n2\n", "!line 1"},
+                                         {"2,0.5\n1,1\n3,2\n", "!label"},
+                                         {0}};
+
+static void test_matrices(void **state)
+{
+    check(*state, print_matrix);
+}
+
+static void test_vectors(void **state)
+{
+    check(*state, print_vector);
+}
+
+#define GROUP(examples, test)                                                                      \
+    {                                                                                              \
+#examples, test, NULL, NULL, (void *)(examples)                                            \
+    }
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        GROUP(separators, test_matrices),   GROUP(numbers, test_matrices),
+        GROUP(plain_tables, test_matrices), GROUP(labelled_tables, test_matrices),
+        GROUP(edge_lists, test_matrices),   GROUP(pasted, test_matrices),
+        GROUP(market, test_matrices),       GROUP(vectors, test_vectors),
+    };
+    close(mkstemp(path));
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    unlink(path);
+    return failures;
+}
