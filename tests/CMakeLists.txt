@@ -1,3 +1,5 @@
+add_subdirectory(fuzz)
+
 # Each unit/test_*.c is a cmocka program, and each cli/test_*.py a unittest module.
 pkg_check_modules(CMOCKA cmocka)
 find_program(TEST_PYTHON python3 HINTS /usr/bin)

@@ -2,6 +2,7 @@
 
     python3 tests/second_verifier.py CERT [SECONDS]
 
+It gives up after SECONDS of processor time, 60 by default.
 Exit: 0 proved, 1 refuted, 2 error, 3 undecided, 4 rejected. From Python, call verify(data).
 Everything is a Fraction, and a matrix is a list of rows {column: nonzero entry}.
 """
@@ -249,8 +250,8 @@ ARROWS = [arrow for chain in (
 
 def implies(first: str, last: str) -> bool:
     reached = {first}
-    for _ in TESTS:
-        reached |= {b for a, b in ARROWS if a in reached}
+    while further := {b for a, b in ARROWS if a in reached} - reached:
+        reached |= further
     return last in reached
 
 
@@ -572,7 +573,7 @@ def check(data: bytes) -> tuple[int, str]:
     return code, f"valid: {claim.name} {claim.outcome}"
 
 
-def verify(data: bytes, seconds: float = 600) -> tuple[int, str]:
+def verify(data: bytes, seconds: float = 60) -> tuple[int, str]:
     """The exit code and a reason, which starts with "valid" only if the certificate is."""
     def give_up(*_: object) -> None:
         raise Stop(UNDECIDED, "out of time")

@@ -96,6 +96,11 @@ static bool is_triangular(struct gc_check *check, const struct gc_matrix *B, con
 static bool check_members(struct gc_check *check, const struct gc_matrix *B,
                           const struct gc_block *block, enum gc_test test, uint32_t *place)
 {
+    size_t in_place = 0;
+    while (in_place < block->members.n && block->members.at[in_place] == in_place)
+        in_place++;
+    if (in_place == B->rows)
+        return gc_check_block(check, B, block, test);
     struct gc_matrix part;
     gc_matrix_select(&part, B, &block->members, place);
     bool ok = gc_check_block(check, &part, block, test);

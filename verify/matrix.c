@@ -96,7 +96,9 @@ void gc_indices_clear(struct gc_indices *list)
 
 void gc_matrix_init(struct gc_matrix *A, size_t columns)
 {
-    *A = (struct gc_matrix){.columns = columns, .start = gc_allocate(1, sizeof *A->start)};
+    *A = (struct gc_matrix){.columns = columns,
+                            .start = gc_allocate(1, sizeof *A->start),
+                            .index = gc_allocate(1, sizeof *A->index)};
 }
 
 void gc_matrix_push(struct gc_matrix *A, size_t column, const struct gc_number *x)

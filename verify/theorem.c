@@ -21,8 +21,8 @@ static const char *const conclusions[] = {
     [GC_FINITELY_MANY] = "finitely many equilibria, at most 3^n for n neurons",
     [GC_CONTRACTION] = "any two trajectories with the same input contract in a weighted norm",
     [GC_ECHO_STATE] = "the echo-state property: the state forgets where it started",
-    [GC_POSITIVE_ATTRACTOR] = "exactly one x* ≥ 0 has r + Wx* ≤ 0 and x*_i (r + Wx*)_i = 0; it is "
-                              "stable within x ≥ 0 and attracts every positive start",
+    [GC_POSITIVE_ATTRACTOR] = ("exactly one x* ≥ 0 has r + Wx* ≤ 0 and x*_i (r + Wx*)_i = 0; it is "
+                               "stable within x ≥ 0 and attracts every positive start"),
 };
 
 static struct gc_reason *add(struct gc_theorem *theorem, enum gc_heading heading)
