@@ -6,6 +6,7 @@
 #include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #define ZLIB_CONST
@@ -16,11 +17,19 @@ static bool too_large(struct gc_reason *why, const char *what)
     return gc_fail(why, "%s past the limit of %zu GiB", what, GC_MAX_BYTES >> 30);
 }
 
+void gc_prefer_huge_pages(void *memory, size_t size)
+{
+    size_t offset = (uintptr_t)memory % (size_t)getpagesize();
+    if (size >= 4 << 20)
+        madvise((char *)memory - offset, size + offset, MADV_HUGEPAGE);
+}
+
 static void resize(struct gc_bytes *bytes, size_t capacity)
 {
     char *at = realloc(bytes->at, capacity + 1);
     if (!at)
         gc_exhausted();
+    gc_prefer_huge_pages(at, capacity);
     bytes->at = at;
 }
 

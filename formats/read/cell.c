@@ -132,7 +132,7 @@ static bool round_to_binary(struct gc_number *x, int precision)
 
 static void see_mark(struct gc_mark_use *use, struct gc_span cell, char mark, size_t line)
 {
-    if (use->decimal || !memchr(cell.at, mark, cell.length))
+    if (!memchr(cell.at, mark, cell.length))
         return;
     if (!use->line) {
         use->line = line;
@@ -151,10 +151,12 @@ static const char *parse(struct gc_cell_reader *reader, struct gc_number *out, s
             return "does not have the decimal mark that --format names";
         return parse_respelled(out, cell, other);
     }
-    see_mark(&reader->point, cell, '.', line);
+    if (!reader->point.decimal)
+        see_mark(&reader->point, cell, '.', line);
     if (!gc_number_parse(out, cell.at, cell.length))
         return NULL;
-    see_mark(&reader->comma, cell, ',', line);
+    if (!reader->comma.decimal)
+        see_mark(&reader->comma, cell, ',', line);
     const char *problem = parse_respelled(out, cell, 0);
     if (problem && is_grouped(cell, ','))
         return "has thousands separators; remove them or give --format decimal-point";

@@ -136,7 +136,7 @@ static bool count_rows(struct gc_layout *layout, struct gc_rows rest)
     struct gc_row row = {0};
     size_t enough = layout->typical->count + layout->reading->neurons + GC_SAMPLE_ROWS;
     layout->rows = layout->sampled - layout->first;
-    while (layout->rows < enough && gc_next_row(&rest, &row))
+    while (layout->rows < enough && gc_skip_row(&rest, &row))
         layout->rows++;
     gc_row_clear(&row);
     return !rest.failed;

@@ -47,6 +47,7 @@ static void enlarge(struct gc_names *names)
     struct gc_names old = *names;
     names->capacity = old.capacity ? 2 * old.capacity : 64;
     names->slots = gc_allocate(names->capacity, sizeof *names->slots);
+    gc_prefer_huge_pages(names->slots, names->capacity * sizeof *names->slots);
     for (const struct gc_name_slot *slot = old.slots; old.capacity-- > 0; slot++) {
         if (!slot->number)
             continue;

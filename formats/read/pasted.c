@@ -236,10 +236,10 @@ bool gc_read_pasted(struct gc_reading *reading, const char *text, const char *st
         gc_note(reading, "it begins on line %zu", matrix.line);
     bool ok = read_body(&matrix) && read_ending(&matrix) &&
               gc_check_shape(reading, matrix.rows, matrix.width);
-    gc_matrix_init(&reading->matrix, matrix.width);
+    gc_matrix_reserve(&reading->matrix, matrix.width, matrix.values.n);
     for (size_t i = 0; ok && i < matrix.rows; i++) {
         for (size_t j = 0; j < matrix.width; j++)
-            gc_matrix_push(&reading->matrix, j, &matrix.values.at[i * matrix.width + j]);
+            gc_matrix_append(&reading->matrix, j, &matrix.values.at[i * matrix.width + j]);
         gc_matrix_end_row(&reading->matrix);
     }
     gc_vector_clear(&matrix.values);

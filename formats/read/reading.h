@@ -76,7 +76,23 @@ void gc_inflate_start(char *out, size_t length, struct gc_span packed);
 /* Leaves UTF-8 with \n for line ends, without zero bytes or byte-order marks. */
 bool gc_decode(struct gc_bytes *bytes, const char *encoding, struct gc_reason *why);
 
-/* entries.c: entries in any order. Adding one moves the number. */
+/* Asks for huge pages, since page faults would otherwise take longer than the reading. */
+void gc_prefer_huge_pages(void *memory, size_t size);
+
+/* entries.c: starts a matrix with room for `entries`, to which that many may be appended. */
+void gc_matrix_reserve(struct gc_matrix *A, size_t columns, size_t entries);
+
+/* Like gc_matrix_push, but moves the number. */
+static inline void gc_matrix_append(struct gc_matrix *A, size_t column, struct gc_number *x)
+{
+    if (x->is_big ? mpq_sgn(x->big) == 0 : x->word == 0)
+        return;
+    A->index[A->nonzeros] = (uint32_t)column;
+    A->value[A->nonzeros++] = *x;
+    *x = (struct gc_number){0};
+}
+
+/* Entries in any order. Adding one moves the number. */
 struct gc_entries {
     struct gc_indices row, column;
     struct gc_vector value;

@@ -178,6 +178,17 @@ bool gc_next_row(struct gc_rows *rows, struct gc_row *row)
     return false;
 }
 
+bool gc_skip_row(struct gc_rows *rows, struct gc_row *scratch)
+{
+    struct gc_rows ahead = *rows;
+    struct gc_span line;
+    if (!gc_next_line(&ahead, &line) || strspn(line.at, ",;| \t") >= line.length ||
+        memchr(line.at, '"', line.length))
+        return gc_next_row(rows, scratch);
+    *rows = ahead;
+    return true;
+}
+
 struct gc_span gc_cell_at(const struct gc_row *row, size_t column)
 {
     return column < row->count ? row->cell[column] : gc_span_of("");

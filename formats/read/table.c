@@ -31,7 +31,10 @@ static bool read_body(struct table *table, struct gc_rows *rows, struct gc_row *
     struct gc_number x = {0};
     size_t skip = table->layout->labelled;
     bool ok = true;
-    gc_matrix_init(&reading->matrix, top->count - skip);
+    /* Rows past those counted make the shape wrong, so they are checked but not kept. */
+    size_t kept = table->layout->rows, entries = kept * (top->count - skip);
+    gc_matrix_reserve(&reading->matrix, top->count - skip,
+                      entries < GC_MAX_ENTRIES ? entries : GC_MAX_ENTRIES);
     while (ok && gc_next_row(rows, row)) {
         if (row->count != top->count)
             ok = gc_fail(reading->why,
@@ -43,7 +46,8 @@ static bool read_body(struct table *table, struct gc_rows *rows, struct gc_row *
              (!skip || add_label(table, &table->rows, row, 0));
         for (size_t k = skip; ok && k < row->count; k++) {
             ok = gc_cell_read(&reader, &x, row->cell[k], row->line, k + 1);
-            gc_matrix_push(&reading->matrix, k - skip, &x);
+            if (reading->matrix.rows < kept)
+                gc_matrix_append(&reading->matrix, k - skip, &x);
         }
         gc_matrix_end_row(&reading->matrix);
     }

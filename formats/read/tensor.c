@@ -134,13 +134,13 @@ bool gc_read_tensor(struct gc_reading *reading, const struct gc_tensor *tensor, 
         return false;
     size_t down = tensor->column_major ? 1 : tensor->columns;
     size_t across = tensor->column_major ? tensor->rows : 1;
-    gc_matrix_init(&reading->matrix, tensor->columns);
+    gc_matrix_reserve(&reading->matrix, tensor->columns, tensor->count);
     for (size_t i = 0; i < tensor->rows; i++) {
         for (size_t j = 0; j < tensor->columns; j++) {
             struct gc_number x;
             if (!gc_tensor_number(&x, tensor, i * down + j * across))
                 return not_finite(reading, &x, i, j);
-            gc_matrix_push(&reading->matrix, j, &x);
+            gc_matrix_append(&reading->matrix, j, &x);
         }
         gc_matrix_end_row(&reading->matrix);
     }

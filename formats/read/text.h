@@ -57,6 +57,7 @@ struct gc_row {
 /* These pass over comments and empty lines, and return false at the end or on failure. */
 bool gc_next_line(struct gc_rows *rows, struct gc_span *line);
 bool gc_next_row(struct gc_rows *rows, struct gc_row *row);
+bool gc_skip_row(struct gc_rows *rows, struct gc_row *scratch); /* without its cells, if it can */
 void gc_split(struct gc_row *row, struct gc_span line, char separator); /* ignores quotes */
 struct gc_span gc_cell_at(const struct gc_row *row, size_t column);     /* empty past the end */
 void gc_row_clear(struct gc_row *row);
