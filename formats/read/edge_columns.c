@@ -1,5 +1,5 @@
 /* Which columns of an edge list hold the source, the target and the weight. */
-#include "formats/read/text.h"
+#include "formats/read/layout.h"
 
 #include <ctype.h>
 #include <string.h>

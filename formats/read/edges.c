@@ -1,5 +1,5 @@
 /* Edge lists. An edge from j to i is entry (i, j). */
-#include "formats/read/text.h"
+#include "formats/read/layout.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -169,11 +169,43 @@ static bool check_no_size_line(const struct edges *edges)
                    top->line);
 }
 
+/* Refuses names that show a misreading, or that the file has lost something. */
+static bool check_names(const struct edges *edges, const struct gc_rows *rows)
+{
+    struct gc_reason *why = edges->reading->why;
+    const char *fraction = NULL;
+    bool numbers = !edges->reading->format.edges;
+    for (size_t k = 0; k < edges->names.n; k++) {
+        struct gc_span name = gc_span_of(edges->names.at[k]);
+        uint64_t id;
+        if (gc_cell_digits(&id, name))
+            continue;
+        if (rows->comments > 0 && (*name.at == '#' || *name.at == '%'))
+            return gc_fail(why,
+                           "the name '%.*s' begins like a comment, so edges from it would be "
+                           "skipped; put such names in quotes and remove the comments",
+                           GC_SHOWN(name));
+        if (gc_cell_integer(&id, name) && id > 1ULL << 53)
+            return gc_fail(why,
+                           "the id '%.*s' was saved as a floating-point number, which cannot hold "
+                           "all its digits; save ids as integers or text",
+                           GC_SHOWN(name));
+        numbers = numbers && gc_cell_is_numeric(name);
+        if (numbers && !gc_cell_integer(&id, name) && strpbrk(name.at, ".,"))
+            fraction = name.at;
+    }
+    return !numbers || !fraction ||
+           gc_fail(why,
+                   "'%.60s' is ambiguous: a weight, or the name of a neuron; give --format table, "
+                   "or --columns for an edge list",
+                   fraction);
+}
+
 static bool finish(struct edges *edges, const struct gc_rows *rows)
 {
     struct gc_reading *reading = edges->reading;
     size_t unused = edges->columns.width - 2 - (edges->columns.weight != SIZE_MAX);
-    if (!check_skipped_rows(edges) || !check_no_size_line(edges) ||
+    if (!check_skipped_rows(edges) || !check_no_size_line(edges) || !check_names(edges, rows) ||
         !gc_cell_reader_finish(&edges->reader))
         return false;
     gc_note(reading, "%zu %sedge%s", edges->count,

@@ -27,12 +27,20 @@ bool gc_is_mat(struct gc_span bytes)
     return version_of(bytes) == VERSION_5 || version_of(bytes) == VERSION_7_3;
 }
 
-/* A damaged file may make the libraries crash, print, or run for ever. */
+/* A damaged file may make the libraries crash, print, take all memory or run for ever. */
 static void confine(size_t length)
 {
     rlim_t seconds = 10 + length / 100000;
     setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds});
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    FILE *usage = fopen("/proc/self/statm", "r");
+    char pages[32];
+    if (usage && fgets(pages, sizeof pages, usage)) {
+        rlim_t bytes = strtoul(pages, NULL, 10) * (rlim_t)getpagesize() + 3 * GC_MAX_BYTES;
+        setrlimit(RLIMIT_AS, &(struct rlimit){bytes, bytes});
+    }
+    if (usage)
+        fclose(usage);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     int nowhere = open("/dev/null", O_WRONLY);
     dup2(nowhere, STDOUT_FILENO);

@@ -1,5 +1,5 @@
 /* Which character separates the cells. Titles come first, so the later lines decide. */
-#include "formats/read/text.h"
+#include "formats/read/layout.h"
 
 #include <string.h>
 

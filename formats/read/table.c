@@ -1,5 +1,5 @@
 /* A table of numbers, with its columns matched to its rows by label. */
-#include "formats/read/text.h"
+#include "formats/read/layout.h"
 
 #include <ctype.h>
 #include <stdlib.h>

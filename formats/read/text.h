@@ -62,45 +62,9 @@ void gc_split(struct gc_row *row, struct gc_span line, char separator); /* ignor
 struct gc_span gc_cell_at(const struct gc_row *row, size_t column);     /* empty past the end */
 void gc_row_clear(struct gc_row *row);
 
-/* separator.c */
-bool gc_find_separator(struct gc_rows *rows, struct gc_reading *reading);
-
-/* layout.c: where the data of a delimited file begins, and what it is. */
+/* layout.c: a table or an edge list. The first rows decide how the rest is read. */
 enum { GC_SAMPLE_ROWS = 64 };
-
-struct gc_layout {
-    struct gc_reading *reading;
-    struct gc_row sample[GC_SAMPLE_ROWS]; /* the first rows */
-    struct gc_rows before[GC_SAMPLE_ROWS];
-    size_t sampled, first; /* sample[first] is the first row of data */
-    size_t rows;           /* of data; counted only until they are too many for a table */
-    const struct gc_row *typical, *header;
-    struct gc_row commented_header;
-    bool labelled;     /* the first column of a table holds labels */
-    bool doubtful_top; /* the header of a table could be a damaged row of numbers */
-};
-
 bool gc_read_delimited(struct gc_reading *reading, const char *text);
-/* Notes the header and what was skipped, once `rows` has reached the end. */
-void gc_note_layout(const struct gc_layout *layout, const struct gc_rows *rows);
-
-/* table.c */
-bool gc_read_table(const struct gc_layout *layout);
-
-/* edge_columns.c: what the header of an edge list says. Absent columns are SIZE_MAX. */
-struct gc_edge_columns {
-    size_t source, target, weight;
-    size_t width; /* the most cells that a row may have */
-    size_t shift; /* 1 if the header leaves out a column of row numbers */
-};
-
-bool gc_header_tells_direction(const struct gc_row *header);
-bool gc_header_names_weight(const struct gc_row *header);
-bool gc_header_names_neurons(const struct gc_row *header);
-bool gc_find_edge_columns(struct gc_edge_columns *out, const struct gc_layout *layout);
-
-/* edges.c */
-bool gc_read_edges(struct gc_layout *layout);
 
 /* pasted.c and market.c. The first of each pair finds where the matrix begins, or gives NULL. */
 const char *gc_find_pasted(const char *text);

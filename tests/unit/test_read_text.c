@@ -168,7 +168,7 @@ static const struct example plain_tables[] = {
     {"1,2\n3,4\n5,6", "!3 x 2, not square"},
     {"0,1,2\n1,0,3", "!not square"},
     {"0.5,1\n1,2\n3,4\n5,6", "!not square"},
-    {"1,2\n3", "!line 2 has 1 cell"},
+    {"1,2,0,1\n2,3,1,1\n3,1,0,1", "!not square"}, {"a,b,c\n0,1,1\n1,0,1", "!not square"}, {"1,2\n3", "!line 2 has 1 cell"},
     {"1,2\n3,4,5", "!ragged"},
     {"1,2\n3,4,5\n6,7,8", "!ragged"},
     {"1,2,3\n4,5,6\n7,8", "!line 3"},
@@ -268,7 +268,9 @@ static const struct example edge_lists[] = {
     {"from,to\nn\u00e9,x\nx,ne\u0301", "!--format exact-names"},
     {"from,to\nab,AB", "ab: 0 0 | AB: 1 0", {"exact-names"}},
     {"3 3 4\n1 2 1\n2 3 1\n3 1 1\n1 1 1", "!banner"},
-    {"from,to,weight\n", "!empty"},
+    {"from,to,weight\n", "!empty"}, {"pre,post\n0.5,1\n2,0.25", "!--format table"},
+{"pre,post\n1,2\n3,4", "pre: 1 2 | post: 3 4", {"table"}},
+{"from,to\n7.20576E+17,7.20577E+17", "!floating-point"}, {"from,to\na,#b\n#b,a", "!like a comment"},
     {0}};
 
 static const struct example pasted[] = {
