@@ -93,7 +93,7 @@ static bool holds_edges(const struct gc_layout *layout)
         return true;
     if (header && gc_header_names_weight(header))
         return true;
-    return !index && typical->count <= 3 && (header || layout->rows > typical->count) &&
+    return !index && typical->count <= 3 && layout->rows > typical->count &&
            gc_looks_like_graph(layout, layout->first);
 }
 
