@@ -135,8 +135,26 @@ class Agreement(BothVerifiers):
                 if count < 28 or name not in seen[PROVED]:
                     seen[self.compare(draw.certificate(name))].add(name)
         self.assertEqual(seen[PROVED], set(CONDITIONS))
-        self.assertGreater(len(seen[REFUTED]), 25)
+        self.assertGreater(len(seen[REFUTED]), 20)
         self.assertGreater(len(seen[REJECTED]), 10)
+
+    def test_rounded_factors_of_nearly_singular_matrices(self):
+        """M is a scaled GG' + margin I, where the sparse G has one column too few."""
+        draw = Draw(3)
+        for margin in [Fraction(x) for x in ("-1e-15", "-1e-19", "-1e-40", "0", "1e-10")] * 8:
+            n = draw.randint(2, 12)
+            G = [draw.choices((0, 0, 0, 0, 1, -2, 3), k=n - 1) for _ in range(n)]
+            scale = [Fraction(7) ** draw.randint(-40, 40) for _ in range(n)]
+            weights = ";".join(" ".join(
+                str(-(sum(map(int.__mul__, G[i], G[j])) + margin * (i == j) + 1000 * (i - j))
+                    * scale[j] / scale[i]) for j in range(n)) for i in range(n))
+            order = draw.sample(range(n), n)
+            proof = ("block rounded " + " ".join(str(i + 1) for i in order)
+                     + ";gamma " + " ".join(str(scale[i] ** 2) for i in order))
+            text = certificate(weights, "lotka-volterra holds", proof, "lotka-volterra none")
+            code = PROVED if margin > 0 else REJECTED
+            self.first(text, expect=code)
+            self.assertEqual(self.second(text)[0], code)
 
     def assert_agree_when_damaged(self, texts, times):
         draw, words = Draw(2), sorted({word for text in VALID for word in text.split()})

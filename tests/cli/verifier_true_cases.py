@@ -53,6 +53,8 @@ HOLDS = {
                                    "static tanh"),
     "least constant, several taus": cert("-2 0; 0 -1", "P1 holds; rate 0.25; constant 5",
                                          "floor 1;" + WHOLE, "static tanh; tau 1.5 2"),
+    "a constant of 1": cert("0 0; 0 0", "P1 holds; rate 0.25; constant 1", "floor 0.1;" + WHOLE,
+                            "static tanh; tau 1 2"),
     "constant with a tolerance": cert(
         "-2.75", "P1 holds; rate 0.5; constant 2; tolerance absolute 0.25",
         "reserve 0.5; spread 1; floor 1.5;" + ONE),
