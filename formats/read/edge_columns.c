@@ -86,6 +86,18 @@ bool gc_header_names_neurons(const struct gc_row *header)
     return has_word(gc_cell_at(header, 0), neurons) && has_word(gc_cell_at(header, 1), neurons);
 }
 
+bool gc_header_has_corner(const struct gc_row *header)
+{
+    const char *corners = " id index name label node neuron unnamed ";
+    return has_word(header->cell[0], corners) && !has_word(gc_cell_at(header, 1), corners) &&
+           !gc_header_names_weight(header);
+}
+
+size_t gc_first_named_column(const struct gc_row *header)
+{
+    return header && header->cell[0].length == 0 && gc_cell_at(header, 1).length > 0;
+}
+
 static bool find_given(size_t *out, struct gc_span name, const struct gc_layout *layout,
                        const struct gc_edge_columns *columns)
 {
@@ -130,7 +142,7 @@ static bool find_ends(struct gc_edge_columns *out, const struct gc_layout *layou
 {
     const struct gc_row *header = layout->header;
     size_t source = SIZE_MAX, target = SIZE_MAX, source_count = 0, target_count = 0;
-    size_t first = header && header->cell[0].length == 0; /* after pandas's index */
+    size_t first = gc_first_named_column(header);
     if (header) {
         source = find_end(header, sources, &source_count);
         target = find_end(header, targets, &target_count);

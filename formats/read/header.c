@@ -74,12 +74,6 @@ bool gc_find_first_row(struct gc_layout *layout)
     }
 }
 
-static void take_first_row_as_header(struct gc_layout *layout)
-{
-    layout->header = &layout->sample[layout->first++];
-    layout->rows--;
-}
-
 /* The last row above the data that is as wide as a header must be. */
 static void find_header_above(struct gc_layout *layout)
 {
@@ -128,38 +122,55 @@ static void find_header_in_comment(struct gc_layout *layout)
         layout->header = comment;
 }
 
+/* Whether the row numbers its columns as pandas or a spreadsheet does. 1, 2, 3 could be weights. */
+static bool numbers_columns(const struct gc_row *row, size_t from)
+{
+    return gc_row_counts(row, from, 0) || (row->count > 3 && gc_row_counts(row, from, 1));
+}
+
+/* Whether a row with numbers cannot be data, given the words in the rows below it. */
+static bool heads_named_rows(const struct gc_layout *layout, const struct gc_row *top)
+{
+    const struct gc_row *typical = layout->typical;
+    size_t width = typical->count;
+    if (width < 2)
+        return false;
+    if (!gc_numeric_at(typical, 1)) /* an edge list */
+        return numbers_columns(top, 0);
+    return !gc_numeric_at(typical, 0) &&
+           gc_shape_fits(layout->reading, layout->rows - 1, width - 1) &&
+           !gc_shape_fits(layout->reading, layout->rows, width - 1) &&
+           (top->cell[0].length == 0 || top->count + 1 == width || numbers_columns(top, 1));
+}
+
 /* Takes a first row that resembles the data as the header, where its form shows that it is one. */
 static bool find_header_in_first_row(struct gc_layout *layout)
 {
     const struct gc_reading *reading = layout->reading;
     const struct gc_row *top = &layout->sample[layout->first];
     size_t width = layout->typical->count, below = layout->rows - 1;
-    bool fits_labelled = width > 1 && gc_shape_fits(reading, below, width - 1);
-    bool named_rows = !gc_numeric_at(layout->typical, 0);
-    bool counts = gc_row_counts(top, 0, 0) || (width > 3 && gc_row_counts(top, 0, 1));
-    if (reading->format.header == GC_YES || is_edge_header(layout, top) ||
-        (top->cell[0].length == 0 && gc_row_counts(top, 1, 0))) {
-        take_first_row_as_header(layout);
-    } else if (fits_labelled && !gc_shape_fits(reading, layout->rows, width - named_rows) &&
-               named_rows && gc_numeric_at(layout->typical, 1) &&
-               (top->cell[0].length == 0 || top->count + 1 == width || gc_row_counts(top, 1, 0) ||
-                (width > 3 && gc_row_counts(top, 1, 1)))) {
-        take_first_row_as_header(layout);
-    } else if (fits_labelled && !named_rows &&
-               (!gc_numeric_at(top, 0) || top->count + 1 == width)) {
-        take_first_row_as_header(layout);
-        layout->doubtful_top = true;
-    } else if (counts && gc_shape_fits(reading, below, width) &&
-               !gc_shape_fits(reading, layout->rows, width) && reading->format.edges != GC_YES) {
-        if (!reading->format.edges && !reading->neurons &&
-            gc_square_may_be_edges(layout, layout->first))
-            return gc_fail(reading->why,
-                           "line %zu is ambiguous: the column numbers of a table, or an edge; give "
-                           "--format table or --format edges",
-                           top->line);
-        take_first_row_as_header(layout);
-    } else if (counts && !gc_numeric_at(layout->typical, 1) && width > 1) {
-        take_first_row_as_header(layout); /* pandas's column numbers above named edges */
+    /* pandas leaves the cells above its index empty; a stacked table has two. */
+    size_t corner = top->count == 3 && top->cell[1].length == 0 ? 2 : 1;
+    bool plain = reading->format.header == GC_YES || is_edge_header(layout, top) ||
+                 (top->cell[0].length == 0 && gc_row_counts(top, corner, 0)) ||
+                 heads_named_rows(layout, top);
+    layout->doubtful_top = !plain && width > 1 && gc_shape_fits(reading, below, width - 1) &&
+                           gc_numeric_at(layout->typical, 0) &&
+                           (!gc_numeric_at(top, 0) || top->count + 1 == width);
+    bool one_too_many = !plain && !layout->doubtful_top && numbers_columns(top, 0) &&
+                        gc_shape_fits(reading, below, width) &&
+                        !gc_shape_fits(reading, layout->rows, width) &&
+                        reading->format.edges != GC_YES;
+    if (one_too_many && !reading->format.edges && !reading->neurons &&
+        gc_square_may_be_edges(layout, layout->first))
+        return gc_fail(reading->why,
+                       "line %zu is ambiguous: the column numbers of a table, or an edge; give "
+                       "--format table or --format edges",
+                       top->line);
+    if (plain || layout->doubtful_top || one_too_many) {
+        layout->header = top;
+        layout->first++;
+        layout->rows--;
     }
     return true;
 }

@@ -73,7 +73,7 @@ static bool has_row_labels(const struct gc_layout *layout)
     if (reading->neurons)
         return named > 0 || gc_cell_integer(&id, layout->typical->cell[0]);
     if (header && (named > 0 || header->count < width || layout->doubtful_top ||
-                   gc_names_rows(header, layout)))
+                   gc_header_has_corner(header) || gc_names_rows(header, layout)))
         return true;
     /* A shorter count could be chance, in a matrix that has lost a row. */
     return (layout->rows > 2 && gc_column_counts(layout, layout->first, 0)) ||
@@ -84,7 +84,7 @@ static bool has_row_labels(const struct gc_layout *layout)
 static bool holds_edges(const struct gc_layout *layout)
 {
     const struct gc_row *typical = layout->typical, *header = layout->header;
-    size_t named = 0, index = header && header->cell[0].length == 0;
+    size_t named = 0, index = gc_first_named_column(header);
     for (size_t k = layout->first; k < layout->sampled; k++)
         named += !gc_numeric_at(&layout->sample[k], index) &&
                  !gc_numeric_at(&layout->sample[k], index + 1) &&

@@ -54,6 +54,8 @@ struct gc_edge_columns {
 bool gc_header_tells_direction(const struct gc_row *header);
 bool gc_header_names_weight(const struct gc_row *header);
 bool gc_header_names_neurons(const struct gc_row *header);
+bool gc_header_has_corner(const struct gc_row *header);    /* such as "id", above row labels */
+size_t gc_first_named_column(const struct gc_row *header); /* 1 after pandas's index, else 0 */
 bool gc_find_edge_columns(struct gc_edge_columns *out, const struct gc_layout *layout);
 
 /* edges.c */

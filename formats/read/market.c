@@ -96,9 +96,6 @@ static bool add_entry(struct market *file, size_t i, size_t j)
     struct gc_number x = gc_one, mirrored = {0};
     bool ok = file->pattern ||
               gc_cell_read(&file->reader, &x, row->cell[row->count - 1], row->line, row->count);
-    if (ok && file->mirror < 0 && i == j && gc_number_sign(&x) != 0)
-        ok = gc_fail(file->reading->why, "line %zu: a skew-symmetric matrix has a zero diagonal",
-                     row->line);
     if (ok && file->mirror && i != j) {
         *(i > j ? &file->below : &file->above) = true;
         gc_number_copy(&mirrored, &x);

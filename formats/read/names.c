@@ -35,7 +35,7 @@ static struct gc_name_slot *slot_of(const struct gc_names *names, uint64_t key, 
 {
     for (size_t k = mix(key);; k++) {
         struct gc_name_slot *slot = &names->slots[k & (names->capacity - 1)];
-        if (!slot->number ||
+        if (!slot->number || names->n == 0 ||
             (slot->key == key && slot->length == name.length &&
              (name.length <= 8 || memcmp(names->at[slot->number - 1], name.at, name.length) == 0)))
             return slot;
@@ -114,20 +114,21 @@ static size_t fold(char *out, unsigned *accents, const char *name)
 bool gc_names_check_spelling(const struct gc_names *names, struct gc_reason *why)
 {
     struct gc_names folded = {0};
-    struct gc_indices first = {0};
+    uint32_t *first = gc_allocate(names->n, sizeof *first); /* the name behind each folded one */
     char text[GC_MAX_LABEL];
     bool ok = true;
     for (size_t k = 0; ok && k < names->n; k++) {
         unsigned own, other;
+        size_t next = folded.n;
         if (strlen(names->at[k]) > sizeof text || !names->at[k][1])
             continue; /* a and A are commonly two neurons */
         size_t place =
             gc_names_add(&folded, (struct gc_span){text, fold(text, &own, names->at[k])});
-        if (place == first.n) {
-            gc_indices_push(&first, k);
+        if (place == next) {
+            first[place] = (uint32_t)k;
             continue;
         }
-        const char *earlier = names->at[first.at[place]];
+        const char *earlier = names->at[first[place]];
         fold(text, &other, earlier);
         if (own == 0 || own != other || strcasecmp(earlier, names->at[k]) == 0)
             ok = gc_fail(why,
@@ -136,7 +137,7 @@ bool gc_names_check_spelling(const struct gc_names *names, struct gc_reason *why
                          earlier, names->at[k]);
     }
     gc_names_clear(&folded);
-    gc_indices_clear(&first);
+    free(first);
     return ok;
 }
 

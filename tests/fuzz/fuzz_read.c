@@ -1,11 +1,10 @@
 /*
  * Feeds the readers of users' files. The first byte picks the parser, unless FUZZ_PARSER gives its
- * number, and the second the options. From the root of the repository:
+ * number, and the second the options. To build and run it:
  *
- *   clang -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -I. -D_GNU_SOURCE \
- *       -DGC_ZIP_LIBRARY='"libzip.so"' -DGC_MATIO_LIBRARY='"libmatio.so"' tests/fuzz/fuzz_read.c \
- *       $(find formats/read -name '*.c') formats/real.c verify/{support,number*,matrix}.c \
- *       -lgmp -lcsv -lz -ljansson -lm -o fuzz_read
+ *   cmake -S . -B build-fuzz -DCMAKE_C_COMPILER=clang -DGAMMACERT_FUZZ=ON -DGAMMACERT_SANITIZE=ON
+ *   cmake --build build-fuzz --target fuzz_read
+ *   FUZZ_PARSER=0 build-fuzz/fuzz_read -max_total_time=300 -max_len=1200
  */
 #include "formats/read/mat.h"
 #include "formats/read/text.h"
