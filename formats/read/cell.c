@@ -107,8 +107,10 @@ static bool round_to_binary(struct gc_number *x, int precision)
     bool single = precision == FLT_MANT_DIG, negative = gc_number_sign(x) < 0;
     long least = (single ? FLT_MIN_EXP : DBL_MIN_EXP) - precision;
     gc_number_abs(x);
-    if (gc_number_sign(x) == 0)
+    if (gc_number_sign(x) == 0 || gc_number_log2(x) < least - 4) {
+        gc_number_clear(x);
         return true;
+    }
     /* z = floor(x 2^shift) has from 55 to 61 bits; the last one kept has the value 2^unit. */
     long shift = 57 - gc_number_log2(x);
     mpz_t z;

@@ -189,6 +189,8 @@ static bool find_weight(struct gc_edge_columns *out, const struct gc_layout *lay
             rank = 3;
         else if (holds_numbers(layout, k) || gc_cell_is_numeric(gc_cell_at(layout->typical, k)))
             rank = has_word(name, not_weights) ? 1 : 2;
+        else if (has_word(name, weights) && !has_word(name, not_weights))
+            rank = 2; /* so that blanks and words in it are errors */
         equals = rank > best_rank ? 1 : equals + (rank == best_rank);
         if (rank > best_rank) {
             best_rank = rank;

@@ -154,19 +154,44 @@ static void note_column(const struct edges *edges, const char *role, size_t colu
         gc_note(edges->reading, "%s column %zu", role, column + 1);
 }
 
-/* "n n count" above that many rows is Matrix Market's size line, not an edge. */
+/* "n n count" or "n count" above that many rows gives the size, and is no edge. */
 static bool check_no_size_line(const struct edges *edges)
 {
     const struct gc_row *top = &edges->layout->sample[edges->layout->first];
-    uint64_t rows, columns, count;
-    if (edges->layout->header || edges->reading->format.edges || top->count != 3 ||
-        !gc_cell_digits(&rows, top->cell[0]) || !gc_cell_digits(&columns, top->cell[1]) ||
-        !gc_cell_digits(&count, top->cell[2]) || rows != columns || count + 1 != edges->count)
+    uint64_t n, columns, count;
+    if (edges->layout->header || edges->reading->format.edges || top->count > 3 ||
+        !gc_cell_digits(&n, top->cell[0]) || !gc_cell_digits(&columns, gc_cell_at(top, 1)) ||
+        !gc_cell_digits(&count, top->cell[top->count - 1]) || count + 1 != edges->count ||
+        (n != columns && (top->count == 3 || n + 1 < edges->names.n || n < 3)))
         return true;
     return gc_fail(edges->reading->why,
-                   "line %zu is ambiguous: an edge, or the size line of a Matrix Market file that "
-                   "lacks its %%%%MatrixMarket banner; add the banner or give --format edges",
+                   "line %zu is ambiguous: an edge, or the size of the matrix; remove it, add a "
+                   "%%%%MatrixMarket banner, or give --format edges",
                    top->line);
+}
+
+/* Where only their places name the two ends, the third column must not look like a neuron. */
+static bool check_ends(const struct edges *edges)
+{
+    const struct gc_layout *layout = edges->layout;
+    size_t third = edges->columns.target + 1;
+    if (edges->reading->options->columns || third == edges->columns.weight ||
+        (layout->header && gc_header_tells_direction(layout->header)))
+        return true;
+    for (size_t k = layout->first; k < layout->sampled; k++) {
+        const struct gc_row *row = &layout->sample[k];
+        if (row->count <= third || third == edges->columns.source)
+            continue;
+        struct gc_span middle = row->cell[third - 1];
+        bool arrow = strchr("-<=", *middle.at) || (middle.length == 3 && *middle.at == '\xe2');
+        if (arrow || gc_names_find(&edges->names, row->cell[third]) < edges->names.n)
+            return gc_fail(
+                edges->reading->why,
+                "line %zu: the target column is ambiguous, since '%.*s' may be a neuron; "
+                "give one edge a row, and --columns %zu,%zu or --columns %zu,%zu",
+                row->line, GC_SHOWN(row->cell[third]), third - 1, third, third - 1, third + 1);
+    }
+    return true;
 }
 
 /* Refuses names that show a misreading, or that the file has lost something. */
@@ -205,8 +230,8 @@ static bool finish(struct edges *edges, const struct gc_rows *rows)
 {
     struct gc_reading *reading = edges->reading;
     size_t unused = edges->columns.width - 2 - (edges->columns.weight != SIZE_MAX);
-    if (!check_skipped_rows(edges) || !check_no_size_line(edges) || !check_names(edges, rows) ||
-        !gc_cell_reader_finish(&edges->reader))
+    if (!check_skipped_rows(edges) || !check_no_size_line(edges) || !check_ends(edges) ||
+        !check_names(edges, rows) || !gc_cell_reader_finish(&edges->reader))
         return false;
     gc_note(reading, "%zu %sedge%s", edges->count,
             reading->options->undirected ? "undirected " : "", gc_plural(edges->count));

@@ -70,6 +70,14 @@ static bool is_line_of_rows(const char *text)
     return semicolon && !end[strspn(end, " \n")] && semicolon[strspn(semicolon, "; \n")];
 }
 
+/* Octave's own text format is a table only if it holds one full matrix. */
+static bool is_other_octave_text(const char *text)
+{
+    const char *type = *text == '#' ? memmem(text, strnlen(text, 400), "\n# type: ", 9) : NULL;
+    return type && strstr(text, "# name: ") &&
+           (strstr(type, "\n# name: ") || memmem(type, strnlen(type, 24), "sparse", 6));
+}
+
 static bool read_text(struct gc_reading *reading, const char *text)
 {
     const char *start = gc_find_market(text), *first = text + strspn(text, " \t\n[");
@@ -84,6 +92,9 @@ static bool read_text(struct gc_reading *reading, const char *text)
     if (*first == '{' && first[1 + strspn(first + 1, " \t\n")] == '"')
         return gc_fail(reading->why, "this is a JSON object; take the array out of it: "
                                      "jq .KEY FILE > w.json");
+    if (is_other_octave_text(text))
+        return gc_fail(reading->why, "this is Octave's text format, with a sparse matrix or "
+                                     "several variables; save it with save -v7");
     if ((start = gc_find_pasted(text)))
         return gc_read_pasted(reading, text, start);
     if (ends_in_bracketed_numbers(text))

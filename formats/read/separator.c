@@ -3,10 +3,11 @@
 
 #include <string.h>
 
-/* Whether the mark parts two cells. A tab beside a comma or semicolon is only padding. */
+/* Whether the mark parts two cells. A tab beside a comma or semicolon is only padding, and a comma
+ * in brackets, as in R's [1,], is part of a label. */
 static bool separates(struct gc_span line, char mark)
 {
-    bool quoted = false, pending = false;
+    bool quoted = false, bracketed = false, pending = false;
     char previous = 0;
     for (size_t k = 0; k < line.length; k++) {
         char c = line.at[k];
@@ -14,7 +15,7 @@ static bool separates(struct gc_span line, char mark)
         if (!quoted && c == '#' && k > 0 && gc_is_blank(line.at[k - 1]) &&
             gc_is_blank(line.at[k + 1]))
             break;
-        if (!quoted && c == mark) {
+        if (!quoted && c == mark && !(bracketed && c == ',')) {
             pending = mark != '\t' || (previous && previous != ',' && previous != ';');
         } else if (!gc_is_blank(c)) {
             if (pending && !(mark == '\t' && punctuation))
@@ -23,6 +24,7 @@ static bool separates(struct gc_span line, char mark)
             previous = c;
         }
         quoted ^= c == '"';
+        bracketed = c == '[' || c == '(' || (bracketed && c != ']' && c != ')');
     }
     return false;
 }
