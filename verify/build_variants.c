@@ -66,19 +66,6 @@ static void build_two_sided(struct gc_matrix part[4], const struct gc_network *n
     gc_vector_clear(&width);
 }
 
-/* Turns each entry off the diagonal into minus its size; and each on it into its size, if asked. */
-static void compare(struct gc_matrix *B, bool diagonal_too)
-{
-    for (size_t i = 0; i < B->rows; i++) {
-        for (size_t k = B->start[i]; k < B->start[i + 1]; k++) {
-            if (B->index[k] != i || diagonal_too)
-                gc_number_abs(&B->value[k]);
-            if (B->index[k] != i)
-                gc_number_negate(&B->value[k]);
-        }
-    }
-}
-
 /*
  * With lambda = 1/d, D7 has 1 - lambda_i max(0, w_ii) on the diagonal and -|w_ij| lambda_j off it.
  * D8 and E3 halve the latter, and take half of |w_ij| times lambda_j (D8) or lambda_i (E3) from
@@ -127,7 +114,7 @@ static void build_from_diagonal(struct gc_matrix *B, enum gc_recipe recipe,
     if (recipe == GC_B_SIGNED && gc_number_sign(gc_matrix_entry(B, 0, 0)) < 0)
         gc_matrix_negate(B);
     if (recipe == GC_B_ROWS || recipe == GC_B_COLUMNS || recipe == GC_B_ABSOLUTE)
-        compare(B, recipe == GC_B_ABSOLUTE);
+        gc_matrix_compare(B, recipe == GC_B_ABSOLUTE);
     if (recipe == GC_B_COLUMNS) {
         part[0] = *B;
         gc_matrix_transpose(B, &part[0]);

@@ -15,7 +15,8 @@ struct gc_check {
     bool exact;                       /* use exact elimination, whatever method a block names */
     uint64_t max_work, max_megabytes; /* in products of words; of one table */
     uint64_t work;
-    bool over_limit; /* a check stopped at a limit, so its failure shows nothing */
+    bool over_limit;     /* a check stopped at a limit, so its failure shows nothing */
+    bool counterexample; /* the certificate is rejected because it rightly says so itself */
     struct gc_reason why;
 };
 

@@ -257,6 +257,18 @@ void gc_matrix_abs(struct gc_matrix *A)
         gc_number_abs(&A->value[k]);
 }
 
+void gc_matrix_compare(struct gc_matrix *B, bool diagonal_too)
+{
+    for (size_t i = 0; i < B->rows; i++) {
+        for (size_t k = B->start[i]; k < B->start[i + 1]; k++) {
+            if (B->index[k] != i || diagonal_too)
+                gc_number_abs(&B->value[k]);
+            if (B->index[k] != i)
+                gc_number_negate(&B->value[k]);
+        }
+    }
+}
+
 static int compare_keys(const void *a, const void *b)
 {
     return (*(const uint64_t *)a > *(const uint64_t *)b) -

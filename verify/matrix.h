@@ -74,6 +74,8 @@ void gc_matrix_scale(struct gc_matrix *A, const struct gc_vector *left,
 void gc_matrix_copy(struct gc_matrix *out, const struct gc_matrix *A);
 void gc_matrix_negate(struct gc_matrix *A);
 void gc_matrix_abs(struct gc_matrix *A);
+/* Turns each entry off the diagonal into minus its size; and each on it into its size, if asked. */
+void gc_matrix_compare(struct gc_matrix *B, bool diagonal_too);
 
 /*
  * The principal submatrix on distinct `members`, in their order. `place` is scratch space of

@@ -256,6 +256,7 @@ enum gc_verdict gc_verify(struct gc_check *check, const struct gc_certificate *c
         return GC_REJECTED;
     }
     if (claim->outcome == GC_GAMMA_FAILS) {
+        check->counterexample = true;
         gc_fail(&check->why, "the given multiplier is no proof of %s: %s", claim->condition->name,
                 check->why.text);
         return GC_REJECTED;
