@@ -1,0 +1,31 @@
+/* What a solver may spend: time, memory and threads. */
+#ifndef GC_EFFORT_H
+#define GC_EFFORT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct gc_effort {
+    double deadline; /* on gc_clock; 0 for none */
+    double bytes;    /* the most that one method may allocate */
+    void (*progress)(void *data, const char *text);
+    void *data;
+};
+
+double gc_clock(void);
+bool gc_effort_expired(const struct gc_effort *effort);
+void gc_effort_report(const struct gc_effort *effort, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* The bytes that this process can have: the least of the machine's, its cgroup's and its own. */
+double gc_memory_available(void);
+
+/* The threads of the linear algebra, for the whole process. */
+void gc_set_threads(int threads);
+int gc_threads(void);
+
+/* Zeroed memory, never NULL: running out ends the process with the exit code of "undecided". */
+void *gc_workspace(size_t count, size_t size) __attribute__((returns_nonnull));
+double *gc_reals(size_t count, double value) __attribute__((returns_nonnull));
+
+#endif

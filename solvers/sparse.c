@@ -1,0 +1,88 @@
+#include "solvers/sparse.h"
+
+#include <cblas.h>
+#include <math.h>
+#include <stdlib.h>
+
+void gc_sparse_init(struct gc_sparse *A, size_t n, size_t nonzeros)
+{
+    *A = (struct gc_sparse){n, gc_workspace(n + 2, sizeof *A->start),
+                            gc_workspace(nonzeros, sizeof *A->index), gc_reals(nonzeros, 0)};
+}
+
+void gc_sparse_clear(struct gc_sparse *A)
+{
+    free(A->start);
+    free(A->index);
+    free(A->value);
+    *A = (struct gc_sparse){0};
+}
+
+void gc_sparse_transpose(struct gc_sparse *out, const struct gc_sparse *A)
+{
+    gc_sparse_init(out, A->n, A->start[A->n]);
+    size_t *next = out->start + 1; /* runs from the beginning of each row to its end */
+    for (size_t k = 0; k < A->start[A->n]; k++)
+        next[A->index[k] + 1]++;
+    for (size_t j = 0; j < A->n; j++)
+        next[j + 1] += next[j];
+    for (size_t i = 0; i < A->n; i++) {
+        for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
+            out->index[next[A->index[k]]] = (uint32_t)i;
+            out->value[next[A->index[k]]++] = A->value[k];
+        }
+    }
+}
+
+static int compare_columns(const void *a, const void *b)
+{
+    return (*(const uint32_t *)a > *(const uint32_t *)b) -
+           (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
+size_t gc_sparse_find(const struct gc_sparse *A, size_t i, size_t j)
+{
+    const uint32_t *found = bsearch(&(uint32_t){(uint32_t)j}, A->index + A->start[i],
+                                    A->start[i + 1] - A->start[i], sizeof *found, compare_columns);
+    return found ? (size_t)(found - A->index) : SIZE_MAX;
+}
+
+bool gc_sparse_is_full(const struct gc_sparse *A)
+{
+    return A->start[A->n] >= A->n * A->n / 8;
+}
+
+double *gc_sparse_to_dense(const struct gc_sparse *A)
+{
+    double *dense = gc_reals(A->n * A->n, 0);
+    for (size_t i = 0; i < A->n; i++) {
+        for (size_t k = A->start[i]; k < A->start[i + 1]; k++)
+            dense[i + A->index[k] * A->n] = A->value[k];
+    }
+    return dense;
+}
+
+double gc_sparse_largest(const struct gc_sparse *A)
+{
+    return A->start[A->n] ? fabs(A->value[cblas_idamax((int)A->start[A->n], A->value, 1)]) : 0;
+}
+
+void gc_sparse_multiply(double *out, const struct gc_sparse *A, const double *x, size_t columns)
+{
+    if (columns > 4 && gc_sparse_is_full(A)) {
+        int n = (int)A->n;
+        double *dense = gc_sparse_to_dense(A);
+        cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, n, (int)columns, n, 1, dense, n, x,
+                    n, 0, out, n);
+        free(dense);
+        return;
+    }
+    for (size_t c = 0; c < columns; c++, x += A->n, out += A->n) {
+        for (size_t i = 0; i < A->n; i++) {
+            double sum = 0;
+            for (size_t k = A->start[i]; k < A->start[i + 1]; k++)
+                sum += A->value[k] * x[A->index[k]];
+            out[i] = sum;
+        }
+    }
+}
