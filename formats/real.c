@@ -77,3 +77,17 @@ void gc_number_round(struct gc_number *out, const struct gc_number *x, int digit
         gc_number_negate(out);
     mpq_clear(rounded);
 }
+
+double gc_real_log2(const struct gc_number *x)
+{
+    long exponent;
+    double mantissa = gc_number_split(&exponent, x);
+    return log2(fabs(mantissa)) + (double)exponent;
+}
+
+struct gc_number gc_number_of_power(double exponent)
+{
+    struct gc_number x = gc_number_of_double(exp2(exponent - floor(exponent)));
+    x.two += (int)floor(exponent);
+    return x;
+}

@@ -16,6 +16,10 @@ double gc_number_split(long *exponent, const struct gc_number *x);
 /* x 2^shift as a double, to the same accuracy; infinite or 0 outside the range of doubles. */
 double gc_number_to_double(const struct gc_number *x, long shift);
 
+/* log2 |x| for x != 0, and about 2^exponent, at any magnitude. */
+double gc_real_log2(const struct gc_number *x);
+struct gc_number gc_number_of_power(double exponent);
+
 enum gc_rounding { GC_ROUND_DOWN, GC_ROUND_NEAREST, GC_ROUND_UP };
 
 /* Rounds |x| to a decimal of so many significant digits, and keeps the sign. */

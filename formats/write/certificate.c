@@ -1,0 +1,160 @@
+#include "formats/write/certificate.h"
+
+#include "formats/write/output.h"
+
+struct writer {
+    FILE *file;
+    bool fits; /* every number so far is within the limits of the reader */
+    struct gc_number_text number;
+};
+
+static void put_number(struct writer *w, char before, const struct gc_number *x)
+{
+    size_t length = gc_number_format(&w->number, x);
+    w->fits = w->fits && length > 0;
+    putc_unlocked(before, w->file);
+    fwrite_unlocked(w->number.text, 1, length, w->file);
+}
+
+static void put_index(struct writer *w, size_t index)
+{
+    put_number(w, ' ', &(struct gc_number){.word = index + 1});
+}
+
+/* Ends a line with the numbers. */
+static void put_numbers(struct writer *w, const struct gc_vector *v)
+{
+    for (size_t i = 0; i < v->n; i++)
+        put_number(w, ' ', &v->at[i]);
+    putc_unlocked('\n', w->file);
+}
+
+static void put_list(struct writer *w, const char *keyword, const struct gc_vector *v)
+{
+    if (v->n > 0) {
+        fputs_unlocked(keyword, w->file);
+        put_numbers(w, v);
+    }
+}
+
+static void put_indices(struct writer *w, const struct gc_indices *list)
+{
+    for (size_t p = 0; p < list->n; p++)
+        put_index(w, list->at[p]);
+    putc_unlocked('\n', w->file);
+}
+
+static void put_row(struct writer *w, const struct gc_matrix *A, size_t i, bool dense)
+{
+    size_t k = A->start[i], end = A->start[i + 1];
+    for (size_t j = 0; dense && j < A->columns; j++)
+        put_number(w, ' ', k < end && A->index[k] == j ? &A->value[k++] : &gc_zero);
+    for (; k < end; k++) {
+        put_index(w, A->index[k]);
+        put_number(w, ':', &A->value[k]);
+    }
+    putc_unlocked('\n', w->file);
+}
+
+static void put_matrix(struct writer *w, const char *keyword, const struct gc_matrix *A)
+{
+    bool dense = A->rows <= 10 || A->nonzeros >= A->rows * A->rows / 2;
+    fprintf(w->file, "%s %s\n", keyword, dense ? "dense" : "sparse");
+    for (size_t i = 0; i < A->rows; i++) {
+        fputs_unlocked("row", w->file);
+        put_row(w, A, i, dense);
+    }
+}
+
+static void put_network(struct writer *w, const struct gc_network *network)
+{
+    fprintf(w->file, "neurons %zu\nmodel %s\nactivation %s", network->W.rows,
+            gc_model_names[network->model], gc_activation_names[network->activation]);
+    put_numbers(w, &network->shape);
+    for (int p = 0; p < GC_PARAMETER_COUNT; p++) {
+        struct gc_vector v = network->parameter[p]; /* borrowed */
+        if (v.n > 0 && gc_vector_is_constant(&v))
+            v.n = p < GC_ALPHA && gc_vector_is_ones(&v) ? 0 : 1;
+        put_list(w, gc_parameter_names[p], &v);
+    }
+    for (size_t i = 0; i < network->label_count; i++)
+        fprintf(w->file, "label %s\n", network->labels[i]);
+    put_matrix(w, "weights", &network->W);
+}
+
+static void put_claim(struct writer *w, const struct gc_claim *claim)
+{
+    const struct gc_tolerance *tolerance = &claim->tolerance;
+    fprintf(w->file, "claim %s %s\n%s", claim->condition->name, gc_outcome_names[claim->outcome],
+            claim->every_gain ? "every-gain\n" : "");
+    put_list(w, "rate", &claim->rate);
+    put_list(w, "constant", &claim->constant);
+    if (tolerance->kind == GC_BOUNDS) {
+        put_matrix(w, "tolerance bounds", &tolerance->bounds);
+    } else if (tolerance->kind != GC_RIGID) {
+        fprintf(w->file, "tolerance %s", gc_tolerance_names[tolerance->kind]);
+        put_number(w, ' ', &tolerance->size);
+        putc_unlocked('\n', w->file);
+    }
+}
+
+static void put_proof(struct writer *w, const struct gc_proof *proof)
+{
+    fputs("proof\n", w->file);
+    if (proof->via)
+        fprintf(w->file, "via %s\n", proof->via->name);
+    for (int k = 0; k < GC_LIST_COUNT; k++)
+        put_list(w, gc_list_names[k], &proof->list[k]);
+    if (proof->cycle.n > 0) {
+        fputs("cycle", w->file);
+        put_indices(w, &proof->cycle);
+    }
+    if (proof->shift.rows > 0)
+        put_matrix(w, "shift", &proof->shift);
+    for (size_t b = 0; b < proof->block_count; b++) {
+        fprintf(w->file, "block %s", gc_method_names[proof->blocks[b].method]);
+        put_indices(w, &proof->blocks[b].members);
+        put_list(w, "gamma", &proof->blocks[b].gamma);
+        put_list(w, "u", &proof->blocks[b].weights);
+    }
+    if (proof->transposed)
+        fputs("transposed\n", w->file);
+    for (size_t c = 0; c < proof->d.n; c++) {
+        fputs("vector", w->file);
+        put_number(w, ' ', &proof->d.at[c]);
+        put_row(w, &proof->V, c, false);
+    }
+}
+
+static bool save(const struct gc_network *network, const struct gc_certificate *certificate,
+                 const char *path, struct gc_reason *why)
+{
+    struct gc_output out;
+    if (!gc_output_open(&out, path, why))
+        return false;
+    struct writer w = {out.file, true};
+    fprintf(w.file, "gammacert %s 1\n", certificate ? "certificate" : "network");
+    put_network(&w, network);
+    if (certificate) {
+        put_claim(&w, &certificate->claim);
+        put_proof(&w, &certificate->proof);
+    }
+    if (w.fits)
+        fputs("end\n", w.file);
+    else
+        gc_fail(why,
+                "cannot write %s: a number is past the format's limit of %d characters or 1e%d",
+                out.path, GC_NUMBER_MAX_LENGTH, GC_NUMBER_MAX_EXPONENT);
+    return gc_output_close(&out, w.fits, why);
+}
+
+bool gc_network_save(const struct gc_network *network, const char *path, struct gc_reason *why)
+{
+    return save(network, NULL, path, why);
+}
+
+bool gc_certificate_save(const struct gc_certificate *certificate, const char *path,
+                         struct gc_reason *why)
+{
+    return save(&certificate->network, certificate, path, why);
+}
