@@ -1,0 +1,79 @@
+/* A tolerance is refuted by any one matrix within it that has no Gamma. */
+#include "certify/search/pieces.h"
+
+#include "verify/build.h"
+
+/* Which way each entry of B moves, by its whole bound. The diagonal always falls. */
+enum corner { CENTRE, ALONG_LEANING, OUTWARDS, SYMMETRIC_OUTWARDS, ALL_DOWN, CORNER_COUNT };
+
+static bool rises(enum corner corner, const struct gc_matrix *B, size_t i, size_t j,
+                  const double *leaning)
+{
+    int sign = gc_number_sign(gc_matrix_entry(B, i, j));
+    if (corner == SYMMETRIC_OUTWARDS)
+        sign = gc_number_sign(gc_matrix_entry(B, j, i));
+    if (corner == ALONG_LEANING)
+        return (leaning[i] < 0) != (leaning[j] < 0);
+    return i != j && corner != ALL_DOWN && sign > 0;
+}
+
+/* Sets the shift of the weights; false if it is that of ALL_DOWN, which is tried anyway. */
+static bool build_shift(struct gc_matrix *shift, enum corner corner, const struct gc_matrix *E,
+                        const struct gc_certificate *certificate, const struct gc_matrix *B,
+                        const double *leaning)
+{
+    bool weights_lower_b = certificate->network.model != GC_BCOP, fresh = corner == ALL_DOWN;
+    gc_matrix_copy(shift, E);
+    for (size_t i = 0; i < E->rows; i++) {
+        for (size_t k = E->start[i]; k < E->start[i + 1]; k++) {
+            bool up = rises(corner, B, i, E->index[k], leaning);
+            fresh = fresh || up;
+            if (up == weights_lower_b)
+                gc_number_negate(&shift->value[k]);
+        }
+    }
+    return fresh;
+}
+
+/* Only the entries among the refutation's rows need to move. */
+static void keep_on_support(struct gc_proof *proof, const struct gc_matrix *shift)
+{
+    struct gc_matrix touched;
+    gc_matrix_transpose(&touched, &proof->V);
+    gc_matrix_init(&proof->shift, shift->rows);
+    for (size_t i = 0; i < shift->rows; i++) {
+        for (size_t k = shift->start[i]; k < shift->start[i + 1]; k++) {
+            size_t j = shift->index[k];
+            if (touched.start[i] < touched.start[i + 1] && touched.start[j] < touched.start[j + 1])
+                gc_matrix_push(&proof->shift, j, &shift->value[k]);
+        }
+        gc_matrix_end_row(&proof->shift);
+    }
+    gc_matrix_clear(&touched);
+}
+
+bool gc_refute_corner(struct gc_search *search, struct gc_proof *out,
+                      const struct gc_certificate *certificate, const struct gc_matrix *B,
+                      const double *leaning)
+{
+    struct gc_check check = search->limits;
+    struct gc_matrix E;
+    bool usable =
+        gc_tolerance_bounds(&check, &E, &certificate->claim.tolerance, &certificate->network.W);
+    bool refuted = false;
+    for (enum corner corner = CENTRE; usable && !refuted && corner < CORNER_COUNT; corner++) {
+        struct gc_certificate moved = {certificate->network, certificate->claim}; /* borrowed */
+        struct gc_matrix *shift = &moved.proof.shift, shifted;
+        if (corner == CENTRE || build_shift(shift, corner, &E, certificate, B, leaning)) {
+            gc_build(&shifted, &moved);
+            gc_proof_clear(out);
+            refuted = gc_search_diagonal(search, out, &shifted) == GC_REFUTED;
+            gc_matrix_clear(&shifted);
+        }
+        if (refuted && corner != CENTRE)
+            keep_on_support(out, shift);
+        gc_matrix_clear(shift);
+    }
+    gc_matrix_clear(&E);
+    return refuted;
+}

@@ -1,0 +1,116 @@
+/* Is there a Gamma? Each strongly connected component is asked alone, cheapest method first. */
+#include "certify/search/part.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static enum gc_verdict decide_part(struct gc_search *search, struct gc_proof *out,
+                                   struct gc_part *part)
+{
+    enum gc_verdict verdict =
+        search->only_sdp ? GC_UNDECIDED : gc_decide_cheaply(search, out, part);
+    if (verdict != GC_UNDECIDED)
+        return verdict;
+    if (search->max_order && part->n > search->max_order) {
+        gc_fail(&search->why, "a component of %zu neurons needs the full search", part->n);
+        return GC_UNDECIDED;
+    }
+    gc_fail(
+        &search->why,
+        "a component of %zu neurons is on the boundary, or nearer to it than the search can tell",
+        part->n);
+    verdict = gc_decide_by_sdp(search, out, part);
+    if (verdict != GC_UNDECIDED || search->probing || gc_effort_expired(&search->effort))
+        return verdict;
+    struct gc_reason why = search->why;
+    verdict = gc_decide_exactly(search, out, part);
+    search->why = why;
+    return verdict;
+}
+
+static enum gc_verdict decide_component(struct gc_search *search, struct gc_proof *out,
+                                        const struct gc_matrix *B, const struct gc_indices *members)
+{
+    struct gc_part part;
+    gc_part_init(&part, B);
+    if (search->hint.n > 0) {
+        struct gc_vector hint = {0};
+        double *g = gc_reals(part.n, 0);
+        gc_vector_select(&hint, &search->hint, members);
+        gc_scale_from_exact(g, &hint, part.n, &part.row, &part.column);
+        gc_part_rescale(&part, g);
+        gc_vector_clear(&hint);
+        free(g);
+    }
+    enum gc_verdict verdict = decide_part(search, out, &part);
+    if (verdict == GC_REFUTED && !search->probing && !search->unexplained)
+        gc_shrink_refutation(search, out, &part);
+    gc_part_clear(&part);
+    return verdict;
+}
+
+static int by_size(const void *a, const void *b, void *split)
+{
+    size_t c = *(const uint32_t *)a, d = *(const uint32_t *)b;
+    size_t first = gc_split_members(split, c).n, second = gc_split_members(split, d).n;
+    return first != second ? (first > second) - (first < second) : (c > d) - (c < d);
+}
+
+/* Fills block c of `out`, or replaces `out` by a refutation. */
+static enum gc_verdict fill_block(struct gc_search *search, struct gc_proof *out,
+                                  struct gc_split *split, size_t c)
+{
+    struct gc_indices members = gc_split_members(split, c);
+    struct gc_proof local = {0};
+    enum gc_verdict verdict = decide_component(search, &local, gc_split_matrix(split, c), &members);
+    if (verdict == GC_REFUTED)
+        gc_proof_clear(out);
+    gc_proof_lift(out, &local, &members, split->B->rows);
+    if (local.block_count > 0)
+        out->blocks[c] = out->blocks[--out->block_count];
+    gc_proof_clear(&local);
+    return verdict;
+}
+
+enum gc_verdict gc_search_diagonal(struct gc_search *search, struct gc_proof *out,
+                                   const struct gc_matrix *B)
+{
+    for (size_t i = 0; i < B->rows; i++) {
+        if (gc_number_sign(gc_matrix_entry(B, i, i)) <= 0) {
+            gc_proof_add_pair(out, B->rows, i, &gc_one, i, &gc_zero);
+            return GC_REFUTED;
+        }
+    }
+    struct gc_split split;
+    struct gc_indices larger = {0};
+    gc_split_init(&split, B);
+    for (size_t c = 0; c < split.components.count; c++) {
+        struct gc_indices members = gc_split_members(&split, c);
+        if (members.n == 1) {
+            gc_proof_add_ordered(out, GC_EXACT, 1, members.at, &(struct gc_vector){0}, NULL);
+        } else {
+            gc_proof_add_block(out);
+            gc_indices_push(&larger, c);
+        }
+    }
+    /* Small components first: one of them may refute, and spare the large ones. */
+    if (larger.n > 1)
+        qsort_r(larger.at, larger.n, sizeof *larger.at, by_size, &split);
+    enum gc_verdict verdict = GC_PROVED;
+    struct gc_reason why = {""};
+    for (size_t p = 0; p < larger.n && verdict != GC_REFUTED; p++) {
+        enum gc_verdict found = gc_effort_expired(&search->effort)
+                                    ? GC_UNDECIDED
+                                    : fill_block(search, out, &split, larger.at[p]);
+        verdict = found == GC_PROVED ? verdict : found;
+        if (found == GC_UNDECIDED)
+            why = search->why;
+    }
+    if (verdict == GC_UNDECIDED) {
+        gc_proof_clear(out);
+        search->why = why;
+    }
+    gc_indices_clear(&larger);
+    gc_split_clear(&split);
+    return verdict;
+}

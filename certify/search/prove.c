@@ -1,0 +1,161 @@
+/* From a claim to a verified certificate: which search each kind of claim needs. */
+#include "certify/search/pieces.h"
+
+#include "verify/build.h"
+
+#include <math.h>
+
+void gc_search_clear(struct gc_search *search)
+{
+    gc_vector_clear(&search->hint);
+    gc_proof_clear(&search->shared_proof);
+    search->shared_verdict = GC_ERROR;
+}
+
+static enum gc_verdict search_shared(struct gc_search *search, struct gc_proof *out,
+                                     const struct gc_matrix *B)
+{
+    if (search->shared_verdict == GC_ERROR)
+        search->shared_verdict = gc_search_diagonal(search, &search->shared_proof, B);
+    else
+        gc_fail(&search->why, "the search for P1, which has the same matrix, was undecided");
+    gc_proof_lift(out, &search->shared_proof, NULL, B->rows);
+    return search->shared_verdict;
+}
+
+static enum gc_verdict search_test(struct gc_search *search, struct gc_proof *out,
+                                   const struct gc_certificate *certificate,
+                                   const struct gc_matrix *B)
+{
+    const struct gc_claim *claim = &certificate->claim;
+    enum gc_test test = claim->condition->test;
+    if (claim->every_gain)
+        return gc_search_semidefinite(search, out, B, true);
+    if (claim->tolerance.kind != GC_RIGID)
+        return gc_search_tolerance(search, out, certificate, B);
+    switch (test) {
+    case GC_TEST_DIAGONAL:
+        if (search->sharing && claim->condition->recipe == GC_B_SLOPES)
+            return search_shared(search, out, B);
+        return gc_search_diagonal(search, out, B);
+    case GC_TEST_IDENTITY:
+        return gc_examine(search, out, B, &(struct gc_vector){0}, GC_TEST_DIAGONAL);
+    case GC_TEST_DOMINANT:
+        return gc_search_dominant(search, out, certificate, B);
+    case GC_TEST_SEMIDEFINITE:
+        return gc_search_semidefinite(search, out, B, false);
+    case GC_TEST_MINORS:
+        return gc_search_minors(search, out, certificate, B);
+    default:
+        return gc_search_rows(search, out, B, test);
+    }
+}
+
+enum gc_verdict gc_search_claim(struct gc_search *search, struct gc_certificate *certificate)
+{
+    struct gc_matrix B;
+    gc_build(&B, certificate);
+    enum gc_verdict verdict = search_test(search, &certificate->proof, certificate, &B);
+    if (verdict == GC_PROVED && certificate->claim.rate.n > 0 && !search->unexplained)
+        gc_add_constant(search, certificate, &B);
+    gc_matrix_clear(&B);
+    return verdict;
+}
+
+enum gc_verdict gc_search_condition(struct gc_search *search, struct gc_proof *out,
+                                    const struct gc_certificate *certificate, const char *name)
+{
+    struct gc_certificate other = {certificate->network, {gc_condition_named(name)}}; /* borrowed */
+    enum gc_verdict verdict = gc_search_claim(search, &other);
+    *out = other.proof;
+    return verdict;
+}
+
+enum gc_verdict gc_search_with_symmetry(struct gc_search *search,
+                                        struct gc_certificate *certificate,
+                                        const struct gc_vector *symmetrizer)
+{
+    enum gc_verdict verdict = gc_search_claim(search, certificate);
+    if (verdict == GC_PROVED || certificate->claim.condition->test == GC_TEST_DIAGONAL)
+        gc_vector_copy(&certificate->proof.list[GC_SYMMETRIZER], symmetrizer);
+    return verdict;
+}
+
+/* Without symmetry `convergence` fails, while H1, as the papers state it, is not covered. */
+static enum gc_verdict search_symmetric(struct gc_search *search,
+                                        struct gc_certificate *certificate)
+{
+    struct gc_proof symmetry = {0};
+    enum gc_verdict verdict = gc_search_symmetry(search, &symmetry, &certificate->network);
+    if (verdict == GC_PROVED) {
+        verdict = gc_search_with_symmetry(search, certificate, &symmetry.list[GC_SYMMETRIZER]);
+    } else if (verdict == GC_REFUTED && certificate->claim.condition->test == GC_TEST_MINORS) {
+        certificate->proof = symmetry;
+        return GC_REFUTED;
+    } else if (verdict == GC_REFUTED) {
+        gc_fail(&search->why, "H1 does not apply: no positive diagonal Γ makes ΓW symmetric");
+        verdict = GC_ERROR;
+    }
+    gc_proof_clear(&symmetry);
+    return verdict;
+}
+
+/* D1, D2 and D6 hold together, and a tie may have a short Farkas vector on one side only. */
+static enum gc_verdict search_twin(struct gc_search *search, struct gc_certificate *certificate)
+{
+    const struct gc_condition *condition = certificate->claim.condition;
+    const struct gc_condition *twin =
+        gc_condition_named(condition->recipe == GC_B_ROWS ? "D2" : "D1");
+    if (condition->test != GC_TEST_ROWS || !gc_condition_implies(twin, condition))
+        return GC_UNDECIDED;
+    gc_proof_clear(&certificate->proof);
+    enum gc_verdict verdict =
+        gc_search_condition(search, &certificate->proof, certificate, twin->name);
+    certificate->proof.via = twin;
+    return verdict;
+}
+
+enum gc_verdict gc_submit(struct gc_search *search, struct gc_certificate *certificate,
+                          enum gc_verdict proposed)
+{
+    if (proposed == GC_UNDECIDED && gc_effort_expired(&search->effort))
+        gc_fail(&search->why, "the time limit was reached");
+    if (proposed != GC_PROVED && proposed != GC_REFUTED)
+        return proposed;
+    if (proposed == GC_REFUTED)
+        certificate->claim.outcome = GC_FAILS;
+    gc_effort_report(&search->effort, "checking the proof exactly");
+    struct gc_check check = search->limits;
+    if (gc_verify(&check, certificate) == proposed)
+        return proposed;
+    gc_fail(&search->why, "%s%s",
+            check.over_limit ? "" : "the verifier refused the candidate: ", check.why.text);
+    return GC_UNDECIDED;
+}
+
+enum gc_verdict gc_begin(struct gc_search *search, struct gc_certificate *certificate,
+                         enum gc_outcome outcome)
+{
+    gc_proof_clear(&certificate->proof);
+    gc_vector_clear(&certificate->claim.constant);
+    certificate->claim.outcome = outcome;
+    search->margin = INFINITY;
+    return gc_claim_validate(&certificate->claim, &certificate->network, &search->why)
+               ? GC_UNDECIDED
+               : GC_ERROR;
+}
+
+enum gc_verdict gc_propose(struct gc_search *search, struct gc_certificate *certificate)
+{
+    if (gc_begin(search, certificate, GC_HOLDS) == GC_ERROR)
+        return GC_ERROR;
+    enum gc_verdict verdict = certificate->claim.condition->flags & GC_SYMMETRIC
+                                  ? search_symmetric(search, certificate)
+                                  : gc_search_claim(search, certificate);
+    return verdict == GC_UNDECIDED ? search_twin(search, certificate) : verdict;
+}
+
+enum gc_verdict gc_prove(struct gc_search *search, struct gc_certificate *certificate)
+{
+    return gc_submit(search, certificate, gc_propose(search, certificate));
+}

@@ -1,0 +1,90 @@
+#include "certify/search/survey.h"
+
+#include "certify/search/pieces.h"
+
+#include <stdlib.h>
+
+/* A proof settles the conditions that its own implies, and a refutation those that imply its own.
+ */
+static const struct gc_finding *find_source(const struct gc_survey *survey,
+                                            const struct gc_condition *condition)
+{
+    for (size_t k = 0; k < survey->count && !(condition->flags & GC_SYMMETRIC); k++) {
+        const struct gc_finding *f = &survey->findings[k];
+        const struct gc_condition *settled = f->certificate.claim.condition;
+        if (!f->source && ((f->verdict == GC_PROVED && gc_condition_implies(settled, condition)) ||
+                           (f->verdict == GC_REFUTED && gc_condition_implies(condition, settled))))
+            return settled->flags & GC_SYMMETRIC ? NULL : f;
+    }
+    return NULL;
+}
+
+static enum gc_verdict borrow_proof(struct gc_search *search, struct gc_finding *finding)
+{
+    const struct gc_certificate *source = &finding->source->certificate;
+    const struct gc_condition *tested = gc_certificate_tested(source),
+                              *own = finding->certificate.claim.condition;
+    struct gc_proof *proof = &finding->certificate.proof;
+    gc_proof_lift(proof, &source->proof, NULL, gc_certificate_order(source));
+    gc_vector_copy(&proof->list[GC_MULTIPLIER], &source->proof.list[GC_MULTIPLIER]);
+    proof->via = tested->test == own->test && tested->recipe == own->recipe ? NULL : tested;
+    return gc_submit(search, &finding->certificate, finding->source->verdict);
+}
+
+static void settle(struct gc_search *search, const struct gc_survey *survey,
+                   struct gc_finding *finding, bool certificates)
+{
+    const struct gc_condition *condition = finding->certificate.claim.condition;
+    gc_effort_report(&search->effort, "condition %s", condition->name);
+    finding->source = find_source(survey, condition);
+    if (finding->source)
+        finding->verdict = certificates ? borrow_proof(search, finding) : finding->source->verdict;
+    else if (gc_effort_expired(&search->effort))
+        finding->verdict = gc_submit(search, &finding->certificate, GC_UNDECIDED);
+    else
+        finding->verdict = gc_prove(search, &finding->certificate);
+    finding->why = search->why;
+}
+
+void gc_survey_run(struct gc_search *search, struct gc_survey *out,
+                   const struct gc_network *network, bool certificates)
+{
+    size_t rows = 0;
+    while (gc_conditions[rows].name)
+        rows++;
+    *out = (struct gc_survey){.findings = gc_allocate(rows, sizeof *out->findings)};
+    search->sharing = true;
+    search->unexplained = !certificates;
+    for (const struct gc_condition *row = gc_conditions; row->name; row++) {
+        if (gc_condition_named(row->name) != row)
+            continue;
+        struct gc_finding *finding = &out->findings[out->count];
+        const struct gc_condition *fitting = gc_condition_find(row->name, network, &finding->why);
+        finding->certificate = (struct gc_certificate){*network, {fitting ? fitting : row}};
+        if (fitting)
+            settle(search, out, finding, certificates);
+        out->count++;
+    }
+}
+
+void gc_survey_clear(struct gc_survey *survey)
+{
+    for (size_t k = 0; k < survey->count; k++)
+        gc_proof_clear(&survey->findings[k].certificate.proof);
+    free(survey->findings);
+}
+
+const struct gc_finding *gc_survey_strongest(const struct gc_survey *survey)
+{
+    const struct gc_finding *best = NULL;
+    unsigned best_tags = 0;
+    for (size_t k = 0; k < survey->count; k++) {
+        const struct gc_finding *f = &survey->findings[k];
+        unsigned tags = gc_tags_closure(f->certificate.claim.condition->tags);
+        if (f->verdict == GC_PROVED && tags != best_tags && (tags & best_tags) == best_tags) {
+            best = f;
+            best_tags = tags;
+        }
+    }
+    return best;
+}

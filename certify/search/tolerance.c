@@ -1,0 +1,248 @@
+/*
+ * Every matrix within the bounds E. For Gamma and a spread s > 0, the reserve
+ * d_i = sum over j of (gamma_i e_ij + gamma_j e_ji) s_j / (2 gamma_i s_i) makes D - E dominant,
+ * and what remains is the usual test of B - D. If none is found, corners of the box are tried.
+ */
+#include "certify/search/part.h"
+
+#include "formats/real.h"
+#include "solvers/comparison.h"
+#include "solvers/sdp.h"
+#include "verify/build.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+struct box {
+    struct gc_search *search;
+    struct gc_proof *out; /* for the component: one block, its reserve and spread */
+    struct gc_matrix B, E;
+    struct gc_part part;   /* balances the worst case, |B| + E off the diagonal */
+    struct gc_sparse A, F; /* the images of B and E */
+    double *leaning;       /* by row: the signs of the direction in which the test is tightest */
+};
+
+/* d for Gamma and s, enlarged by 10^-digits of the diagonal of B and rounded up. */
+static void find_reserve(struct gc_vector *d, const struct box *box, const struct gc_vector *gamma,
+                         const struct gc_vector *s, int digits)
+{
+    const struct gc_matrix *E = &box->E;
+    struct gc_check unlimited = {.max_work = UINT64_MAX};
+    struct gc_number term = {0}, scratch = {0};
+    gc_vector_fill(d, E->rows, &gc_zero);
+    for (size_t i = 0; i < E->rows; i++) {
+        for (size_t k = E->start[i]; k < E->start[i + 1]; k++) {
+            gc_number_multiply(&term, &gamma->at[i], &E->value[k]);
+            gc_add_product(&unlimited, &d->at[i], &term, &s->at[E->index[k]], &scratch);
+            gc_add_product(&unlimited, &d->at[E->index[k]], &term, &s->at[i], &scratch);
+        }
+    }
+    struct gc_number share = {.word = 1, .two = -digits, .five = -digits};
+    for (size_t i = 0; i < E->rows; i++) {
+        gc_number_multiply(&term, &gamma->at[i], &s->at[i]);
+        gc_number_divide(&term, &d->at[i], &term);
+        gc_number_multiply(&term, &term, &gc_half);
+        gc_add_product(&unlimited, &term, &share, gc_matrix_entry(&box->B, i, i), &scratch);
+        gc_number_round(&d->at[i], &term, digits + 1, GC_ROUND_UP);
+    }
+    gc_number_clear(&term);
+    gc_number_clear(&scratch);
+}
+
+static bool accept_exact(struct box *box, const struct gc_vector *gamma, const struct gc_vector *s,
+                         int digits)
+{
+    struct gc_vector d = {0};
+    struct gc_matrix reduced;
+    find_reserve(&d, box, gamma, s, digits);
+    gc_matrix_copy(&reduced, &box->B);
+    gc_matrix_add_diagonal(&reduced, -1, &d);
+    bool accepted =
+        gc_examine(box->search, box->out, &reduced, gamma, GC_TEST_DIAGONAL) == GC_PROVED;
+    if (accepted) {
+        gc_vector_copy(&box->out->list[GC_RESERVE], &d);
+        gc_vector_copy(&box->out->list[GC_SPREAD], s);
+    } else {
+        gc_proof_clear(box->out);
+    }
+    gc_matrix_clear(&reduced);
+    gc_vector_clear(&d);
+    return accepted;
+}
+
+/* Rounds a pair whose floating-point margin is about `margin`. */
+static bool accept(struct box *box, const double *g, const double *s, double margin)
+{
+    struct gc_part *part = &box->part;
+    struct gc_vector exact_gamma = {0}, exact_s = {0}, gamma = {0}, spread = {0};
+    gc_scale_to_exact(&exact_gamma, g, part->n, &part->row, &part->column);
+    gc_scale_to_exact(&exact_s, s, part->n, &part->column, NULL);
+    bool usable = margin > 0 && gc_vector_first_nonpositive(&exact_gamma) == part->n &&
+                  gc_vector_first_nonpositive(&exact_s) == part->n,
+         accepted = false;
+    for (int extra = 2; usable && extra <= 8 && !accepted; extra += 3) {
+        int digits = (int)fmin(extra - log10(fmin(margin, 1)), 17);
+        gc_vector_round(&gamma, &exact_gamma, digits);
+        gc_vector_round(&spread, &exact_s, digits);
+        accepted = accept_exact(box, &gamma, &spread, digits);
+    }
+    gc_vector_clear(&exact_gamma);
+    gc_vector_clear(&exact_s);
+    gc_vector_clear(&gamma);
+    gc_vector_clear(&spread);
+    return accepted;
+}
+
+/* Tests sym(GA) - GD for the reserve of g and s, in floating point first. */
+static bool try_pair(struct box *box, const double *g, const double *s)
+{
+    const struct gc_sparse *A = &box->A, *F = &box->F;
+    struct gc_cholesky *c = gc_part_cholesky(box->search, &box->part);
+    if (!c)
+        return false;
+    struct gc_sparse reduced = {A->n, A->start, A->index, gc_reals(A->start[A->n], 0)};
+    double *d = gc_reals(A->n, 0);
+    for (size_t i = 0; i < A->n; i++) {
+        for (size_t k = F->start[i]; k < F->start[i + 1]; k++) {
+            size_t j = F->index[k];
+            d[i] += F->value[k] * s[j] / (2 * s[i]);
+            d[j] += g[i] * F->value[k] * s[i] / (2 * g[j] * s[j]);
+        }
+    }
+    for (size_t i = 0; i < A->n; i++) {
+        for (size_t k = A->start[i]; k < A->start[i + 1]; k++)
+            reduced.value[k] = A->value[k] - (A->index[k] == i ? d[i] : 0);
+    }
+    bool accepted =
+        gc_cholesky_factor(c, &reduced, g, 0) && accept(box, g, s, gc_cholesky_least(c, NULL, 4));
+    free(reduced.value);
+    free(d);
+    return accepted;
+}
+
+/* R - sym(GF) > 0 has no positive entry off its diagonal, so one solve gives its spread. */
+static bool watch(void *data, const struct gc_iterate *iterate)
+{
+    struct box *box = data;
+    const struct gc_sparse *F = &box->F;
+    size_t n = F->n, heaviest = 0;
+    for (size_t i = 0; i < n; i++)
+        heaviest = iterate->X[i * (n + 1)] > iterate->X[heaviest * (n + 1)] ? i : heaviest;
+    for (size_t i = 0; i < n; i++)
+        box->leaning[i] = iterate->X[heaviest * n + i];
+    if (iterate->t <= 0)
+        return iterate->bound < 1e-11;
+    double *s = gc_reals(n, 0);
+    bool accepted = gc_spread_solve(s, F, iterate->g, iterate->r) && try_pair(box, iterate->g, s);
+    free(s);
+    return accepted;
+}
+
+static bool prove_box(struct box *box)
+{
+    struct gc_search *search = box->search;
+    size_t n = box->part.n;
+    double *g = gc_reals(2 * n, 1), *s = g + n;
+    bool proved = !search->only_sdp && n <= 200 && try_pair(box, g, s);
+    if (!proved && !search->only_sdp &&
+        gc_dominant_multiplier(g, s, &box->part.A, &search->effort) == GC_PROVED)
+        proved = accept(box, g, s, gc_dominance_slack(&box->part.A, g, s));
+    for (size_t i = 0; i < 2 * n; i++)
+        g[i] = 1;
+    proved = proved || (!search->only_sdp && n > 200 && try_pair(box, g, s));
+    /* Where every entry can pull the same way, the comparison has already decided. */
+    struct gc_sdp sdp = {&box->A, &box->F, watch, box, &search->effort};
+    if (!proved && (search->only_sdp || gc_has_positive_off_diagonal(&box->B)) &&
+        gc_sdp_bytes(&sdp) < search->effort.bytes)
+        proved = gc_sdp_solve(&sdp) && box->out->block_count > 0;
+    free(g);
+    return proved;
+}
+
+/* Appends the block of component c to `out`, and fills in its reserve, spread and leaning. */
+static bool prove_component(struct gc_search *search, struct gc_proof *out, struct gc_split *split,
+                            size_t c, const struct gc_matrix *B, const struct gc_matrix *E,
+                            double *leaning)
+{
+    struct gc_indices members = gc_split_members(split, c);
+    struct gc_proof local = {0};
+    struct box box = {search, &local, .leaning = gc_reals(members.n, 1)};
+    gc_matrix_select(&box.B, B, &members, split->place);
+    gc_matrix_select(&box.E, E, &members, split->place);
+    gc_part_init(&box.part, gc_split_matrix(split, c));
+    gc_part_image(&box.A, &box.part, &box.B);
+    gc_part_image(&box.F, &box.part, &box.E);
+    bool proved = prove_box(&box);
+    gc_proof_lift(out, &local, &members, B->rows);
+    for (size_t p = 0; p < members.n; p++) {
+        leaning[members.at[p]] = box.leaning[p];
+        for (int list = GC_RESERVE; proved && list <= GC_SPREAD; list++)
+            gc_number_copy(&out->list[list].at[members.at[p]], &local.list[list].at[p]);
+    }
+    gc_proof_clear(&local);
+    gc_part_clear(&box.part);
+    gc_sparse_clear(&box.A);
+    gc_sparse_clear(&box.F);
+    gc_matrix_clear(&box.B);
+    gc_matrix_clear(&box.E);
+    free(box.leaning);
+    return proved;
+}
+
+/* The worst case has b_ii - e_ii on its diagonal and -|b_ij| - e_ij off it. False if a diagonal
+ * entry is <= 0. */
+static bool build_worst_case(struct gc_matrix *worst, const struct gc_matrix *B,
+                             const struct gc_matrix *E)
+{
+    struct gc_matrix comparison;
+    gc_matrix_copy(&comparison, B);
+    gc_matrix_compare(&comparison, false);
+    gc_matrix_sum(worst, &comparison, -1, E);
+    gc_matrix_clear(&comparison);
+    size_t i = 0;
+    while (i < B->rows && gc_number_sign(gc_matrix_entry(worst, i, i)) > 0)
+        i++;
+    return i == B->rows;
+}
+
+static bool prove_all(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B,
+                      const struct gc_matrix *E, double *leaning)
+{
+    struct gc_matrix worst;
+    struct gc_split split;
+    bool proved = build_worst_case(&worst, B, E);
+    gc_split_init(&split, &worst);
+    gc_vector_fill(&out->list[GC_RESERVE], B->rows, &gc_one);
+    gc_vector_fill(&out->list[GC_SPREAD], B->rows, &gc_one);
+    for (size_t c = 0; proved && c < split.components.count; c++)
+        proved = prove_component(search, out, &split, c, B, E, leaning);
+    gc_split_clear(&split);
+    gc_matrix_clear(&worst);
+    return proved;
+}
+
+enum gc_verdict gc_search_tolerance(struct gc_search *search, struct gc_proof *out,
+                                    const struct gc_certificate *certificate,
+                                    const struct gc_matrix *B)
+{
+    struct gc_check check = search->limits;
+    struct gc_matrix E;
+    if (!gc_effective_bounds(&check, &E, certificate)) {
+        gc_fail(&search->why, "%s; --keep-zeros keeps the bounds sparse", check.why.text);
+        return GC_UNDECIDED;
+    }
+    double *leaning = gc_reals(B->rows, 1);
+    enum gc_verdict verdict = GC_PROVED;
+    if (!prove_all(search, out, B, &E, leaning)) {
+        gc_proof_clear(out);
+        verdict =
+            gc_refute_corner(search, out, certificate, B, leaning) ? GC_REFUTED : GC_UNDECIDED;
+        gc_fail(&search->why,
+                "the test for this tolerance, which is only sufficient, was not passed; "
+                "but no matrix within the tolerance was refuted");
+    }
+    search->margin = 0;
+    free(leaning);
+    gc_matrix_clear(&E);
+    return verdict;
+}
