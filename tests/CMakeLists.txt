@@ -14,7 +14,7 @@ foreach(source ${unit_tests})
   add_executable(${name} "${source}")
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
   target_compile_definitions(${name} PRIVATE _GNU_SOURCE)
-  target_link_libraries(${name} PRIVATE gammacert_formats ${CMOCKA_LINK_LIBRARIES})
+  target_link_libraries(${name} PRIVATE gammacert_certify ${CMOCKA_LINK_LIBRARIES})
   add_test(NAME unit/${name} COMMAND ${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 endforeach()
 

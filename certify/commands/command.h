@@ -1,0 +1,92 @@
+/* What the commands share: their description, their arguments and how they report. */
+#ifndef GC_COMMAND_H
+#define GC_COMMAND_H
+
+#include "certify/handle.h"
+
+/* Groups of options that several commands take. arguments.c lists their members. */
+enum gc_option_group {
+    GC_NETWORK_OPTIONS = 1 << 0, /* how to read WEIGHTS, and the model */
+    GC_CONDITION_OPTIONS = 1 << 1,
+    GC_TOLERANCE_OPTIONS = 1 << 2,
+    GC_AUDIT_OPTIONS = 1 << 3,
+    GC_SEARCH_OPTIONS = 1 << 4,
+    GC_LIMIT_OPTIONS = 1 << 5,
+    GC_OUTPUT_OPTION = 1 << 6,
+    GC_OUT_DIR_OPTION = 1 << 7,
+    GC_JSON_OPTION = 1 << 8,
+};
+
+struct gc_option {
+    const char *name;
+    const char *value; /* its placeholder in the help, or NULL if it takes none */
+    const char *help;
+    enum gc_option_group group; /* this and the offset in gc_call: for shared options only */
+    size_t offset;
+};
+
+enum { GC_MAX_OWN_OPTIONS = 24 };
+
+struct gc_call {
+    const struct gc_command *command;
+    struct gammacert_options options;
+    const char *output, *out_dir, *threads;
+    bool json;
+    const char *own[GC_MAX_OWN_OPTIONS]; /* by place in the command's list; "" for a flag */
+    unsigned groups_used;
+    size_t operand_count;
+    char **operands;
+    char **words;          /* the whole command line after the command, ending with NULL */
+    struct gc_reason tags; /* holds the text of options.require */
+    bool help;
+};
+
+struct gc_command {
+    const char *name, *operands, *summary;
+    const char *details, *examples; /* for the help; lines end with \n */
+    size_t least_operands, most_operands;
+    unsigned groups;
+    const struct gc_option *own;      /* ends with a NULL name; or NULL */
+    int (*run)(struct gc_call *call); /* returns the exit code */
+};
+
+extern const struct gc_command gc_certify_command, gc_check_command, gc_verify_command,
+    gc_show_command, gc_conditions_command, gc_margin_command, gc_import_command;
+
+/* arguments.c */
+extern const struct gc_option gc_shared_options[];
+bool gc_parse_arguments(struct gc_call *call, int count, char **words, struct gc_reason *why);
+/* False if the path is also one of the call's inputs, which writing it would destroy. */
+bool gc_may_write(const struct gc_call *call, const char *path, struct gc_reason *why);
+
+/* help.c */
+void gc_print_overview(FILE *file, const struct gc_command *const *commands);
+void gc_print_help(const struct gc_command *command);
+
+/* process.c: signals, threads, progress on a terminal, and the time limit's backstop. */
+bool gc_prepare_process(struct gc_call *call, struct gc_reason *why);
+/* From now on, the process ends as undecided at the time limit, plus that share of it as grace. */
+bool gc_start_timer(const struct gc_call *call, const char *input, double grace,
+                    struct gc_reason *why);
+/* Stops that timer and wipes the line of progress. Results are written only after this. */
+void gc_end_work(void);
+
+/* result.c */
+/* One indented line under the verdict. */
+void gc_print_line(const char *heading, const char *format, ...) GC_PRINTF(2);
+/* Appends the names of the first few neurons, and how many more there are. */
+void gc_list_neurons(struct gc_reason *text, const struct gc_network *network,
+                     const struct gc_indices *neurons);
+/* The handle's verdict in words: the theorem, what was read, and the multiplier or the blame. */
+void gc_print_result(const struct gammacert *handle);
+/* Writes the certificate, if there is one and a path. A failure makes the verdict an error. */
+void gc_save_result(struct gammacert *handle, const char *path);
+/* The handle's verdict as JSON, with the input's name and the certificate's, where given. */
+json_t *gc_result_json(const struct gammacert *handle, const char *input, const char *saved);
+/* Prints the verdict as the call asks, and returns its exit code. */
+int gc_report(const struct gc_call *call, const struct gammacert *handle, const char *input,
+              const char *saved);
+/* Prints an error on standard error, and as JSON if asked; returns its exit code. */
+int gc_report_error(const struct gc_call *call, const struct gc_reason *why);
+
+#endif

@@ -1,0 +1,148 @@
+#include "certify/commands/command.h"
+
+#include "certify/search/survey.h"
+#include "formats/write/certificate.h"
+#include "formats/write/output.h"
+#include "verify/theorem.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const statuses[] = {[GC_PROVED] = "holds",
+                                       [GC_REFUTED] = "fails",
+                                       [GC_UNDECIDED] = "undecided",
+                                       [GC_ERROR] = "does not apply"};
+static const char nothing_proved[] =
+    "no condition was shown to hold, which leaves the network's behaviour open";
+
+static const char *name_of(const struct gc_finding *finding)
+{
+    return finding->certificate.claim.condition->name;
+}
+
+static bool is_settled(const struct gc_finding *finding)
+{
+    return finding->verdict == GC_PROVED || finding->verdict == GC_REFUTED;
+}
+
+static bool save_all(const struct gc_survey *survey, const struct gc_call *call,
+                     struct gc_reason *why)
+{
+    bool ok = true;
+    for (size_t k = 0; ok && call->out_dir && k < survey->count; k++) {
+        const struct gc_finding *finding = &survey->findings[k];
+        char *path = gc_printed("%s/%s.cert", call->out_dir, name_of(finding));
+        ok = !is_settled(finding) || (gc_may_write(call, path, why) &&
+                                      gc_certificate_save(&finding->certificate, path, why));
+        free(path);
+    }
+    return ok;
+}
+
+static unsigned tags_of(const struct gc_finding *finding)
+{
+    return finding->verdict == GC_PROVED ? finding->certificate.claim.condition->tags : 0;
+}
+
+static struct gc_reason remark(const struct gc_finding *finding)
+{
+    struct gc_reason text = {""};
+    const char *after = strstr(finding->why.text, "does not apply");
+    if (!is_settled(finding))
+        gc_say(&text, "%s",
+               after ? after + strlen("does not apply ") + (after[14] == ':') : finding->why.text);
+    for (int tag = 0; gc_tag_names[tag]; tag++) {
+        if (tags_of(finding) & GC_BIT(tag))
+            gc_say(&text, "%s%s%s", text.text, text.text[0] ? ", " : "", gc_tag_names[tag]);
+    }
+    if (finding->source && is_settled(finding))
+        gc_say(&text, "%s%s(as %s does)", text.text, text.text[0] ? " " : "",
+               name_of(finding->source));
+    return text;
+}
+
+static void print_text(const struct gc_survey *survey, const struct gammacert *handle)
+{
+    const struct gc_finding *best = gc_survey_strongest(survey);
+    printf("read: %s\n\n", handle->description);
+    for (size_t k = 0; k < survey->count; k++) {
+        const struct gc_finding *finding = &survey->findings[k];
+        struct gc_reason text = remark(finding);
+        printf("%-19s%-*s%s\n", name_of(finding), text.text[0] ? 15 : 0, statuses[finding->verdict],
+               text.text);
+    }
+    struct gc_theorem theorem = {0};
+    if (best)
+        gc_theorem_state(&theorem, &best->certificate);
+    printf("\nstrongest: %s\n", best ? theorem.headline.text : nothing_proved);
+    gc_theorem_print(stdout, &theorem);
+}
+
+static json_t *finding_json(const struct gc_finding *finding)
+{
+    json_t *tags = json_array();
+    for (int tag = 0; gc_tag_names[tag]; tag++) {
+        if (tags_of(finding) & GC_BIT(tag))
+            json_array_append_new(tags, json_string(gc_tag_names[tag]));
+    }
+    return json_pack("{s:s, s:s, s:o, s:s*, s:s*}", "condition", name_of(finding), "status",
+                     statuses[finding->verdict], "conclusions", tags, "follows_from",
+                     finding->source ? name_of(finding->source) : NULL, "message",
+                     is_settled(finding) ? NULL : finding->why.text);
+}
+
+static void print_json(const struct gc_survey *survey, const struct gammacert *handle,
+                       const char *input)
+{
+    const struct gc_finding *best = gc_survey_strongest(survey);
+    json_t *rows = json_array();
+    json_t *result = best ? gc_json_verdict(GC_PROVED, &best->certificate, NULL)
+                          : gc_json_verdict(GC_UNDECIDED, &handle->certificate, nothing_proved);
+    for (size_t k = 0; k < survey->count; k++)
+        json_array_append_new(rows, finding_json(&survey->findings[k]));
+    json_object_set_new(result, "file", gc_json_text(input));
+    json_object_set_new(result, "read", gc_json_text(handle->description));
+    json_object_set_new(result, "conditions", rows);
+    gc_json_print(stdout, result);
+}
+
+static int run(struct gc_call *call)
+{
+    struct gammacert handle = {0};
+    struct gc_search search = {0};
+    struct gc_survey survey = {0};
+    const char *input = call->operands[0];
+    bool ok = gc_request_search(&search, &call->options, &handle.why) &&
+              gc_start_timer(call, input, 0.25, &handle.why) &&
+              gammacert_read_weights(&handle, input, &call->options) &&
+              (!call->out_dir || gc_make_folder(call->out_dir, &handle.why));
+    if (ok)
+        gc_survey_run(&search, &survey, &handle.certificate.network, call->out_dir);
+    gc_end_work();
+    int exit_code =
+        gc_effort_expired(&search.effort) ? gc_verdict_exit_code(GC_UNDECIDED) : EXIT_SUCCESS;
+    if (!ok || !save_all(&survey, call, &handle.why))
+        exit_code = gc_report_error(call, &handle.why);
+    else if (call->json)
+        print_json(&survey, &handle, input);
+    else
+        print_text(&survey, &handle);
+    gc_survey_clear(&survey);
+    gc_search_clear(&search);
+    gc_handle_clear(&handle);
+    return exit_code;
+}
+
+const struct gc_command gc_conditions_command = {
+    "conditions",
+    "WEIGHTS",
+    "tabulate every condition: holds, fails or does not apply",
+    "Tries every condition, and states the strongest conclusion. It is a survey, not a gate: it\n"
+    "exits 0 whenever the table is complete.\n",
+    "  gammacert conditions weights.csv --activation sat\n"
+    "  gammacert conditions weights.csv --activation tanh --out-dir certificates --json\n",
+    1,
+    1,
+    GC_NETWORK_OPTIONS | GC_SEARCH_OPTIONS | GC_LIMIT_OPTIONS | GC_OUT_DIR_OPTION | GC_JSON_OPTION,
+    .run = run,
+};

@@ -1,0 +1,61 @@
+/* --help, from the commands' own descriptions. */
+#include "certify/commands/command.h"
+
+#include <string.h>
+
+enum { INDENT = 24, WIDTH = 96 };
+
+static const char exit_codes[] =
+    "Exit codes: 0 proved, 1 refuted (which does not mean unstable), 2 error, 3 undecided,\n"
+    "4 rejected. Commands that give no verdict exit 0 or 2.\n";
+
+void gc_print_overview(FILE *file, const struct gc_command *const *commands)
+{
+    fputs("Usage: gammacert COMMAND [arguments]\n"
+          "Proves or refutes stability conditions of recurrent neural networks, exactly.\n\n"
+          "Commands:\n",
+          file);
+    for (; *commands; commands++)
+        fprintf(file, "  %-12s%s\n", (*commands)->name, (*commands)->summary);
+    fprintf(file,
+            "\n`gammacert COMMAND --help` lists its options; `gammacert --version` names the "
+            "release.\n\n"
+            "Examples:\n"
+            "  gammacert certify weights.csv --activation tanh -o net.cert\n"
+            "  gammacert verify net.cert weights.csv --activation tanh\n"
+            "  gammacert check weights.csv --gamma 1,4,4\n\n%s",
+            exit_codes);
+}
+
+static void print_option(const struct gc_option *option)
+{
+    int column = printf("  --%s %s", option->name, option->value ? option->value : "");
+    for (const char *word = option->help; *word; word += strspn(word, " ")) {
+        int length = (int)strcspn(word, " ");
+        if (column + length >= WIDTH) {
+            putchar('\n');
+            column = 0;
+        }
+        column += printf("%*s%.*s", column < INDENT ? INDENT - column : 1, "", length, word);
+        word += length;
+    }
+    putchar('\n');
+}
+
+void gc_print_help(const struct gc_command *command)
+{
+    printf("Usage: gammacert %s %s [options]\n%s\nOptions:\n", command->name, command->operands,
+           command->details);
+    for (const struct gc_option *option = command->own; option && option->name; option++)
+        print_option(option);
+    for (const struct gc_option *option = gc_shared_options; option->name; option++) {
+        if (command->groups & option->group)
+            print_option(option);
+    }
+    if (command->groups & GC_NETWORK_OPTIONS)
+        puts("\nWEIGHTS is a table, edge list, .mtx, .npy, .npz, .mat, safetensors or network "
+             "file, or - for\n"
+             "standard input. A VECTOR is one number for all neurons, a comma-separated list, or a "
+             "file.");
+    printf("\nExamples:\n%s\n%s", command->examples, exit_codes);
+}

@@ -1,0 +1,123 @@
+/* Verdicts for people and for programs. */
+#include "certify/commands/command.h"
+
+#include "verify/theorem.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <string.h>
+
+enum { NAMED_NEURONS = 24 };
+
+void gc_print_line(const char *heading, const char *format, ...)
+{
+    struct gc_reason text;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text.text, sizeof text.text, format, arguments);
+    va_end(arguments);
+    gc_say(&text, "%s", text.text);
+    printf("  %-11s %s\n", heading, text.text);
+}
+
+void gc_list_neurons(struct gc_reason *text, const struct gc_network *network,
+                     const struct gc_indices *neurons)
+{
+    size_t p = 0;
+    for (; p < neurons->n && p < NAMED_NEURONS && strlen(text->text) < 600; p++)
+        gc_say(text, "%s%s%.200s", text->text, p ? ", " : "",
+               gc_neuron_name(network, neurons->at[p]).text);
+    if (p < neurons->n)
+        gc_say(text, "%s and %zu more", text->text, neurons->n - p);
+}
+
+static void print_blame(const struct gc_certificate *certificate)
+{
+    struct gc_indices blamed = {0};
+    struct gc_reason names = {""};
+    enum gc_test test = gc_certificate_tested(certificate)->test;
+    gc_blamed_neurons(&blamed, certificate);
+    gc_list_neurons(&names, &certificate->network, &blamed);
+    if (blamed.n > 0)
+        gc_print_line("blame", "%zu of %zu neurons %s: %s", blamed.n, certificate->network.W.rows,
+                      test == GC_TEST_DIAGONAL ? "alone rule out every Γ" : "carry the refutation",
+                      names.text);
+    gc_indices_clear(&blamed);
+}
+
+static void print_multiplier(const struct gammacert *handle)
+{
+    struct gc_vector gamma = {0};
+    struct gc_reason list = {""};
+    gc_short_multiplier(&gamma, handle);
+    for (size_t i = 0; i < gamma.n; i++)
+        gc_say(&list, "%s%s%s", list.text, i ? ", " : "", gc_number_brief(&gamma.at[i]).text);
+    if (handle->margin > 0 && isfinite(handle->margin))
+        gc_print_line(
+            "margin",
+            "about %.2g (an estimate: the least eigenvalue of sym(ΓB), scaled to a unit diagonal)",
+            handle->margin);
+    if (gamma.n > 0)
+        gc_print_line("multiplier", "%s = %s",
+                      handle->certificate.proof.list[GC_MULTIPLIER].n ? "ξ" : "Γ", list.text);
+    gc_vector_clear(&gamma);
+}
+
+void gc_print_result(const struct gammacert *handle)
+{
+    const char *verdict = gc_verdict_name(handle->verdict);
+    if (handle->verdict == GC_ERROR) {
+        fprintf(stderr, "%s: %s\n", verdict, handle->why.text);
+        return;
+    }
+    struct gc_theorem theorem = {.headline = handle->why};
+    if (handle->verdict == GC_PROVED || handle->verdict == GC_REFUTED)
+        gc_theorem_state(&theorem, &handle->certificate);
+    printf("%s: %s\n", verdict, theorem.headline.text);
+    if (handle->description)
+        gc_print_line("read", "%s", handle->description);
+    gc_theorem_print(stdout, &theorem);
+    if (handle->verdict == GC_PROVED)
+        print_multiplier(handle);
+    if (handle->verdict == GC_REFUTED)
+        print_blame(&handle->certificate);
+}
+
+void gc_save_result(struct gammacert *handle, const char *path)
+{
+    if (path && handle->verified && !gammacert_write_certificate(handle, path)) {
+        handle->verdict = GC_ERROR;
+        handle->verified = false;
+    }
+}
+
+json_t *gc_result_json(const struct gammacert *handle, const char *input, const char *saved)
+{
+    json_t *result = gc_handle_json(handle);
+    if (input)
+        json_object_set_new(result, "file", gc_json_text(input));
+    if (saved && handle->verified)
+        json_object_set_new(result, "certificate", gc_json_text(saved));
+    return result;
+}
+
+int gc_report(const struct gc_call *call, const struct gammacert *handle, const char *input,
+              const char *saved)
+{
+    bool stdout_taken = saved && handle->verified && strcmp(saved, "-") == 0;
+    gc_end_work();
+    if (stdout_taken)
+        return gc_verdict_exit_code(handle->verdict);
+    if (call->json)
+        gc_json_print(stdout, gc_result_json(handle, input, saved));
+    if (!call->json || handle->verdict == GC_ERROR)
+        gc_print_result(handle);
+    if (!call->json && saved && handle->verified)
+        gc_print_line("saved", "%s", saved);
+    return gc_verdict_exit_code(handle->verdict);
+}
+
+int gc_report_error(const struct gc_call *call, const struct gc_reason *why)
+{
+    return gc_report(call, &(struct gammacert){.why = *why}, NULL, NULL);
+}

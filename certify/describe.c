@@ -1,0 +1,150 @@
+/* From a file and the options that describe a network to the exact network. */
+#include "certify/handle.h"
+
+#include "formats/write/output.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+bool gc_read_option_vector(struct gc_vector *out, const char *option, const char *argument,
+                           size_t n, const struct gc_network *network,
+                           const struct gammacert_options *options, struct gc_reason *why)
+{
+    struct gc_read_options text = {.encoding = options->encoding, .as = options->as};
+    char *const *labels = network->label_count == n ? network->labels : NULL;
+    gc_vector_clear(out);
+    return gc_read_vector(out, argument, n, labels, &text, why) ||
+           gc_fail(why, "--%s: %s", option, why->text);
+}
+
+static bool choose_model(struct gc_network *network, const struct gammacert_options *options,
+                         struct gc_reason *why)
+{
+    enum { HOPFIELD = GC_MODEL_COUNT, REBP };
+    const char *names[REBP + 2] = {[HOPFIELD] = "hopfield", [REBP] = "rebp"};
+    memcpy(names, gc_model_names, GC_MODEL_COUNT * sizeof *names);
+    int model = options->model ? gc_choose(names, options->model, "model", why)
+                : options->delta && network->model == GC_LOCAL_FIELD ? REBP
+                                                                     : (int)network->model;
+    if (model == REBP)
+        network->activation = GC_TANH;
+    if (model == GC_LOTKA_VOLTERRA)
+        network->activation = GC_NO_ACTIVATION;
+    if (model >= 0)
+        network->model = model == HOPFIELD ? GC_LOCAL_FIELD : model == REBP ? GC_STATIC : model;
+    return model >= 0;
+}
+
+/* NAME, NAME:A or NAME:LO:HI. */
+static bool choose_activation(struct gc_network *network, const char *text, struct gc_reason *why)
+{
+    enum { SIGMOID = GC_DECLARED, HARDTANH, SWISH };
+    const char *names[SWISH + 2] = {
+        [SIGMOID] = "sigmoid", [HARDTANH] = "hardtanh", [SWISH] = "swish"};
+    memcpy(names, gc_activation_names, GC_DECLARED * sizeof *names);
+    char *copy = gc_copy_text(text), *rest = copy;
+    int chosen = gc_choose(names, strsep(&rest, ":"), "activation", why);
+    bool ok = chosen >= 0;
+    /* "Sigmoid" also names tanh in the papers, whose slope is four times as large. */
+    if (chosen == SIGMOID)
+        ok = gc_fail(why, "'sigmoid' is ambiguous: say logistic for 1/(1 + e^-s), or tanh");
+    if (ok)
+        network->activation = chosen == HARDTANH ? GC_SAT : chosen == SWISH ? GC_SILU : chosen;
+    gc_vector_clear(&network->shape);
+    while (ok && rest) {
+        const char *word = strsep(&rest, ":");
+        gc_vector_push(&network->shape, &gc_zero);
+        const char *problem =
+            gc_number_parse(&network->shape.at[network->shape.n - 1], word, strlen(word));
+        ok = !problem || gc_fail(why, "--activation %s: '%s' %s", text, word, problem);
+    }
+    free(copy);
+    return ok;
+}
+
+static bool exclude(const char *first, const void *a, const char *second, const void *b,
+                    struct gc_reason *why)
+{
+    return !a || !b || gc_fail(why, "--%s and --%s exclude each other", first, second);
+}
+
+static bool choose_class(struct gc_network *network, const struct gammacert_options *options,
+                         struct gc_reason *why)
+{
+    const char *declared = options->alpha ? options->alpha : options->beta;
+    if (declared && (options->activation || options->gain || options->delta))
+        return gc_fail(why, "--alpha and --beta define the class of activations, so they exclude "
+                            "--activation and --gain");
+    if (declared || options->delta) {
+        network->activation = declared ? GC_DECLARED : GC_TANH;
+        gc_vector_clear(&network->shape);
+    }
+    if (options->activation && !choose_activation(network, options->activation, why))
+        return false;
+    return !options->delta || network->activation == GC_TANH ||
+           gc_fail(why, "--delta is the δ of tanh(δs/2), so it excludes other activations");
+}
+
+static bool read_parameters(struct gc_network *network, const struct gammacert_options *o,
+                            struct gc_reason *why)
+{
+    struct gc_number two = gc_two;
+    const struct {
+        const char *option, *argument;
+        enum gc_parameter parameter;
+    } given[] = {{"gain", o->gain, GC_GAIN}, {"delta", o->delta, GC_GAIN},
+                 {"leak", o->leak, GC_LEAK}, {"resistance", o->resistance, GC_LEAK},
+                 {"tau", o->tau, GC_TAU},    {"capacitance", o->capacitance, GC_TAU},
+                 {"step", o->step, GC_STEP}, {"alpha", o->alpha, GC_ALPHA},
+                 {"beta", o->beta, GC_BETA}};
+    for (size_t k = 0; k < GC_COUNT(given); k++) {
+        const char *option = given[k].option;
+        struct gc_vector *v = &network->parameter[given[k].parameter];
+        if (!given[k].argument)
+            continue;
+        if (!gc_network_uses(network, given[k].parameter))
+            return gc_fail(why, "--%s has no meaning for the %s model", option,
+                           gc_model_names[network->model]);
+        if (!gc_read_option_vector(v, option, given[k].argument, network->W.rows, network, o, why))
+            return false;
+        size_t bad = gc_vector_first_nonpositive(v);
+        if (bad < v->n)
+            return gc_fail(why, "--%s must be positive, but entry %zu of '%.60s' is %s", option,
+                           bad + 1, given[k].argument, gc_number_brief(&v->at[bad]).text);
+        if (strcmp(option, "delta") == 0)
+            gc_vector_combine(v, v, gc_number_divide, &(struct gc_vector){1, &two});
+        if (strcmp(option, "resistance") == 0)
+            gc_vector_combine(v, &(struct gc_vector){0}, gc_number_divide, v);
+    }
+    return true;
+}
+
+bool gc_describe_network(struct gc_network *network, const struct gammacert_options *options,
+                         struct gc_reason *why)
+{
+    if (!exclude("gain", options->gain, "delta", options->delta, why) ||
+        !exclude("leak", options->leak, "resistance", options->resistance, why) ||
+        !exclude("tau", options->tau, "capacitance", options->capacitance, why) ||
+        !choose_model(network, options, why) || !choose_class(network, options, why))
+        return false;
+    if ((options->capacitance || options->resistance) && network->model != GC_LOCAL_FIELD)
+        return gc_fail(why, "--capacitance and --resistance belong to the hopfield model");
+    return read_parameters(network, options, why) && gc_network_validate(network, why);
+}
+
+bool gc_read_network(struct gc_network *out, char **description, const char *path,
+                     const struct gammacert_options *o, struct gc_reason *why)
+{
+    struct gc_read_options options = {o->format, o->key,        o->columns,  o->encoding,
+                                      o->as,     o->undirected, o->transpose};
+    struct gc_array array;
+    if (!gc_read_matrix(&array, path, &options, why))
+        return false;
+    *out = (struct gc_network){.W = array.matrix,
+                               .labels = array.labels,
+                               .label_count = array.labels ? array.matrix.rows : 0};
+    *description = array.description;
+    return true;
+}

@@ -1,0 +1,130 @@
+/* What a verified certificate shows, in the user's terms: a multiplier, or the neurons to blame. */
+#include "certify/handle.h"
+
+#include "certify/search/pieces.h"
+#include "verify/build.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { SHORT_MULTIPLIER = 12, LISTED_NEURONS = 10000 };
+
+struct gc_reason gc_neuron_name(const struct gc_network *network, size_t i)
+{
+    struct gc_reason name;
+    if (network->label_count > 0)
+        gc_say(&name, "%s", network->labels[i]);
+    else
+        gc_say(&name, "%zu", i + 1);
+    return name;
+}
+
+void gc_blamed_neurons(struct gc_indices *out, const struct gc_certificate *certificate)
+{
+    const struct gc_proof *proof = &certificate->proof;
+    const struct gc_vector *farkas = &proof->list[GC_MULTIPLIER];
+    size_t n = certificate->network.W.rows; /* rows i and n + i of a doubled B are neuron i */
+    bool *blamed = gc_allocate(n, sizeof *blamed);
+    for (size_t k = 0; k < proof->V.nonzeros; k++)
+        blamed[proof->V.index[k] % n] = true;
+    for (size_t k = 0; k < proof->cycle.n; k++)
+        blamed[proof->cycle.at[k]] = true;
+    for (size_t i = 0; certificate->claim.outcome == GC_FAILS && i < farkas->n; i++)
+        blamed[i] = gc_number_sign(&farkas->at[i]) != 0;
+    for (size_t i = 0; i < n; i++) {
+        if (blamed[i])
+            gc_indices_push(out, i);
+    }
+    free(blamed);
+}
+
+static bool multiplier_of(struct gc_search *search, struct gc_vector *out,
+                          struct gc_certificate *plain, const struct gc_proof *proof)
+{
+    for (int list = GC_SYMMETRIZER; list <= GC_MULTIPLIER; list++) {
+        if (proof->list[list].n > 0) {
+            gc_vector_copy(out, &proof->list[list]);
+            return true;
+        }
+    }
+    if (proof->block_count == 1) { /* the verifier has checked this very Gamma */
+        gc_proof_gamma(out, proof, proof->blocks->members.n, false);
+        return true;
+    }
+    struct gc_matrix B;
+    gc_build(&B, plain);
+    bool assembled = gc_assemble(search, out, proof, &B, NULL);
+    gc_matrix_clear(&B);
+    return assembled && gc_given_passes(search, plain, out);
+}
+
+bool gc_whole_multiplier(struct gc_vector *out, const struct gc_certificate *certificate,
+                         struct gc_reason *why)
+{
+    const struct gc_claim *claim = &certificate->claim;
+    const struct gc_condition *condition = claim->condition;
+    if (claim->every_gain)
+        return gc_fail(why, "this certificate is about every gain, and has no one Γ");
+    if (condition->test == GC_TEST_MINORS && !(condition->flags & GC_SYMMETRIC))
+        return gc_fail(why, "%s has no multiplier", condition->name);
+    struct gc_search search = {0};
+    struct gc_certificate plain = {certificate->network,
+                                   {condition, .rate = claim->rate}}; /* borrowed */
+    struct gc_proof own = {0};
+    bool ok = gc_request_search(&search, &(struct gammacert_options){0}, &search.why);
+    search.unexplained = true;
+    /* The multiplier of a proof via another condition need not serve this one. */
+    bool foreign =
+        certificate->proof.via && claim->outcome == GC_HOLDS && !(condition->flags & GC_SYMMETRIC);
+    ok = ok &&
+         (!foreign ||
+          gc_search_condition(&search, &own, certificate, condition->name) == GC_PROVED) &&
+         multiplier_of(&search, out, &plain, foreign ? &own : &certificate->proof);
+    if (!ok)
+        *why = search.why;
+    gc_proof_clear(&plain.proof);
+    gc_proof_clear(&own);
+    gc_search_clear(&search);
+    return ok;
+}
+
+void gc_short_multiplier(struct gc_vector *out, const struct gammacert *handle)
+{
+    struct gc_reason ignored;
+    if (handle->verdict != GC_PROVED ||
+        gc_certificate_order(&handle->certificate) > SHORT_MULTIPLIER ||
+        !gc_whole_multiplier(out, &handle->certificate, &ignored))
+        gc_vector_clear(out);
+}
+
+json_t *gc_handle_json(const struct gammacert *handle)
+{
+    const struct gc_certificate *certificate = &handle->certificate;
+    bool settled = handle->verdict == GC_PROVED || handle->verdict == GC_REFUTED;
+    json_t *result =
+        gc_json_verdict(handle->verdict, certificate, settled ? NULL : handle->why.text);
+    if (handle->description)
+        json_object_set_new(result, "read", gc_json_text(handle->description));
+    if (handle->verdict == GC_PROVED && handle->margin > 0 && isfinite(handle->margin))
+        json_object_set_new(result, "estimated_margin", json_real(handle->margin));
+
+    struct gc_vector gamma = {0};
+    gc_short_multiplier(&gamma, handle);
+    if (gamma.n > 0)
+        json_object_set_new(result, "gamma", json_array());
+    for (size_t i = 0; i < gamma.n; i++)
+        json_array_append_new(json_object_get(result, "gamma"), gc_json_number(&gamma.at[i]));
+    gc_vector_clear(&gamma);
+
+    struct gc_indices blamed = {0};
+    if (handle->verdict == GC_REFUTED)
+        gc_blamed_neurons(&blamed, certificate);
+    if (blamed.n > 0 && blamed.n <= LISTED_NEURONS)
+        json_object_set_new(result, "blamed", json_array());
+    for (size_t p = 0; blamed.n <= LISTED_NEURONS && p < blamed.n; p++)
+        json_array_append_new(
+            json_object_get(result, "blamed"),
+            json_string(gc_neuron_name(&certificate->network, blamed.at[p]).text));
+    gc_indices_clear(&blamed);
+    return result;
+}

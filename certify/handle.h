@@ -1,0 +1,68 @@
+/* The inside of the library's handle, and what the commands use beside the public functions. */
+#ifndef GC_HANDLE_H
+#define GC_HANDLE_H
+
+#include "certify/gammacert.h"
+#include "certify/search/search.h"
+#include "formats/read.h"
+#include "formats/write/json.h"
+#include "verify/audit.h"
+
+struct gammacert {
+    struct gc_certificate certificate;
+    char *description; /* of the file that was read, or NULL */
+    enum gc_verdict verdict;
+    bool verified; /* the verifier has confirmed the certificate: a proof, refutation or
+                      counterexample */
+    double margin; /* an estimate; 0 if there is none */
+    struct gc_reason why;
+};
+
+void gc_handle_clear(struct gammacert *handle);
+
+/* describe.c: gives a network that has its weights the rest of its description, and validates it.
+ */
+bool gc_describe_network(struct gc_network *network, const struct gammacert_options *options,
+                         struct gc_reason *why);
+/* Reads weights in any format, or a network file, into a zeroed network. The caller frees both. */
+bool gc_read_network(struct gc_network *out, char **description, const char *path,
+                     const struct gammacert_options *options, struct gc_reason *why);
+/* Reads the VECTOR of an option, for n rows; the reason names the option. */
+bool gc_read_option_vector(struct gc_vector *out, const char *option, const char *argument,
+                           size_t n, const struct gc_network *network,
+                           const struct gammacert_options *options, struct gc_reason *why);
+
+/* request.c: the options as the search and the verifier take them. Outputs start zeroed. */
+bool gc_request_limits(struct gc_check *out, const struct gammacert_options *options,
+                       struct gc_reason *why);
+bool gc_request_search(struct gc_search *out, const struct gammacert_options *options,
+                       struct gc_reason *why);
+bool gc_request_claim(struct gc_certificate *certificate, const struct gammacert_options *options,
+                      struct gc_reason *why);
+bool gc_request_question(struct gc_question *out, const struct gc_network *network,
+                         const struct gammacert_options *options, struct gc_reason *why);
+void gc_question_clear(struct gc_question *question);
+/* A positive, finite number. */
+bool gc_parse_positive(double *out, const char *option, const char *text, struct gc_reason *why);
+/* A number of seconds, which may end in s, m or h. */
+bool gc_parse_duration(double *seconds, const char *text, struct gc_reason *why);
+
+/*
+ * suggest.c: the position of a name in a list that ends with NULL, in any letter case. Otherwise
+ * -1, with a reason that offers the nearest name, or them all.
+ */
+int gc_choose(const char *const *names, const char *name, const char *what, struct gc_reason *why);
+
+/* findings.c: what a verified certificate shows, in the user's terms. */
+/* The label of a neuron, or its number from 1. */
+struct gc_reason gc_neuron_name(const struct gc_network *network, size_t i);
+/* The neurons on which a refutation or counterexample lives, ascending; perhaps none. */
+void gc_blamed_neurons(struct gc_indices *out, const struct gc_certificate *certificate);
+/* One multiplier for the whole matrix, confirmed as `check` would, for a proved certificate. */
+bool gc_whole_multiplier(struct gc_vector *out, const struct gc_certificate *certificate,
+                         struct gc_reason *why);
+/* The multiplier of a proof that is short enough to show beside the verdict; otherwise empty. */
+void gc_short_multiplier(struct gc_vector *out, const struct gammacert *handle);
+json_t *gc_handle_json(const struct gammacert *handle);
+
+#endif

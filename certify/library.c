@@ -1,0 +1,202 @@
+/* The public functions. */
+#include "certify/handle.h"
+
+#include "certify/search/pieces.h"
+#include "formats/read/reading.h"
+#include "formats/real.h"
+#include "formats/write/certificate.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+_Static_assert((int)GAMMACERT_ERROR == GC_ERROR && (int)GAMMACERT_PROVED == GC_PROVED &&
+                   (int)GAMMACERT_REFUTED == GC_REFUTED &&
+                   (int)GAMMACERT_UNDECIDED == GC_UNDECIDED &&
+                   (int)GAMMACERT_REJECTED == GC_REJECTED,
+               "the public verdicts are the verifier's");
+
+static const struct gammacert_options *or_defaults(const struct gammacert_options *options)
+{
+    static const struct gammacert_options defaults;
+    return options ? options : &defaults;
+}
+
+struct gammacert *gammacert_new(void)
+{
+    return gc_allocate(1, sizeof(struct gammacert));
+}
+
+void gc_handle_clear(struct gammacert *handle)
+{
+    gc_certificate_clear(&handle->certificate);
+    free(handle->description);
+    *handle = (struct gammacert){.why = handle->why};
+}
+
+void gammacert_free(struct gammacert *handle)
+{
+    if (handle)
+        gc_handle_clear(handle);
+    free(handle);
+}
+
+const char *gammacert_message(const struct gammacert *handle)
+{
+    return handle->why.text;
+}
+
+/* A handle never keeps half of a network or certificate. */
+static bool keep_if(struct gammacert *handle, bool complete)
+{
+    if (!complete)
+        gc_handle_clear(handle);
+    return complete;
+}
+
+bool gammacert_read_weights(struct gammacert *handle, const char *path,
+                            const struct gammacert_options *options)
+{
+    struct gc_network *network = &handle->certificate.network;
+    options = or_defaults(options);
+    gc_handle_clear(handle);
+    return keep_if(handle,
+                   gc_read_network(network, &handle->description, path, options, &handle->why) &&
+                       gc_describe_network(network, options, &handle->why));
+}
+
+/* Without rows and columns, the entries are those of a dense matrix. */
+static bool set_entries(struct gammacert *handle, size_t n, size_t count, const size_t *rows,
+                        const size_t *columns, const double *weights,
+                        const struct gammacert_options *options)
+{
+    struct gc_entries entries = {0};
+    gc_handle_clear(handle);
+    bool ok = (n > 0 && n <= GC_MAX_NEURONS) ||
+              gc_fail(&handle->why, "a network has 1 to %d neurons", GC_MAX_NEURONS);
+    for (size_t k = 0; ok && k < count; k++) {
+        size_t i = rows ? rows[k] : k / n, j = rows ? columns[k] : k % n;
+        ok = (i < n && j < n && isfinite(weights[k])) ||
+             gc_fail(&handle->why,
+                     "the weight in row %zu, column %zu is outside the matrix or not finite", i, j);
+        struct gc_number x = gc_number_of_double(ok ? weights[k] : 0);
+        if (gc_number_sign(&x) != 0)
+            gc_entries_add(&entries, options->transpose ? j : i, options->transpose ? i : j, &x);
+    }
+    if (ok)
+        gc_entries_finish(&handle->certificate.network.W, &entries, n, n);
+    gc_entries_clear(&entries);
+    return keep_if(handle,
+                   ok && gc_describe_network(&handle->certificate.network, options, &handle->why));
+}
+
+bool gammacert_set_dense(struct gammacert *handle, size_t n, const double *weights,
+                         const struct gammacert_options *options)
+{
+    return set_entries(handle, n, n * n, NULL, NULL, weights, or_defaults(options));
+}
+
+bool gammacert_set_sparse(struct gammacert *handle, size_t n, size_t count, const size_t *rows,
+                          const size_t *columns, const double *weights,
+                          const struct gammacert_options *options)
+{
+    return set_entries(handle, n, count, rows, columns, weights, or_defaults(options));
+}
+
+bool gammacert_read_certificate(struct gammacert *handle, const char *path)
+{
+    gc_handle_clear(handle);
+    return keep_if(handle, gc_certificate_load(&handle->certificate, path, &handle->why));
+}
+
+static enum gammacert_verdict conclude(struct gammacert *handle, enum gc_verdict verdict,
+                                       bool counterexample)
+{
+    bool settled = verdict == GC_PROVED || verdict == GC_REFUTED;
+    handle->verdict = verdict;
+    handle->verified = settled || counterexample;
+    if (settled)
+        handle->why.text[0] = '\0';
+    return (enum gammacert_verdict)verdict;
+}
+
+static bool read_multiplier(struct gc_vector *out, struct gammacert *handle, const char *gamma,
+                            const struct gammacert_options *options)
+{
+    struct gc_certificate *certificate = &handle->certificate;
+    bool symmetric = certificate->claim.condition->flags & GC_SYMMETRIC;
+    size_t n = symmetric ? certificate->network.W.rows : gc_certificate_order(certificate);
+    if (!gc_read_option_vector(out, "gamma", gamma, n, &certificate->network, options,
+                               &handle->why))
+        return false;
+    while (out->n < n)
+        gc_vector_push(out, &out->at[0]);
+    return true;
+}
+
+/* With `gamma`, the claim is about that multiplier. */
+static enum gammacert_verdict settle(struct gammacert *handle, const char *gamma,
+                                     const struct gammacert_options *options)
+{
+    struct gc_search search = {0};
+    struct gc_vector multiplier = {0};
+    enum gc_verdict verdict = GC_ERROR;
+    gc_proof_clear(&handle->certificate.proof);
+    if (gc_request_search(&search, options, &handle->why) &&
+        gc_request_claim(&handle->certificate, options, &handle->why) &&
+        (!gamma || read_multiplier(&multiplier, handle, gamma, options))) {
+        verdict = gamma ? gc_prove_given(&search, &handle->certificate, &multiplier)
+                        : gc_prove(&search, &handle->certificate);
+        handle->why = search.why;
+    }
+    handle->margin = search.margin;
+    gc_vector_clear(&multiplier);
+    gc_search_clear(&search);
+    return conclude(handle, verdict, verdict == GC_REJECTED);
+}
+
+enum gammacert_verdict gammacert_certify(struct gammacert *handle,
+                                         const struct gammacert_options *options)
+{
+    return settle(handle, NULL, or_defaults(options));
+}
+
+enum gammacert_verdict gammacert_check(struct gammacert *handle, const char *gamma,
+                                       const struct gammacert_options *options)
+{
+    return settle(handle, gamma ? gamma : "", or_defaults(options));
+}
+
+enum gammacert_verdict gammacert_verify(struct gammacert *handle, const struct gammacert *network,
+                                        const struct gammacert_options *options)
+{
+    const struct gc_certificate *certificate = &handle->certificate;
+    struct gc_check check = {0};
+    struct gc_question question = {.network = network ? &network->certificate.network : NULL};
+    enum gc_verdict verdict = GC_ERROR;
+    options = or_defaults(options);
+    if (!certificate->claim.condition)
+        gc_fail(&check.why, "there is no certificate yet");
+    else if (gc_request_limits(&check, options, &check.why) &&
+             gc_request_question(&question, &certificate->network, options, &check.why))
+        verdict = gc_audit(&check, certificate, &question);
+    gc_question_clear(&question);
+    handle->why = check.why;
+    return conclude(handle, verdict, check.counterexample);
+}
+
+bool gammacert_write_certificate(struct gammacert *handle, const char *path)
+{
+    if (!handle->verified)
+        return gc_fail(&handle->why, "there is no verified certificate to write");
+    return gc_certificate_save(&handle->certificate, path, &handle->why);
+}
+
+char *gammacert_json(const struct gammacert *handle)
+{
+    json_t *result = gc_handle_json(handle);
+    char *text = json_dumps(result, JSON_REAL_PRECISION(6));
+    json_decref(result);
+    if (!text)
+        gc_exhausted();
+    return text;
+}

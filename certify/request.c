@@ -1,0 +1,141 @@
+/* The options that state a claim, a question or the effort to spend. */
+#include "certify/handle.h"
+
+#include "formats/real.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool gc_parse_positive(double *out, const char *option, const char *text, struct gc_reason *why)
+{
+    struct gc_number x = {0};
+    *out = gc_number_parse(&x, text, strlen(text)) ? 0 : gc_number_to_double(&x, 0);
+    gc_number_clear(&x);
+    return (*out > 0 && isfinite(*out)) ||
+           gc_fail(why, "--%s needs a positive number, not '%s'", option, text);
+}
+
+bool gc_parse_duration(double *seconds, const char *text, struct gc_reason *why)
+{
+    char *copy = gc_copy_text(text), *unit = copy + strcspn(copy, "smh");
+    double factor = *unit == 'h' ? 3600 : *unit == 'm' ? 60 : 1;
+    if (strlen(unit) == 1)
+        *unit = '\0';
+    bool ok = gc_parse_positive(seconds, "time-limit", copy, why);
+    *seconds *= factor;
+    free(copy);
+    return ok;
+}
+
+bool gc_request_limits(struct gc_check *out, const struct gammacert_options *options,
+                       struct gc_reason *why)
+{
+    out->exact = options->exact;
+    return (!options->max_work || gc_parse_limit(&out->max_work, options->max_work, why)) &&
+           (!options->max_memory || gc_parse_limit(&out->max_megabytes, options->max_memory, why));
+}
+
+bool gc_request_search(struct gc_search *out, const struct gammacert_options *options,
+                       struct gc_reason *why)
+{
+    static const char *const solvers[] = {"auto", "csdp", NULL};
+    int solver = options->solver ? gc_choose(solvers, options->solver, "solver", why) : 0;
+    double seconds = 0;
+    if (solver < 0 || !gc_request_limits(&out->limits, options, why) ||
+        (options->time_limit && !gc_parse_duration(&seconds, options->time_limit, why)))
+        return false;
+    /* The network, B and their copies need room beside the largest table. */
+    double megabytes =
+        out->limits.max_megabytes ? out->limits.max_megabytes : GC_DEFAULT_MAX_MEGABYTES;
+    megabytes = fmax(fmin(megabytes, 0.6 * gc_memory_available() / (1 << 20)), 1);
+    out->limits.max_megabytes = (uint64_t)megabytes;
+    out->only_sdp = solver == 1;
+    out->effort = (struct gc_effort){seconds > 0 ? gc_clock() + seconds : 0, megabytes * (1 << 20),
+                                     options->progress, options->progress_data};
+    return true;
+}
+
+/* The name as the table spells it. */
+static const char *choose_condition(const char *text, struct gc_reason *why)
+{
+    const char *names[64] = {0};
+    size_t count = 0;
+    for (const struct gc_condition *row = gc_conditions; row->name; row++) {
+        if (gc_condition_named(row->name) == row)
+            names[count++] = row->name;
+    }
+    int chosen = gc_choose(names, text, "condition", why);
+    return chosen < 0 ? NULL : names[chosen];
+}
+
+/* A file of bounds is laid out as the weights are, so it is transposed with them. */
+static bool read_bounds(struct gc_tolerance *out, const struct gc_network *network,
+                        const struct gammacert_options *options, struct gc_reason *why)
+{
+    struct gammacert_options file = {
+        .encoding = options->encoding, .as = options->as, .transpose = options->transpose};
+    struct gc_network bounds = {0};
+    char *description = NULL;
+    bool ok = gc_read_network(&bounds, &description, options->tolerance, &file, why) ||
+              gc_fail(why, "--tolerance is a number, a percentage or a file: %s", why->text);
+    for (size_t i = 0; ok && i < bounds.label_count && i < network->label_count; i++) {
+        if (strcmp(bounds.labels[i], network->labels[i]) != 0)
+            ok = gc_fail(why, "--tolerance %s: neuron %zu is '%s' there, but '%s' in the weights",
+                         options->tolerance, i + 1, bounds.labels[i], network->labels[i]);
+    }
+    out->kind = GC_BOUNDS;
+    out->bounds = bounds.W;
+    bounds.W = (struct gc_matrix){0};
+    gc_network_clear(&bounds);
+    free(description);
+    return ok;
+}
+
+static bool request_quantities(struct gc_vector *rate, struct gc_tolerance *tolerance,
+                               const struct gc_network *network,
+                               const struct gammacert_options *options, struct gc_reason *why)
+{
+    if (options->tolerance &&
+        !gc_parse_tolerance(tolerance, options->tolerance, options->keep_zeros) &&
+        !read_bounds(tolerance, network, options, why))
+        return false;
+    if (options->keep_zeros && tolerance->kind != GC_NONZERO)
+        return gc_fail(why, "--keep-zeros needs an absolute --tolerance");
+    return !options->rate || gc_parse_rate(rate, options->rate, why);
+}
+
+bool gc_request_claim(struct gc_certificate *certificate, const struct gammacert_options *options,
+                      struct gc_reason *why)
+{
+    struct gc_claim *claim = &certificate->claim;
+    const struct gc_network *network = &certificate->network;
+    const char *name = NULL;
+    gc_claim_clear(claim);
+    if (network->W.rows == 0)
+        return gc_fail(why, "there is no network yet");
+    return (!options->condition || (name = choose_condition(options->condition, why))) &&
+           (claim->condition = gc_condition_find(name, network, why)) &&
+           request_quantities(&claim->rate, &claim->tolerance, network, options, why) &&
+           gc_claim_validate(claim, network, why);
+}
+
+bool gc_request_question(struct gc_question *out, const struct gc_network *network,
+                         const struct gammacert_options *options, struct gc_reason *why)
+{
+    char *tags = options->require ? gc_copy_text(options->require) : NULL;
+    bool ok = !options->condition || (out->condition = choose_condition(options->condition, why));
+    for (char *rest = tags; ok && rest;) {
+        int tag = gc_choose(gc_tag_names, strsep(&rest, ","), "conclusion", why);
+        ok = tag >= 0;
+        out->tags |= ok ? GC_BIT(tag) : 0;
+    }
+    free(tags);
+    return ok && request_quantities(&out->rate, &out->tolerance, network, options, why);
+}
+
+void gc_question_clear(struct gc_question *question)
+{
+    gc_vector_clear(&question->rate);
+    gc_tolerance_clear(&question->tolerance);
+}
