@@ -15,7 +15,7 @@ void gc_matrix_reserve(struct gc_matrix *A, size_t columns, size_t entries)
     size_t capacity = 1; /* a power of two, as gc_grow expects */
     while (capacity < entries)
         capacity *= 2;
-    gc_matrix_init(A, columns);
+    *A = (struct gc_matrix){.columns = columns, .start = gc_allocate(1, sizeof *A->start)};
     A->index = allocate_large(capacity, sizeof *A->index);
     A->value = allocate_large(capacity, sizeof *A->value);
 }
