@@ -8,6 +8,7 @@
 struct gc_read_options {
     const char *format, *key, *columns, *encoding, *as;
     bool undirected, transpose;
+    bool rectangular; /* a table of any shape, whose "path" may also be the numbers themselves */
 };
 
 struct gc_array {

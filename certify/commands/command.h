@@ -51,13 +51,20 @@ struct gc_command {
 };
 
 extern const struct gc_command gc_certify_command, gc_check_command, gc_verify_command,
-    gc_show_command, gc_conditions_command, gc_margin_command, gc_import_command;
+    gc_show_command, gc_conditions_command, gc_margin_command, gc_import_command,
+    gc_generate_command;
 
 /* arguments.c */
 extern const struct gc_option gc_shared_options[];
 bool gc_parse_arguments(struct gc_call *call, int count, char **words, struct gc_reason *why);
 /* False if the path is also one of the call's inputs, which writing it would destroy. */
 bool gc_may_write(const struct gc_call *call, const char *path, struct gc_reason *why);
+
+/* values.c: a NULL text leaves the value as it is; for a seed that is 1. */
+bool gc_parse_whole(size_t *out, const char *option, const char *text, size_t least, size_t most,
+                    struct gc_reason *why);
+bool gc_parse_seed(size_t *out, const char *text, struct gc_reason *why);
+bool gc_parse_probability(double *out, const char *option, const char *text, struct gc_reason *why);
 
 /* help.c */
 void gc_print_overview(FILE *file, const struct gc_command *const *commands);

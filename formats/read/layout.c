@@ -120,6 +120,28 @@ static bool check_square_table(const struct gc_layout *layout)
     return true;
 }
 
+/* Where any shape will do, the shape cannot tell numbered rows and columns from weights. */
+static bool check_rectangle(const struct gc_layout *layout)
+{
+    const struct gc_reading *reading = layout->reading;
+    const struct gc_row *top = &layout->sample[layout->first];
+    if (layout->header && gc_header_tells_direction(layout->header))
+        return gc_fail(reading->why, "this is an edge list, but a table is needed");
+    for (uint64_t start = 0; start < 2; start++) {
+        if (!layout->header && !reading->format.header && top->count > 1 + 2 * start &&
+            gc_row_counts(top, 0, start) && (top->count > 2 || layout->rows > 2))
+            return gc_fail(reading->why,
+                           "line %zu is ambiguous: it counts upwards, like a header; give --format "
+                           "header or --format no-header",
+                           top->line);
+        if (!layout->labelled && !reading->format.labels && layout->rows > 2 &&
+            gc_column_counts(layout, layout->first, start))
+            return gc_fail(reading->why, "the first column is ambiguous: it counts upwards, like "
+                                         "labels; give --format labels or --format no-labels");
+    }
+    return true;
+}
+
 static bool read_as_laid_out(struct gc_layout *layout)
 {
     struct gc_reading *reading = layout->reading;
@@ -127,6 +149,8 @@ static bool read_as_laid_out(struct gc_layout *layout)
     if (reading->format.edges == GC_YES)
         return gc_read_edges(layout);
     layout->labelled = has_row_labels(layout);
+    if (reading->options->rectangular)
+        return check_rectangle(layout) && gc_read_table(layout);
     bool square = gc_shape_fits(reading, layout->rows, typical->count - layout->labelled) &&
                   2 * gc_count_numeric(typical) >= typical->count &&
                   (!layout->labelled || gc_numeric_at(typical, 1));

@@ -1,7 +1,9 @@
 /* The weights of a network, from a file. */
-#include "formats/read/reading.h"
+#include "formats/read/text.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 void gc_array_clear(struct gc_array *array)
 {
@@ -24,6 +26,18 @@ static bool check_options_applied(const struct gc_reading *reading)
     return true;
 }
 
+static bool read_file_or_text(struct gc_reading *reading, const char *path)
+{
+    if (!reading->options->rectangular || strcmp(path, "-") == 0 || access(path, F_OK) == 0)
+        return gc_read_file(reading, path);
+    const char *start = gc_find_pasted(path);
+    if (start)
+        return gc_read_pasted(reading, path, start);
+    return path[strspn(path, "0123456789+-./eE,; \t\n")]
+               ? gc_read_file(reading, path)
+               : gc_read_unbracketed(reading, gc_span_of(path));
+}
+
 bool gc_read_matrix(struct gc_array *out, const char *path, const struct gc_read_options *options,
                     struct gc_reason *why)
 {
@@ -32,7 +46,7 @@ bool gc_read_matrix(struct gc_array *out, const char *path, const struct gc_read
     *out = (struct gc_array){0};
     if (!gc_reading_init(&reading, options, 0, why))
         return false;
-    if (!gc_read_file(&reading, path) || !check_options_applied(&reading)) {
+    if (!read_file_or_text(&reading, path) || !check_options_applied(&reading)) {
         gc_reading_clear(&reading);
         return gc_name_file(why, path);
     }

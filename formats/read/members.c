@@ -31,7 +31,7 @@ static int rank(const struct gc_reading *reading, const struct gc_member *member
     if (reading->options->key)
         return strcmp(reading->options->key, member->name) == 0 ? 2 : 0;
     if (tensor->element == GC_OTHER || tensor->long_axes > 2 ||
-        !gc_shape_fits(reading, tensor->rows, tensor->columns))
+        !(gc_shape_fits(reading, tensor->rows, tensor->columns) || reading->options->rectangular))
         return 0;
     if (tensor->long_axes == 0)
         return 1;

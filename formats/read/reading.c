@@ -101,7 +101,7 @@ bool gc_check_shape(struct gc_reading *reading, size_t rows, size_t columns)
     if (rows > GC_MAX_NEURONS || columns > GC_MAX_NEURONS)
         return gc_fail(reading->why, "%zu x %zu is past the limit of %d neurons", rows, columns,
                        GC_MAX_NEURONS);
-    if (gc_shape_fits(reading, rows, columns))
+    if (gc_shape_fits(reading, rows, columns) || reading->options->rectangular)
         return true;
     if (reading->neurons == 0)
         return gc_fail(reading->why, "the matrix is %zu x %zu, not square", rows, columns);
