@@ -115,6 +115,7 @@ MATRICES = {name: (cert(*arguments), "does not show its claim") for name, argume
     "sizes of weights": ("0 -2; -2 0", "D1 holds", "multiplier 1 1"),
     "columns": (CHAIN, "D2 gamma-holds", "multiplier 1 5"),
     "positive part": ("-1 1.5; 1.5 -1", "D7 holds", "multiplier 1 1"),
+    "D7 does not halve": ("0 0; 1.5 0", "D7 gamma-holds", "multiplier 1 1"),
     "leak in D7": (MILD, "D7 holds", "multiplier 1 1", "local-field sat; leak 0.25"),
     "columns in D8": ("0 0; 2 0", "D8 holds", "multiplier 1 99"),
     "H1": ("-1", "H1 holds", "symmetrizer 1;" + SPLIT, SAT),
@@ -266,6 +267,10 @@ INVALID_PROOFS = {f"{group}, {name}": case for group, cases in {
 
 NO_VIA = "cannot go via"
 FORBIDDEN_CLAIMS = {
+    "a discrete leak above 1": (cert("0", "contraction holds", SPLIT, "discrete gelu; leak 3"),
+                                "(0, 1]"),
+    "C5 with alpha alone": (cert("2", "C5 holds", ONE, "static declared; alpha 1"), "without beta"),
+    "C4 with beta alone": (cert("0", "C4 holds", ONE, "static declared; beta 1"), "without alpha"),
     "a zero rate": (cert("0", "P1 holds; rate 0", ONE), "one positive number"),
     "a negative rate": (cert("2", "P1 holds; rate -2", ONE), "one positive number"),
     "two rates": (cert("0 0; 0 0", "P1 holds; rate 0.1 0.1", WHOLE), "one positive number"),
