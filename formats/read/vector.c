@@ -29,7 +29,8 @@ static bool read_list(struct gc_reading *reading, const char *argument)
     if (strncmp(problem, "line 1, column", 14) == 0)
         return gc_fail(reading->why, "entry%s", problem + 14);
     return gc_fail(reading->why, "%s%s", problem + (strncmp(problem, "line 1: ", 8) == 0 ? 8 : 0),
-                   reading->matrix.columns == 2 ? "; write decimals with a point" : "");
+                   reading->matrix.columns == 2 ? "; if one decimal is meant, write it with a point"
+                                                : "");
 }
 
 static bool take_entries(struct gc_vector *out, const struct gc_matrix *A, struct gc_reason *why)
@@ -130,7 +131,7 @@ bool gc_read_vector(struct gc_vector *out, const char *argument, size_t n, char 
         ok = labels ? match_labels(out, reading.labels, labels, n, why)
                     : check_order(reading.labels, out->n, why);
     if (!ok && !list && strncmp(why->text, "cannot open", 11) == 0)
-        gc_fail(why, "is not a number or a list of numbers; as a file, %s", why->text);
+        gc_fail(why, "not a number or a list of numbers; as a file, %s", why->text);
     if (!ok && !list)
         gc_name_file(why, path);
     if (!ok)
