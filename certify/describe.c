@@ -134,12 +134,71 @@ bool gc_describe_network(struct gc_network *network, const struct gammacert_opti
     return read_parameters(network, options, why) && gc_network_validate(network, why);
 }
 
+/* FNV-1a over the text and its terminator, with the offset basis folded in so that 0 can start. */
+uint64_t gc_hash_text(uint64_t hash, const char *text)
+{
+    const uint64_t basis = 0xcbf29ce484222325, prime = 0x100000001b3;
+    hash ^= basis;
+    for (size_t k = 0, size = text ? strlen(text) + 1 : 0; k < size; k++)
+        hash = (hash ^ (unsigned char)text[k]) * prime;
+    return hash ^ basis;
+}
+
+uint64_t gc_hash_description(const struct gammacert_options *o)
+{
+    const char *texts[] = {o->model, o->activation,  o->gain,       o->leak,
+                           o->tau,   o->step,        o->alpha,      o->beta,
+                           o->delta, o->capacitance, o->resistance, o->transpose ? "" : NULL};
+    uint64_t hash = 0;
+    bool any = false;
+    for (size_t k = 0; k < GC_COUNT(texts); k++) {
+        hash = gc_hash_text(gc_hash_text(hash, texts[k]), "");
+        any = any || texts[k];
+    }
+    return any ? hash : 0;
+}
+
+bool gc_is_own_file(const char *path, const char *kind)
+{
+    struct stat status;
+    char word[16] = "";
+    bool regular = strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    FILE *file = regular ? fopen(path, "rb") : NULL;
+    bool own = file && fscanf(file, " gammacert %15s", word) == 1 && strcmp(word, kind) == 0;
+    if (file)
+        fclose(file);
+    return own;
+}
+
+static bool read_own_file(struct gc_network *out, char **description, const char *path,
+                          const struct gammacert_options *o, struct gc_reason *why)
+{
+    if (o->format || o->key || o->columns || o->undirected)
+        return gc_fail(why,
+                       "%s: --format, --key, --columns and --undirected have no meaning for "
+                       "gammacert's own files",
+                       path);
+    if (!gc_network_load(out, path, why))
+        return false;
+    if (o->transpose) {
+        struct gc_matrix as_stored = out->W;
+        out->W = (struct gc_matrix){0};
+        gc_matrix_transpose(&out->W, &as_stored);
+        gc_matrix_clear(&as_stored);
+    }
+    *description = gc_printed("a stored network, %zu x %zu%s", out->W.rows, out->W.rows,
+                              o->transpose ? ", transposed" : "");
+    return true;
+}
+
 bool gc_read_network(struct gc_network *out, char **description, const char *path,
                      const struct gammacert_options *o, struct gc_reason *why)
 {
     struct gc_read_options options = {o->format, o->key,        o->columns,  o->encoding,
                                       o->as,     o->undirected, o->transpose};
     struct gc_array array;
+    if (gc_is_own_file(path, "network") || gc_is_own_file(path, "certificate"))
+        return read_own_file(out, description, path, o, why);
     if (!gc_read_matrix(&array, path, &options, why))
         return false;
     *out = (struct gc_network){.W = array.matrix,

@@ -14,19 +14,22 @@
 extern "C" {
 #endif
 
-/* Compare with GAMMACERT_PROVED: every verdict but an error is true to C. */
+/*
+ * Compare with GAMMACERT_PROVED: every verdict but an error is true to C. Refuted means that the
+ * condition cannot hold, which does not say that the network is unstable.
+ */
 enum gammacert_verdict {
     GAMMACERT_ERROR,
     GAMMACERT_PROVED,
-    GAMMACERT_REFUTED, /* the condition cannot hold, which does not say that the network is unstable
-                        */
+    GAMMACERT_REFUTED,
     GAMMACERT_UNDECIDED,
     GAMMACERT_REJECTED,
 };
 
 /*
  * The command line's options, with the same text, which keeps numbers exact. NULL or false is the
- * default, and a NULL pointer to the whole is all defaults. Each function reads its own groups.
+ * default, and a NULL pointer to the whole is all defaults. The first two groups count when a
+ * network is set; a later call may repeat them or leave them out, but not change them.
  */
 struct gammacert_options {
     /* the file */
@@ -47,6 +50,7 @@ struct gammacert_options {
 
 struct gammacert;
 
+/* Never NULL. Freeing NULL does nothing. */
 struct gammacert *gammacert_new(void);
 void gammacert_free(struct gammacert *handle);
 

@@ -12,9 +12,10 @@ struct gammacert {
     struct gc_certificate certificate;
     char *description; /* of the file that was read, or NULL */
     enum gc_verdict verdict;
-    bool verified; /* the verifier has confirmed the certificate: a proof, refutation or
-                      counterexample */
-    double margin; /* an estimate; 0 if there is none */
+    bool verified;      /* the verifier has confirmed the certificate: a proof, refutation or
+                           counterexample */
+    double margin;      /* an estimate; 0 if there is none */
+    uint64_t described; /* a hash of the options that described the network; 0 for none */
     struct gc_reason why;
 };
 
@@ -24,6 +25,12 @@ void gc_handle_clear(struct gammacert *handle);
  */
 bool gc_describe_network(struct gc_network *network, const struct gammacert_options *options,
                          struct gc_reason *why);
+/* A hash of the options that describe a network; 0 if none is given. */
+uint64_t gc_hash_description(const struct gammacert_options *options);
+/* Extends a hash, which starts from 0, by a text or NULL. Stored file names depend on it. */
+uint64_t gc_hash_text(uint64_t hash, const char *text);
+/* Whether a regular file begins as one of ours, of the kind "certificate" or "network". */
+bool gc_is_own_file(const char *path, const char *kind);
 /* Reads weights in any format, or a network file, into a zeroed network. The caller frees both. */
 bool gc_read_network(struct gc_network *out, char **description, const char *path,
                      const struct gammacert_options *options, struct gc_reason *why);

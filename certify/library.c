@@ -48,9 +48,28 @@ const char *gammacert_message(const struct gammacert *handle)
 /* A handle never keeps half of a network or certificate. */
 static bool keep_if(struct gammacert *handle, bool complete)
 {
-    if (!complete)
+    if (complete)
+        handle->why.text[0] = '\0';
+    else
         gc_handle_clear(handle);
     return complete;
+}
+
+static bool describe(struct gammacert *handle, const struct gammacert_options *options)
+{
+    handle->described = gc_hash_description(options);
+    return gc_describe_network(&handle->certificate.network, options, &handle->why);
+}
+
+/* A gain, say, that came too late to count must not be taken as proved. */
+static bool is_described(const struct gammacert *handle, const struct gammacert_options *options,
+                         struct gc_reason *why)
+{
+    uint64_t described = gc_hash_description(options);
+    if (handle->certificate.network.W.rows == 0)
+        return gc_fail(why, "there is no network yet");
+    return !described || described == handle->described ||
+           gc_fail(why, "the options describe another network than they did when it was set");
 }
 
 bool gammacert_read_weights(struct gammacert *handle, const char *path,
@@ -61,7 +80,7 @@ bool gammacert_read_weights(struct gammacert *handle, const char *path,
     gc_handle_clear(handle);
     return keep_if(handle,
                    gc_read_network(network, &handle->description, path, options, &handle->why) &&
-                       gc_describe_network(network, options, &handle->why));
+                       describe(handle, options));
 }
 
 /* Without rows and columns, the entries are those of a dense matrix. */
@@ -85,8 +104,7 @@ static bool set_entries(struct gammacert *handle, size_t n, size_t count, const 
     if (ok)
         gc_entries_finish(&handle->certificate.network.W, &entries, n, n);
     gc_entries_clear(&entries);
-    return keep_if(handle,
-                   ok && gc_describe_network(&handle->certificate.network, options, &handle->why));
+    return keep_if(handle, ok && describe(handle, options));
 }
 
 bool gammacert_set_dense(struct gammacert *handle, size_t n, const double *weights,
@@ -141,7 +159,8 @@ static enum gammacert_verdict settle(struct gammacert *handle, const char *gamma
     struct gc_vector multiplier = {0};
     enum gc_verdict verdict = GC_ERROR;
     gc_proof_clear(&handle->certificate.proof);
-    if (gc_request_search(&search, options, &handle->why) &&
+    if (is_described(handle, options, &handle->why) &&
+        gc_request_search(&search, options, &handle->why) &&
         gc_request_claim(&handle->certificate, options, &handle->why) &&
         (!gamma || read_multiplier(&multiplier, handle, gamma, options))) {
         verdict = gamma ? gc_prove_given(&search, &handle->certificate, &multiplier)
@@ -176,7 +195,8 @@ enum gammacert_verdict gammacert_verify(struct gammacert *handle, const struct g
     options = or_defaults(options);
     if (!certificate->claim.condition)
         gc_fail(&check.why, "there is no certificate yet");
-    else if (gc_request_limits(&check, options, &check.why) &&
+    else if (is_described(network ? network : handle, options, &check.why) &&
+             gc_request_limits(&check, options, &check.why) &&
              gc_request_question(&question, &certificate->network, options, &check.why))
         verdict = gc_audit(&check, certificate, &question);
     gc_question_clear(&question);

@@ -112,8 +112,6 @@ bool gc_request_claim(struct gc_certificate *certificate, const struct gammacert
     const struct gc_network *network = &certificate->network;
     const char *name = NULL;
     gc_claim_clear(claim);
-    if (network->W.rows == 0)
-        return gc_fail(why, "there is no network yet");
     return (!options->condition || (name = choose_condition(options->condition, why))) &&
            (claim->condition = gc_condition_find(name, network, why)) &&
            request_quantities(&claim->rate, &claim->tolerance, network, options, why) &&
