@@ -12,7 +12,10 @@ const struct gc_option gc_shared_options[] = {
      offsetof(struct gc_call, output)},
     {"out-dir", "DIR", "keep the certificates in this folder", GC_OUT_DIR_OPTION,
      offsetof(struct gc_call, out_dir)},
-    {"json", NULL, "print one line of JSON", GC_JSON_OPTION, offsetof(struct gc_call, json)},
+    {"jobs", "N", "how many inputs to work on at once; default one for each core", GC_JOBS_OPTION,
+     offsetof(struct gc_call, jobs)},
+    {"json", NULL, "print one line of JSON for each input", GC_JSON_OPTION,
+     offsetof(struct gc_call, json)},
 
     {"condition", "NAME", "P1, P3, C4, C5, ...; by default the first that fits the network",
      GC_CONDITION_OPTIONS, OPTION(condition)},

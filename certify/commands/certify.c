@@ -1,31 +1,80 @@
 #include "certify/commands/command.h"
 
+#include "formats/write/output.h"
+
+/* Whether the stored certificate settles the very claim that a search of this network would. */
+static bool still_answers(struct gammacert *stored, const char *path, struct gammacert *network,
+                          struct gammacert_options options)
+{
+    if (!gc_is_own_file(path, "certificate") ||
+        !gc_request_claim(&network->certificate, &options, &network->why) ||
+        !gammacert_read_certificate(stored, path))
+        return false;
+    options.condition = network->certificate.claim.condition->name;
+    enum gammacert_verdict verdict = gammacert_verify(stored, network, &options);
+    return verdict == GAMMACERT_PROVED || verdict == GAMMACERT_REFUTED;
+}
+
+static int report_reuse(struct gammacert *stored, const struct gammacert *network,
+                        const char *input, const char *path)
+{
+    gc_end_work();
+    stored->description = gc_copy_text(network->description);
+    json_t *result = gc_result_json(stored, input, path);
+    json_object_set_new(result, "reused", json_true());
+    gc_json_print(stdout, result);
+    return gc_verdict_exit_code(stored->verdict);
+}
+
+static int certify(const struct gc_call *call, const char *input, const char *path)
+{
+    struct gammacert handle = {0}, stored = {0};
+    bool read = gc_start_timer(call, input, 0, &handle.why) &&
+                gammacert_read_weights(&handle, input, &call->options);
+    int exit_code;
+    if (read && call->out_dir && still_answers(&stored, path, &handle, call->options)) {
+        exit_code = report_reuse(&stored, &handle, input, path);
+    } else {
+        gc_handle_clear(&stored);
+        if (read)
+            gammacert_certify(&handle, &call->options);
+        gc_end_work();
+        gc_save_result(&handle, path);
+        exit_code = gc_report(call, &handle, input, path);
+    }
+    gc_handle_clear(&handle);
+    gc_handle_clear(&stored);
+    return exit_code;
+}
+
 static int run(struct gc_call *call)
 {
-    struct gammacert handle = {0};
-    const char *input = call->operands[0];
-    if (gc_start_timer(call, input, 0, &handle.why) &&
-        gammacert_read_weights(&handle, input, &call->options))
-        gammacert_certify(&handle, &call->options);
-    gc_end_work();
-    gc_save_result(&handle, call->output);
-    int exit_code = gc_report(call, &handle, input, call->output);
-    gc_handle_clear(&handle);
-    return exit_code;
+    struct gc_reason why;
+    if (call->operand_count == 1 && !call->out_dir)
+        return certify(call, call->operands[0], call->output);
+    struct gc_search search = {
+        0}; /* bad options are refused once, and even if nothing is searched */
+    bool ok = (!call->output || gc_fail(&why, "-o names the certificate of one input; for several, "
+                                              "use --out-dir instead")) &&
+              gc_request_search(&search, &call->options, &why) &&
+              (!call->out_dir || gc_make_folder(call->out_dir, &why));
+    return ok ? gc_run_batch(call, certify) : gc_report_error(call, &why);
 }
 
 const struct gc_command gc_certify_command = {
     "certify",
-    "WEIGHTS",
+    "WEIGHTS...",
     "prove or refute a condition, and write a certificate",
     "Searches for a proof or a refutation of a stability condition, and checks it exactly.\n"
-    "Without -o it writes no file.\n",
+    "Without -o or --out-dir it writes no file. With several inputs or --out-dir it prints a line\n"
+    "for each, keeps stored certificates that still verify, and exits 0 only if all are proved.\n",
     "  gammacert certify weights.csv --activation tanh --gain 0.9 -o net.cert\n"
     "  gammacert certify weights.npy --rate 0.1 --tolerance 1%\n"
-    "  gammacert certify reservoir.npz --key W --model discrete --leak 0.3 --json\n",
+    "  gammacert certify reservoir.npz --key W --model discrete --leak 0.3 --json\n"
+    "  gammacert certify runs/*/weights.npy --out-dir certificates --jobs 4\n",
     1,
-    1,
+    SIZE_MAX,
     GC_NETWORK_OPTIONS | GC_CONDITION_OPTIONS | GC_TOLERANCE_OPTIONS | GC_SEARCH_OPTIONS |
-        GC_LIMIT_OPTIONS | GC_OUTPUT_OPTION | GC_JSON_OPTION,
+        GC_LIMIT_OPTIONS | GC_OUTPUT_OPTION | GC_OUT_DIR_OPTION | GC_JOBS_OPTION | GC_JSON_OPTION,
     .run = run,
 };

@@ -4,6 +4,8 @@
 
 #include "certify/handle.h"
 
+#include <sys/types.h>
+
 /* Groups of options that several commands take. arguments.c lists their members. */
 enum gc_option_group {
     GC_NETWORK_OPTIONS = 1 << 0, /* how to read WEIGHTS, and the model */
@@ -15,6 +17,7 @@ enum gc_option_group {
     GC_OUTPUT_OPTION = 1 << 6,
     GC_OUT_DIR_OPTION = 1 << 7,
     GC_JSON_OPTION = 1 << 8,
+    GC_JOBS_OPTION = 1 << 9,
 };
 
 struct gc_option {
@@ -30,8 +33,10 @@ enum { GC_MAX_OWN_OPTIONS = 24 };
 struct gc_call {
     const struct gc_command *command;
     struct gammacert_options options;
-    const char *output, *out_dir, *threads;
+    const char *output, *out_dir, *threads, *jobs;
+    size_t job_count; /* from `jobs`; 0 if that is not given */
     bool json;
+    bool worker;                         /* this process serves one input of a batch */
     const char *own[GC_MAX_OWN_OPTIONS]; /* by place in the command's list; "" for a flag */
     unsigned groups_used;
     size_t operand_count;
@@ -66,6 +71,15 @@ bool gc_parse_whole(size_t *out, const char *option, const char *text, size_t le
 bool gc_parse_seed(size_t *out, const char *text, struct gc_reason *why);
 bool gc_parse_probability(double *out, const char *option, const char *text, struct gc_reason *why);
 
+/* batch.c */
+/* Reports on one input, and returns its exit code. `certificate` may be NULL. */
+typedef int gc_task(const struct gc_call *call, const char *input, const char *certificate);
+/* Runs the task on each operand, with its certificate in --out-dir; returns the gravest code. */
+int gc_run_batch(struct gc_call *call, gc_task *task);
+
+/* stored.c: the input's certificate in --out-dir, or NULL. The caller frees it. */
+char *gc_stored_path(const struct gc_call *call, const char *input, struct gc_reason *why);
+
 /* help.c */
 void gc_print_overview(FILE *file, const struct gc_command *const *commands);
 void gc_print_help(const struct gc_command *command);
@@ -77,6 +91,11 @@ bool gc_start_timer(const struct gc_call *call, const char *input, double grace,
                     struct gc_reason *why);
 /* Stops that timer and wipes the line of progress. Results are written only after this. */
 void gc_end_work(void);
+enum { GC_MAX_WORKERS = 512 };
+/* Forks a worker that does not outlive this process, and gives it a slot that must be free. */
+pid_t gc_fork_worker(size_t *slot);
+/* Waits for any worker to end, and returns the slot that is free again. */
+size_t gc_wait_for_worker(int *status);
 
 /* result.c */
 /* One indented line under the verdict. */

@@ -7,13 +7,16 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/time.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static const char wipe[] = "\r\033[K";
 
 /* Signal handlers take no argument of ours. */
 static volatile sig_atomic_t progress_shown;
+static _Atomic pid_t workers[GC_MAX_WORKERS];
 static char *timeout_line;
 static double next_progress;
 
@@ -43,6 +46,11 @@ static void show_progress(void *data, const char *text)
 static void on_interrupt(int number)
 {
     gc_output_abandon();
+    for (size_t k = 0; k < GC_MAX_WORKERS; k++) {
+        pid_t worker = workers[k];
+        if (worker > 0 && kill(worker, SIGTERM) == 0)
+            waitpid(worker, NULL, 0);
+    }
     wipe_progress();
     signal(number, SIG_DFL);
     raise(number);
@@ -57,6 +65,15 @@ static void on_timeout(int number)
     _exit(gc_verdict_exit_code(GC_UNDECIDED));
 }
 
+/* A count that is not given is 0. */
+static bool parse_count(size_t *count, const char *option, const char *text, struct gc_reason *why)
+{
+    double x = 0;
+    bool ok = !text || (gc_parse_positive(&x, option, text, why) && x == floor(x));
+    *count = ok ? (size_t)fmin(x, GC_MAX_WORKERS) : 0;
+    return ok || gc_fail(why, "--%s needs a positive whole number, not '%s'", option, text);
+}
+
 bool gc_prepare_process(struct gc_call *call, struct gc_reason *why)
 {
     static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
@@ -69,13 +86,50 @@ bool gc_prepare_process(struct gc_call *call, struct gc_reason *why)
     if (isatty(STDERR_FILENO))
         call->options.progress = show_progress;
     next_progress = gc_clock() + 0.5;
-    double threads = 0;
-    if (call->threads &&
-        (!gc_parse_positive(&threads, "threads", call->threads, why) || threads != floor(threads)))
-        return gc_fail(why, "--threads needs a positive whole number, not '%s'", call->threads);
-    if (call->threads)
-        gc_set_threads((int)fmin(threads, 256));
-    return true;
+    size_t threads;
+    if (!parse_count(&threads, "threads", call->threads, why))
+        return false;
+    if (threads > 0)
+        gc_set_threads((int)threads);
+    return parse_count(&call->job_count, "jobs", call->jobs, why);
+}
+
+/* Signals wait until each of the two processes knows which workers are its own. */
+pid_t gc_fork_worker(size_t *slot)
+{
+    sigset_t all, before;
+    pid_t parent = getpid();
+    for (*slot = 0; workers[*slot] > 0; ++*slot)
+        continue;
+    signal(SIGCHLD, SIG_DFL); /* were it ignored, exit codes would be lost */
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    pid_t worker = workers[*slot] = fork();
+    if (worker == 0) {
+        for (size_t k = 0; k < GC_MAX_WORKERS; k++)
+            workers[k] = 0;
+        progress_shown = 0;
+        signal(SIGTERM, on_interrupt);
+        sigdelset(&before, SIGTERM);
+        prctl(PR_SET_PDEATHSIG, SIGTERM);
+        if (getppid() != parent)
+            raise(SIGTERM);
+    }
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return worker;
+}
+
+size_t gc_wait_for_worker(int *status)
+{
+    for (;;) { /* a child from before an exec is no worker */
+        pid_t ended = wait(status);
+        for (size_t k = 0; ended > 0 && k < GC_MAX_WORKERS; k++) {
+            if (workers[k] == ended) {
+                workers[k] = 0;
+                return k;
+            }
+        }
+    }
 }
 
 /* The search watches the clock itself, but reading, exact checks and CSDP's steps cannot. */

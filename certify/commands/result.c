@@ -110,7 +110,7 @@ int gc_report(const struct gc_call *call, const struct gammacert *handle, const 
         return gc_verdict_exit_code(handle->verdict);
     if (call->json)
         gc_json_print(stdout, gc_result_json(handle, input, saved));
-    if (!call->json || handle->verdict == GC_ERROR)
+    if (!call->json || (handle->verdict == GC_ERROR && !call->worker))
         gc_print_result(handle);
     if (!call->json && saved && handle->verified)
         gc_print_line("saved", "%s", saved);

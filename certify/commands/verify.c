@@ -1,38 +1,59 @@
 #include "certify/commands/command.h"
 
-static int run(struct gc_call *call)
+/* Without `weights`, the certificate may be about any network. */
+static int verify(const struct gc_call *call, const char *certificate, const char *weights)
 {
     struct gammacert handle = {0}, network = {0};
-    const char *input = call->operands[0],
-               *weights = call->operand_count > 1 ? call->operands[1] : NULL;
+    const char *input = call->out_dir ? weights : certificate;
     bool ok = gc_start_timer(call, input, 0, &handle.why);
-    if (ok && !weights && (call->groups_used & GC_NETWORK_OPTIONS))
-        ok = gc_fail(&handle.why, "the options that describe a network need WEIGHTS to describe");
     if (ok && weights && !gammacert_read_weights(&network, weights, &call->options))
         ok = gc_fail(&handle.why, "%s", network.why.text);
-    if (ok && gammacert_read_certificate(&handle, input)) {
+    if (ok && gammacert_read_certificate(&handle, certificate)) {
         handle.description = weights ? gc_copy_text(network.description) : NULL;
         gammacert_verify(&handle, weights ? &network : NULL, &call->options);
     }
-    int exit_code = gc_report(call, &handle, input, NULL);
+    int exit_code = gc_report(call, &handle, input, call->out_dir ? certificate : NULL);
     gc_handle_clear(&handle);
     gc_handle_clear(&network);
     return exit_code;
 }
 
+static int verify_input(const struct gc_call *call, const char *input, const char *stored)
+{
+    return stored ? verify(call, stored, input) : verify(call, input, NULL);
+}
+
+static int run(struct gc_call *call)
+{
+    struct gc_reason why;
+    char *const *files = call->operands;
+    if (call->out_dir)
+        return gc_run_batch(call, verify_input);
+    if (call->operand_count == 2 && !gc_is_own_file(files[1], "certificate"))
+        return verify(call, files[0], files[1]);
+    if (call->groups_used & GC_NETWORK_OPTIONS) {
+        gc_fail(&why, "the options that describe a network need CERT WEIGHTS, or --out-dir");
+        return gc_report_error(call, &why);
+    }
+    return call->operand_count > 1 ? gc_run_batch(call, verify_input)
+                                   : verify(call, files[0], NULL);
+}
+
 const struct gc_command gc_verify_command = {
     "verify",
-    "CERT [WEIGHTS]",
+    "CERT [WEIGHTS] | CERT... | WEIGHTS... --out-dir DIR",
     "check a certificate, and that it answers your question",
     "Checks a certificate exactly. With WEIGHTS it must be about that very network; options left\n"
     "out take their defaults, never the certificate's values. --condition, --require, --rate and\n"
-    "--tolerance name the least that it must prove.\n",
+    "--tolerance name the least that it must prove. Several certificates are checked each on its\n"
+    "own. With --out-dir, each input is checked against the certificate that certify left there.\n",
     "  gammacert verify net.cert\n"
     "  gammacert verify net.cert weights.csv --activation tanh --require "
-    "globally-exponentially-stable\n",
+    "globally-exponentially-stable\n"
+    "  gammacert verify runs/*/weights.npy --out-dir certificates\n",
     1,
-    2,
+    SIZE_MAX,
     GC_NETWORK_OPTIONS | GC_CONDITION_OPTIONS | GC_TOLERANCE_OPTIONS | GC_AUDIT_OPTIONS |
-        GC_LIMIT_OPTIONS | GC_JSON_OPTION,
+        GC_LIMIT_OPTIONS | GC_OUT_DIR_OPTION | GC_JOBS_OPTION | GC_JSON_OPTION,
     .run = run,
 };

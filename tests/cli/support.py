@@ -4,6 +4,7 @@ import os
 import pathlib
 import subprocess
 import tempfile
+import time
 import unittest
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
@@ -22,6 +23,15 @@ def require_shared():
     """For setUpModule: CTest then lists the whole module as skipped."""
     if not SHARED.is_dir():
         raise unittest.SkipTest("the outside test data is absent")
+
+
+def wait_until(found):
+    """Polls until the function returns something true, and returns that."""
+    for _ in range(30000):
+        if result := found():
+            return result
+        time.sleep(0.002)
+    raise AssertionError("the awaited event did not come")
 
 
 class Case(unittest.TestCase):

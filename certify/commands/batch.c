@@ -1,0 +1,198 @@
+/* Many inputs: a process for each, so that a crash or a time limit ends only that one. */
+#include "certify/commands/command.h"
+
+#include <errno.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static const enum gc_verdict by_gravity[] = {GC_ERROR, GC_REJECTED, GC_UNDECIDED, GC_REFUTED,
+                                             GC_PROVED};
+
+struct batch {
+    struct gc_call *call;
+    gc_task *task;
+    size_t started, running, printed, tally[GC_COUNT(by_gravity)];
+    struct {
+        size_t input;
+        int output; /* a file in memory: the worker's standard output; 0 in a free slot */
+    } slot[GC_MAX_WORKERS];
+    struct {
+        json_t *json; /* NULL until the input's worker has ended */
+        enum gc_verdict verdict;
+    } * results;
+};
+
+static void fail_input(struct batch *batch, size_t input, const struct gammacert *failure)
+{
+    batch->results[input].json = gc_result_json(failure, batch->call->operands[input], NULL);
+    batch->results[input].verdict = failure->verdict;
+}
+
+static _Noreturn void work(const struct batch *batch, const char *input, int output)
+{
+    struct gc_call *call = batch->call;
+    struct gammacert failure = {0};
+    call->json = call->worker = true;
+    call->options.progress = NULL;
+    for (size_t k = 0; k < GC_MAX_WORKERS; k++) {
+        if (batch->slot[k].output > 0)
+            close(batch->slot[k].output);
+    }
+    dup2(output, STDOUT_FILENO);
+    char *stored = call->out_dir ? gc_stored_path(call, input, &failure.why) : NULL;
+    int exit_code = stored || !call->out_dir ? batch->task(call, input, stored)
+                                             : gc_report(call, &failure, input, NULL);
+    free(stored);
+    exit(exit_code);
+}
+
+/* False if the system has no room for another worker until one has ended. */
+static bool start_next(struct batch *batch)
+{
+    size_t slot = 0;
+    int output = memfd_create("result", MFD_CLOEXEC);
+    pid_t worker = output < 0 ? -1 : gc_fork_worker(&slot);
+    if (worker == 0)
+        work(batch, batch->call->operands[batch->started], output);
+    if (worker > 0) {
+        batch->slot[slot].input = batch->started++;
+        batch->slot[slot].output = output;
+        batch->running++;
+        return true;
+    }
+    struct gammacert failure = {0};
+    gc_fail(&failure.why, "cannot start a process: %s", strerror(errno));
+    if (output >= 0)
+        close(output);
+    if (batch->running == 0)
+        fail_input(batch, batch->started++, &failure);
+    return false;
+}
+
+static const char *member(const json_t *result, const char *name)
+{
+    const char *text = json_string_value(json_object_get(result, name));
+    return text ? text : "";
+}
+
+/* A verdict counts only if the worker's line and its exit code agree on it. */
+static void collect_one(struct batch *batch)
+{
+    int status;
+    size_t slot = gc_wait_for_worker(&status), input = batch->slot[slot].input;
+    lseek(batch->slot[slot].output, 0, SEEK_SET);
+    FILE *output = fdopen(batch->slot[slot].output, "r");
+    if (!output)
+        gc_exhausted();
+    json_t *json = json_loadf(output, 0, NULL);
+    fclose(output);
+    batch->slot[slot].output = 0;
+    batch->running--;
+    int exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+    for (size_t k = 0; k < GC_COUNT(by_gravity); k++) {
+        if (exit_code == gc_verdict_exit_code(by_gravity[k]) &&
+            strcmp(member(json, "verdict"), gc_verdict_name(by_gravity[k])) == 0) {
+            batch->results[input].json = json;
+            batch->results[input].verdict = by_gravity[k];
+            return;
+        }
+    }
+    json_decref(json);
+    struct gammacert failure = {0};
+    if (exit_code == gc_verdict_exit_code(GC_UNDECIDED))
+        failure = (struct gammacert){.verdict = GC_UNDECIDED, .why = {"out of memory"}};
+    else if (exit_code < 0)
+        gc_fail(&failure.why, "its process was ended by a signal: %s", strsignal(WTERMSIG(status)));
+    else
+        gc_fail(&failure.why, "its process failed with exit code %d", exit_code);
+    fail_input(batch, input, &failure);
+}
+
+static void print_line(const json_t *result, bool settled)
+{
+    struct gc_reason line;
+    const char *file = member(result, "file");
+    const char *detail = member(result, settled ? "condition" : "message");
+    size_t length = strlen(file);
+    if (strncmp(detail, file, length) == 0 && strncmp(detail + length, ": ", 2) == 0)
+        detail += length + 2;
+    gc_say(&line, "%-9s  %s: %s", member(result, "verdict"), file, detail);
+    if (settled && *member(result, "certificate"))
+        gc_say(&line, "%s, %sin %s", line.text, json_object_get(result, "reused") ? "already " : "",
+               member(result, "certificate"));
+    puts(line.text);
+}
+
+/* In the order of the inputs, each as soon as those before it are out. */
+static void print_ready(struct batch *batch)
+{
+    const struct gc_call *call = batch->call;
+    for (; batch->printed < batch->started && batch->results[batch->printed].json;
+         batch->printed++) {
+        json_t *json = batch->results[batch->printed].json;
+        enum gc_verdict verdict = batch->results[batch->printed].verdict;
+        batch->tally[verdict]++;
+        gc_end_work();
+        if (call->json)
+            gc_json_print(stdout, json_incref(json));
+        else
+            print_line(json, verdict == GC_PROVED || verdict == GC_REFUTED);
+        json_decref(json);
+    }
+    fflush(stdout);
+    struct gc_reason progress;
+    gc_say(&progress, "%zu of %zu done", batch->started - batch->running, call->operand_count);
+    if (call->options.progress)
+        call->options.progress(NULL, progress.text);
+}
+
+static int summarize(const struct batch *batch)
+{
+    struct gc_reason counts = {""};
+    enum gc_verdict gravest = GC_ERROR;
+    for (size_t k = GC_COUNT(by_gravity); k-- > 0;) {
+        if (batch->tally[by_gravity[k]] == 0)
+            continue;
+        gravest = by_gravity[k];
+        gc_say(&counts, "%s%s%zu %s%s", counts.text, *counts.text ? ", " : "",
+               batch->tally[gravest], gc_verdict_name(gravest),
+               gravest == GC_REFUTED ? " (which does not mean unstable)" : "");
+    }
+    gc_end_work();
+    if (!batch->call->json && batch->printed > 1)
+        printf("%zu inputs: %s\n", batch->printed, counts.text);
+    return gc_verdict_exit_code(gravest);
+}
+
+static size_t count_jobs(const struct gc_call *call)
+{
+    cpu_set_t cores;
+    size_t jobs = call->job_count;
+    if (jobs == 0)
+        jobs = sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
+    jobs = jobs < GC_MAX_WORKERS ? jobs : GC_MAX_WORKERS;
+    return jobs < call->operand_count ? jobs : call->operand_count;
+}
+
+/* This process does no linear algebra, after which forking would not be safe. */
+int gc_run_batch(struct gc_call *call, gc_task *task)
+{
+    struct batch batch = {call, task,
+                          .results = gc_allocate(call->operand_count, sizeof *batch.results)};
+    size_t jobs = count_jobs(call);
+    if (!call->threads)
+        gc_set_threads(gc_threads() > (int)jobs ? gc_threads() / (int)jobs : 1);
+    while (batch.printed < call->operand_count) {
+        while (batch.running < jobs && batch.started < call->operand_count && start_next(&batch))
+            continue;
+        if (batch.running > 0)
+            collect_one(&batch);
+        print_ready(&batch);
+    }
+    free(batch.results);
+    return summarize(&batch);
+}
