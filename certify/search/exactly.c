@@ -1,5 +1,5 @@
 /* The last resort, for components on the boundary or nearer to it than doubles can see. */
-#include "certify/search/part.h"
+#include "certify/search/precise.h"
 
 static bool passes_exactly(struct gc_search *search, struct gc_proof *out,
                            const struct gc_matrix *B, const struct gc_vector *gamma)
@@ -10,20 +10,61 @@ static bool passes_exactly(struct gc_search *search, struct gc_proof *out,
     return false;
 }
 
+static bool vector_refutes(struct gc_search *search, struct gc_proof *out,
+                           const struct gc_matrix *B, const struct gc_vector *v, bool transposed)
+{
+    gc_proof_add_vector(out, B->rows, NULL, v, NULL);
+    out->transposed = transposed;
+    if (gc_vectors_pass(search, B, out, GC_TEST_DIAGONAL, NULL))
+        return true;
+    gc_proof_clear(out);
+    return false;
+}
+
+bool gc_refute_plainly(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B)
+{
+    struct gc_vector v = {0};
+    gc_vector_fill(&v, B->rows, &gc_one);
+    bool refuted = vector_refutes(search, out, B, &v, false) ||
+                   vector_refutes(search, out, B, &v, true) ||
+                   (B->nonzeros == 2 * B->rows && gc_tree_vector(&v, B) &&
+                    vector_refutes(search, out, B, &v, false));
+    gc_vector_clear(&v);
+    return refuted;
+}
+
+/* Gamma = I, and the Gamma that makes opposite entries of Gamma B equal in size. */
+static bool prove_plainly(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B)
+{
+    struct gc_vector gamma = {0};
+    struct gc_indices parent = {0};
+    bool proved =
+        passes_exactly(search, out, B, &gamma) ||
+        (gc_tree_multiplier(&gamma, &parent, B) && passes_exactly(search, out, B, &gamma));
+    gc_vector_clear(&gamma);
+    gc_indices_clear(&parent);
+    return proved;
+}
+
+static bool refute_by_minor(struct gc_search *search, struct gc_proof *out,
+                            const struct gc_matrix *B)
+{
+    struct gc_vector x = {0};
+    bool refuted = gc_exact_pivots(&x, B, false, &search->effort) < B->rows;
+    if (refuted)
+        gc_proof_add_vector(out, B->rows, NULL, &x, NULL);
+    gc_vector_clear(&x);
+    return refuted;
+}
+
 enum gc_verdict gc_decide_exactly(struct gc_search *search, struct gc_proof *out,
                                   struct gc_part *part)
 {
-    struct gc_vector x = {0};
-    struct gc_indices parent = {0};
-    enum gc_verdict verdict = GC_UNDECIDED;
-    if (passes_exactly(search, out, part->B, &x) ||
-        (gc_tree_multiplier(&x, &parent, part->B) && passes_exactly(search, out, part->B, &x))) {
-        verdict = GC_PROVED;
-    } else if (gc_exact_pivots(&x, part->B, false, &search->effort) < part->n) {
-        gc_proof_add_vector(out, part->n, NULL, &x, NULL); /* a principal minor is not positive */
-        verdict = GC_REFUTED;
-    }
-    gc_vector_clear(&x);
-    gc_indices_clear(&parent);
-    return verdict;
+    if (gc_refute_plainly(search, out, part->B))
+        return GC_REFUTED;
+    if (prove_plainly(search, out, part->B))
+        return GC_PROVED;
+    if (refute_by_minor(search, out, part->B))
+        return GC_REFUTED;
+    return gc_decide_by_barrier(search, out, part);
 }

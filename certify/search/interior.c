@@ -1,5 +1,5 @@
 /* A component through the semidefinite program, stopping at the first iterate that decides it. */
-#include "certify/search/part.h"
+#include "certify/search/precise.h"
 
 #include "solvers/sdp.h"
 #include "solvers/witness.h"
@@ -8,24 +8,41 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROUNDS = 4 };
+enum { ROUNDS = 4, COSTLY_ORDER = 100 };
+
+#define NEAR_GAP 1e-3 /* an iterate with a wider gap is not worth refining */
 
 struct run {
     struct gc_search *search;
     struct gc_proof *out;
     struct gc_part *part;
-    double *g, *weight; /* of the last iterate; the weights are the diagonal of X */
     enum gc_verdict verdict;
+    double *g, *weight; /* of the iterate of least gap; the weights are the diagonal of X */
+    double *X, gap;     /* X is kept only once the gap is narrow */
+    bool narrowed;      /* the support of X has been searched alone */
 };
 
-static bool watch(void *data, const struct gc_iterate *iterate)
+static void remember(struct run *run, const struct gc_iterate *iterate)
 {
-    struct run *run = data;
-    size_t n = run->part->n, rank;
+    size_t n = run->part->n;
+    double gap = fabs(iterate->bound - iterate->t);
+    if (gap > run->gap)
+        return;
+    run->gap = gap;
     for (size_t i = 0; i < n; i++) {
         run->g[i] = iterate->g[i];
         run->weight[i] = iterate->X[i * (n + 1)];
     }
+    if (gap < NEAR_GAP && !run->search->probing) {
+        run->X = run->X ? run->X : gc_reals(n * n, 0);
+        memcpy(run->X, iterate->X, n * n * sizeof *run->X);
+    }
+}
+
+static bool watch(void *data, const struct gc_iterate *iterate)
+{
+    struct run *run = data;
+    size_t rank;
     if (gc_accept_gamma(run->search, run->out, run->part, iterate->g)) {
         run->verdict = GC_PROVED;
         return true;
@@ -34,25 +51,58 @@ static bool watch(void *data, const struct gc_iterate *iterate)
     if (V && gc_accept_witness(run->search, run->out, run->part, V, rank))
         run->verdict = GC_REFUTED;
     free(V);
+    if (run->verdict == GC_UNDECIDED)
+        remember(run, iterate);
     return run->verdict == GC_REFUTED;
 }
 
-/* Centres the next round on the last Gamma, moving no entry by more than a factor 1e8. */
+/* Rescales A and X so that g becomes all ones, moving no entry by more than a factor 1e8. */
 static void recentre(struct run *run)
 {
+    size_t n = run->part->n;
     double largest = 0;
-    for (size_t i = 0; i < run->part->n; i++)
+    for (size_t i = 0; i < n; i++)
         largest = fmax(largest, run->g[i]);
-    for (size_t i = 0; i < run->part->n; i++)
+    for (size_t i = 0; i < n; i++)
         run->g[i] = 1e4 * fmax(run->g[i] / largest, 1e-8);
     gc_part_rescale(run->part, run->g);
+    for (size_t k = 0; run->X && k < n * n; k++)
+        run->X[k] *= sqrt(run->g[k / n] * run->g[k % n]);
+}
+
+/*
+ * After a solve that decided nothing. Where Gamma runs off to 0 or infinity, or the boundary is
+ * that of a part of the network, X lives on fewer rows.
+ */
+static enum gc_verdict follow_up(struct run *run)
+{
+    struct gc_part *part = run->part;
+    size_t n = part->n, heavy = 0;
+    double least = 1e-6 / (double)n;
+    for (size_t i = 0; i < n; i++)
+        heavy += run->weight[i] > least;
+    if (heavy < n && !run->narrowed) {
+        run->narrowed = true;
+        if (gc_refute_on_support(run->search, run->out, part->B, run->weight, least))
+            return GC_REFUTED;
+    }
+    recentre(run);
+    enum gc_verdict verdict = run->gap < NEAR_GAP
+                                  ? gc_decide_by_refining(run->search, run->out, part, run->X)
+                                  : GC_UNDECIDED;
+    if (verdict == GC_UNDECIDED && gc_refute_on_heaviest(run->search, run->out, part->B,
+                                                         run->weight, heavy < n ? heavy : n - 1))
+        return GC_REFUTED;
+    return verdict;
 }
 
 enum gc_verdict gc_decide_by_sdp(struct gc_search *search, struct gc_proof *out,
                                  struct gc_part *part)
 {
     size_t n = part->n;
-    struct run run = {search, out, part, .verdict = GC_UNDECIDED};
+    if (n > COSTLY_ORDER && !search->only_sdp && gc_refute_plainly(search, out, part->B))
+        return GC_REFUTED;
+    struct run run = {search, out, part, GC_UNDECIDED};
     struct gc_sdp sdp = {&part->A, NULL, watch, &run, &search->effort};
     if (gc_sdp_bytes(&sdp) > search->effort.bytes) {
         gc_fail(&search->why,
@@ -63,19 +113,13 @@ enum gc_verdict gc_decide_by_sdp(struct gc_search *search, struct gc_proof *out,
     }
     run.g = gc_reals(2 * n, 1);
     run.weight = run.g + n;
-    for (int round = 0; round < ROUNDS && !gc_effort_expired(&search->effort); round++) {
-        if (gc_sdp_solve(&sdp) || search->probing)
+    for (int round = 0; round < ROUNDS && run.verdict == GC_UNDECIDED; round++) {
+        run.gap = INFINITY;
+        if (gc_sdp_solve(&sdp) || search->probing || gc_effort_expired(&search->effort))
             break;
-        /* Where Gamma runs off to 0 or infinity, X tends to live on a few rows. */
-        size_t heavy = 0;
-        for (size_t i = 0; i < n; i++)
-            heavy += run.weight[i] > 1e-6 / (double)n;
-        if (gc_refute_on_heaviest(search, out, part->B, run.weight, heavy < n ? heavy : n - 1)) {
-            run.verdict = GC_REFUTED;
-            break;
-        }
-        recentre(&run);
+        run.verdict = follow_up(&run);
     }
     free(run.g);
+    free(run.X);
     return run.verdict;
 }

@@ -77,6 +77,9 @@ enum gc_verdict gc_decide_by_sdp(struct gc_search *search, struct gc_proof *out,
 enum gc_verdict gc_decide_exactly(struct gc_search *search, struct gc_proof *out,
                                   struct gc_part *part);
 
+/* Tries the exact vectors that refute stochastic weights and positive rings on the boundary. */
+bool gc_refute_plainly(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B);
+
 /* g and u with which sym(GA) is dominant, if the comparison matrix of A is an M-matrix. */
 enum gc_verdict gc_dominant_multiplier(double *g, double *u, const struct gc_sparse *A,
                                        const struct gc_effort *effort);
@@ -87,6 +90,10 @@ enum gc_verdict gc_dominant_multiplier(double *g, double *u, const struct gc_spa
  */
 bool gc_refute_on_heaviest(struct gc_search *search, struct gc_proof *out,
                            const struct gc_matrix *B, const double *weight, size_t limit);
+
+/* The whole search, on the rows whose weight is above `least`, for a refutation alone. */
+bool gc_refute_on_support(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B,
+                          const double *weight, double least);
 
 /* Replaces a refutation by one on fewer rows, where that is cheap to find. */
 void gc_shrink_refutation(struct gc_search *search, struct gc_proof *proof,

@@ -60,6 +60,24 @@ bool gc_vectors_pass(const struct gc_search *search, const struct gc_matrix *B,
                      const struct gc_proof *proof, enum gc_test test,
                      const struct gc_vector *gamma);
 
+/* The work of an exact elimination so far. Its owner clears `product`. */
+struct gc_tally {
+    const struct gc_effort *effort;
+    double work;
+    struct gc_number product;
+};
+
+/* x -= a b. */
+void gc_subtract_product(struct gc_tally *tally, struct gc_number *x, const struct gc_number *a,
+                         const struct gc_number *b);
+bool gc_tally_allows(const struct gc_tally *tally);
+
+/*
+ * The v with b_ii v_i + b_ij v_j = 0 along a spanning tree of the strongly connected B. It moves
+ * with any diagonal similarity. False, and v empty, if it grows too long.
+ */
+bool gc_tree_vector(struct gc_vector *v, const struct gc_matrix *B);
+
 /*
  * Eliminates A in order until a pivot is 0, or negative unless `any_sign`. If pivot k stops it,
  * returns k, with x_k = 1, x = 0 after k and (Ax)_i = 0 before k. Otherwise returns the order of A,

@@ -6,10 +6,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { BISECTED = 100, PICKED_OVER = 24 }; /* the largest sets that get each kind of care */
+/* The largest sets that get each kind of care. Only the whole search sees the boundary itself. */
+enum { BISECTED = 100, PICKED_OVER = 24, SEARCHED = 12 };
 
 struct trial {
-    struct gc_search search;
+    const struct gc_search *search;
     const struct gc_matrix *B;
     uint32_t *place, *ranked; /* the rows, heaviest first */
     struct gc_proof *best;
@@ -24,6 +25,45 @@ static int by_weight(const void *a, const void *b, void *weights)
     return (i > j) - (i < j);
 }
 
+/* Replaces `best` if the ascending `members` alone rule out a Gamma. */
+static bool members_refute(const struct gc_search *search, struct gc_proof *best,
+                           const struct gc_matrix *B, const struct gc_indices *members,
+                           bool probing)
+{
+    if (members->n == 0)
+        return false;
+    struct gc_search inner = {search->effort, search->limits, .max_order = search->max_order,
+                              .probing = probing, .unexplained = true};
+    inner.effort.progress = probing || members->n <= SEARCHED ? NULL : inner.effort.progress;
+    struct gc_matrix part;
+    struct gc_proof proof = {0};
+    uint32_t *place = gc_allocate(B->rows, sizeof *place);
+    gc_matrix_select(&part, B, members, place);
+    free(place);
+    bool refuted = gc_search_diagonal(&inner, &proof, &part) == GC_REFUTED;
+    if (refuted) {
+        gc_proof_clear(best);
+        gc_proof_lift(best, &proof, members, B->rows);
+    }
+    gc_proof_clear(&proof);
+    gc_matrix_clear(&part);
+    gc_search_clear(&inner);
+    return refuted;
+}
+
+bool gc_refute_on_support(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B,
+                          const double *weight, double least)
+{
+    struct gc_indices members = {0};
+    for (size_t i = 0; i < B->rows; i++) {
+        if (weight[i] > least)
+            gc_indices_push(&members, i);
+    }
+    bool refuted = members_refute(search, out, B, &members, false);
+    gc_indices_clear(&members);
+    return refuted;
+}
+
 /* Tries the first `count` ranked rows but the one in position `without`. */
 static bool refutes(struct trial *t, size_t count, size_t without)
 {
@@ -32,19 +72,10 @@ static bool refutes(struct trial *t, size_t count, size_t without)
         if (p != without)
             gc_indices_push(&members, t->ranked[p]);
     }
-    if (members.n == 0)
-        return false;
-    qsort_r(members.at, members.n, sizeof *members.at, by_weight, NULL);
-    struct gc_matrix part;
-    struct gc_proof proof = {0};
-    gc_matrix_select(&part, t->B, &members, t->place);
-    bool refuted = gc_search_diagonal(&t->search, &proof, &part) == GC_REFUTED;
-    if (refuted) {
-        gc_proof_clear(t->best);
-        gc_proof_lift(t->best, &proof, &members, t->B->rows);
-    }
-    gc_proof_clear(&proof);
-    gc_matrix_clear(&part);
+    if (members.n > 1)
+        qsort_r(members.at, members.n, sizeof *members.at, by_weight, NULL);
+    bool probing = members.n > SEARCHED || t->search->unexplained;
+    bool refuted = members_refute(t->search, t->best, t->B, &members, probing);
     gc_indices_clear(&members);
     return refuted;
 }
@@ -70,13 +101,8 @@ bool gc_refute_on_heaviest(struct gc_search *search, struct gc_proof *out,
                            const struct gc_matrix *B, const double *weight, size_t limit)
 {
     size_t n = B->rows, failed = 2, count = n;
-    struct trial t = {
-        {search->effort, search->limits, .max_order = search->max_order, .probing = true},
-        B,
-        gc_allocate(n, sizeof *t.place),
-        gc_allocate(n, sizeof *t.ranked),
-        out};
-    t.search.effort.progress = NULL;
+    struct trial t = {search, B, gc_allocate(n, sizeof *t.place), gc_allocate(n, sizeof *t.ranked),
+                      out};
     for (size_t i = 0; i < n; i++)
         t.ranked[i] = (uint32_t)i;
     if (out->d.n > 0)
@@ -100,7 +126,6 @@ bool gc_refute_on_heaviest(struct gc_search *search, struct gc_proof *out,
         if (p < count && refutes(&t, count, p))
             count = keep_touched(&t, count);
     }
-    gc_search_clear(&t.search);
     free(t.place);
     free(t.ranked);
     return out->d.n > 0;

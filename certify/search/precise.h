@@ -1,0 +1,59 @@
+/*
+ * Components that doubles cannot settle, in GMP's floating point of any precision. As elsewhere,
+ * the floats only suggest: each candidate is checked exactly before it is returned.
+ */
+#ifndef GC_PRECISE_H
+#define GC_PRECISE_H
+
+#include "certify/search/part.h"
+
+/* Arrays of floats, all 0 at first. Matrices are stored by rows. */
+mpf_t *gc_floats_new(size_t count, long bits);
+void gc_floats_set_precision(mpf_t *x, size_t count, long bits);
+void gc_floats_free(mpf_t *x, size_t count);
+
+/* out = the sum of a_k b_k. `scratch` is overwritten. */
+void gc_floats_dot(mpf_ptr out, mpf_t *a, mpf_t *b, size_t count, mpf_ptr scratch);
+
+/* log2 of the largest |x_k|; minus infinity if all are 0. */
+double gc_floats_size(mpf_t *x, size_t count);
+
+/* Roughly the nanoseconds of one product and sum at this precision: the measure of work limits. */
+double gc_float_cost(long bits);
+
+void gc_float_of_number(mpf_ptr out, const struct gc_number *x);
+void gc_number_of_float(struct gc_number *out, mpf_srcptr x);
+
+/* Factor i of a scale, exactly. It owns no memory. */
+struct gc_number gc_scale_entry(const struct gc_scale *scale, size_t i);
+
+/* The part's A to the precision of `out`: all n^2 entries, or only those that B stores. */
+void gc_part_floats(mpf_t *out, const struct gc_part *part, bool dense);
+
+/* Rounds a witness V V' for A, n by rank and good to `bits`, to short vectors that refute B. */
+bool gc_accept_precise_witness(struct gc_search *search, struct gc_proof *out,
+                               const struct gc_part *part, mpf_t *V, size_t rank, long bits);
+
+/*
+ * Refutes a component on the boundary, from X and g that are near its singular witness and its
+ * semidefinite multiplier. Both are for A, and good to `bits` at most.
+ */
+bool gc_recover_witness(struct gc_search *search, struct gc_proof *out, const struct gc_part *part,
+                        mpf_t *X, mpf_t *g, long bits);
+
+/*
+ * Refutes B by U S U', for the exact U (by rows, with `rank` columns) and some S near `guess`.
+ * The guess is a positive definite matrix, by rows.
+ */
+bool gc_refute_in_range(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B,
+                        const struct gc_vector *U, const struct gc_vector *guess, size_t rank);
+
+/* Continues from X, the last dual matrix of a semidefinite program whose last g is all ones. */
+enum gc_verdict gc_decide_by_refining(struct gc_search *search, struct gc_proof *out,
+                                      struct gc_part *part, const double *X);
+
+/* Starts afresh, at a precision that grows as needed. For a few dozen rows. */
+enum gc_verdict gc_decide_by_barrier(struct gc_search *search, struct gc_proof *out,
+                                     const struct gc_part *part);
+
+#endif
