@@ -1,0 +1,128 @@
+"""`margin` against closed forms, with both ends verified."""
+from fractions import Fraction as Q
+import math
+import random
+import shutil
+
+from claims_support import Claims, chain, listed, negative_ring, random_matrix
+from support import PROVED, REFUTED
+
+
+class Margins(Claims):
+    def margin(self, W, options="", expect=PROVED):
+        shutil.rmtree(self.folder / "ends", ignore_errors=True)
+        result = self.json("margin", self.weights(W), *options.split(), "--out-dir", "ends",
+                           expect=expect)
+        for end, code in (("lower", PROVED), ("upper", REFUTED)):
+            path = self.folder / "ends" / f"{end}.cert"
+            self.assertEqual(path.exists(), result[end] is not None)
+            if path.exists():
+                self.confirm(path, code)
+        return result
+
+    def assert_brackets(self, W, options, critical, width=1e-6):
+        result = self.margin(W, options)
+        lower, upper = Q(result["lower"]), Q(result["upper"])
+        self.assertTrue(lower < critical <= upper, (result["message"], float(critical)))
+        self.assertLessEqual(upper / lower - 1, width)
+
+
+class Gain(Margins):
+    def test_nonnegative_weights_stop_at_the_inverse_spectral_radius(self):
+        self.assert_brackets("1 2; 3 4", "", 2 / (5 + math.sqrt(33)))
+        self.assert_brackets("0 1e40; 4e-40 0", "--activation relu --condition P3", Q(1, 2))
+        self.assert_brackets("1e-30 0; 5 2e-30", "", Q(10 ** 30, 2))
+        self.assert_brackets([[1] * 30] * 30, "--gain 2 --leak 3", Q(1, 20))
+
+    def test_negative_rings_stop_at_the_secant(self):
+        for n in (3, 4, 5, 6, 12, 40):
+            self.assert_brackets(negative_ring(n), "", 2 if n == 3 else 1 / math.cos(math.pi / n))
+
+    def test_precision(self):
+        for precision in ("0.5", "1e-3", "1e-12"):
+            self.assert_brackets(negative_ring(4), "--precision " + precision, math.sqrt(2),
+                                 float(precision))
+
+    def test_other_conditions_and_models(self):
+        for W, options, critical in (("4", "--condition C4 --alpha 2", Q(1, 2)),
+                                     ("0 2; -2 0", "--model discrete", Q(1, 2)),
+                                     ("-1", "--model discrete --leak 0.5", 3),
+                                     ("-1", "--activation silu", 10),
+                                     ("1", "--activation gelu --model static", Q(1000, 1129)),
+                                     ("0.25", "--model bcop --step 2 --activation sat", 2),
+                                     ("1", "--rate 0.25", Q(3, 4)),
+                                     ("1", "--tolerance 100%", Q(1, 2))):
+            with self.subTest(options):
+                self.assert_brackets(W, options, critical)
+
+    def test_every_gain_is_proved_where_it_can_be(self):
+        for W, options in (("0", ""), ("0 10; -0.1 0", ""), ("-1 1; 1 -1", ""), (chain(9, 7), ""),
+                           ("-1 0 0; 5 0 3; 5 -1 0", "--condition C4"),
+                           (chain(3, 7), "--model discrete"), (chain(3, 7), "--activation gelu")):
+            with self.subTest(W=W, options=options):
+                result = self.margin(W, options)
+                self.assertEqual((result.get("unbounded"), result["upper"]), (True, None))
+
+    def test_otherwise_the_lower_end_stands_alone(self):
+        result = self.margin("0 1; -1 0", "--rate 0.1")
+        self.assertEqual((result.get("unbounded"), result["upper"]), (None, None))
+        self.assertGreater(Q(result["lower"]), 10 ** 6)
+
+    def test_random_networks_get_a_closed_bracket(self):
+        rng = random.Random(8)
+        for options in ("", "--model discrete --leak 0.3", "--activation gelu") * 4:
+            W = random_matrix(rng, rng.randint(2, 5), grain=100)
+            with self.subTest(W=list(map(listed, W)), options=options):
+                result = self.margin(W, options)
+                if not result.get("unbounded"):
+                    self.assertLessEqual(Q(result["upper"]) / Q(result["lower"]) - 1, 1e-6)
+
+    def test_the_ends_are_about_the_scaled_network(self):
+        lower = self.margin("0 4; 1 0")["lower"]
+        self.gammacert("verify", "ends/lower.cert", "w.txt", "--gain", lower, expect=PROVED)
+
+    def test_refusals_say_why(self):
+        for options, reason in (("--beta 1", "monotone in the gain"),
+                                ("--activation sat --condition C1", "monotone in the gain"),
+                                ("--model lotka-volterra", "monotone in the gain"),
+                                ("--model discrete --of rate", "P1 and P3"),
+                                ("--of rate --rate 0.1", "excludes"),
+                                ("--of speed", "speed"), ("--precision 0", "positive"),
+                                ("--precision 1e-20", "1e-13")):
+            self.refused("margin", "0.5", options, reason)
+
+
+class RateAndTolerance(Margins):
+    def test_the_best_rate(self):
+        self.assert_brackets("0 0.75; 0.75 0", "--of rate", Q(1, 4))
+        self.assert_brackets("0.999999", "--of rate --tau 2 --model static", Q(1, 2 * 10 ** 6))
+        self.assert_brackets("0.5", "--of rate --tolerance 0.25", Q(1, 4))
+        self.assertIn("\nconstant ", (self.folder / "ends" / "lower.cert").read_text())
+
+    def test_a_rate_at_the_cap_says_so(self):
+        result = self.margin("0 10; -0.1 0", "--of rate --tau 1,3")
+        self.assertEqual((result["lower"], result["upper"], result["at_cap"]), ("1/6", None, True))
+
+    def test_a_network_without_gamma_has_neither(self):
+        for quantity in ("rate", "tolerance"):
+            self.assertIsNone(self.margin("0 2; 2 0", "--of " + quantity, REFUTED)["lower"])
+
+    def test_the_largest_tolerance_of_each_kind(self):
+        self.write("bounds.txt", "[0 1; 0 0]")
+        for options, critical in (("", Q(1, 4)), ("--tolerance 1%", 1), ("--keep-zeros", Q(1, 2)),
+                                  ("--tolerance bounds.txt", Q(3, 2)), ("--rate 0.1", Q(1, 5))):
+            with self.subTest(options):
+                self.assert_brackets("0 0.5; 0.5 0", "--of tolerance " + options, critical)
+
+    def test_a_gap_between_the_ends_is_stated(self):
+        result = self.margin("0 10; -10 0", "--of tolerance --tolerance 1%")
+        self.assertAlmostEqual(float(Q(result["lower"])), 0.1, 6)
+        self.assertIn("undecided", result["message"])
+
+    def test_certify_proves_no_more_than_the_lower_end(self):
+        rng = random.Random(9)
+        for n in (3, 5, 8):
+            W = random_matrix(rng, n, Q(2, n), grain=100)
+            lower = Q(self.margin(W, "--of tolerance --gain 0.7")["lower"])
+            self.certify(W, f"--gain 0.7 --tolerance {lower * Q('0.9999')}")
+            self.certify(W, f"--gain 0.7 --tolerance {lower * Q('1.00001')}", (REFUTED, 3))
