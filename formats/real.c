@@ -80,9 +80,11 @@ void gc_number_round(struct gc_number *out, const struct gc_number *x, int digit
 
 double gc_real_log2(const struct gc_number *x)
 {
+    struct gc_number rest = *x; /* borrowed; a large power of 5 is not multiplied out */
+    rest.five = abs(x->five) > 1000 ? 0 : x->five;
     long exponent;
-    double mantissa = gc_number_split(&exponent, x);
-    return log2(fabs(mantissa)) + (double)exponent;
+    double mantissa = gc_number_split(&exponent, &rest);
+    return log2(fabs(mantissa)) + (double)exponent + (x->five - rest.five) * log2(5);
 }
 
 struct gc_number gc_number_of_power(double exponent)

@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum { GAMMA };
-enum { SEARCHED_ORDER = 300, SHOWN_ENTRIES = 12 };
+enum { SHOWN_ENTRIES = 12 };
 
 static const struct gc_option options[] = {
     [GAMMA] = {"gamma", "VECTOR",
@@ -54,8 +54,8 @@ static void advise(struct advice *advice, const struct gammacert *handle,
     struct gc_certificate other = {
         given->network, {given->claim.condition, .rate = given->claim.rate}}; /* borrowed */
     gc_request_search(&search, &call->options, &search.why);
-    search.max_order = SEARCHED_ORDER;
-    search.unexplained = given->network.W.rows > SEARCHED_ORDER;
+    search.max_order = GC_QUICK_ORDER;
+    search.unexplained = given->network.W.rows > GC_QUICK_ORDER;
     if (gamma->n > 0) {
         gc_matrix_transpose(&other.network.W, &given->network.W);
         advice->fits_transpose = gc_given_passes(&search, &other, gamma);

@@ -75,6 +75,26 @@ static bool choose_constant(struct gc_search *search, struct gc_vector *K,
     return found;
 }
 
+/* The search's Gamma may be widely spread, and then Gamma = I, if it passes, gives a smaller K. */
+static void improve_by_identity(struct gc_search *search, struct gc_certificate *certificate,
+                                const struct gc_matrix *B, const struct gc_matrix *E)
+{
+    struct gc_proof whole = {0};
+    struct gc_vector ones = {0}, K = {0}, *constant = &certificate->claim.constant;
+    gc_vector_fill(&ones, B->rows, &gc_one);
+    if (find_floor(search, &whole, B, &ones) &&
+        choose_constant(search, &K, certificate, E, &ones, whole.list[GC_FLOOR].at) &&
+        gc_number_compare(K.at, constant->at) < 0) {
+        gc_vector_copy(constant, &K);
+        gc_proof_clear(&certificate->proof);
+        certificate->proof = whole;
+    } else {
+        gc_proof_clear(&whole);
+    }
+    gc_vector_clear(&ones);
+    gc_vector_clear(&K);
+}
+
 void gc_add_constant(struct gc_search *search, struct gc_certificate *certificate,
                      const struct gc_matrix *B)
 {
@@ -100,9 +120,13 @@ void gc_add_constant(struct gc_search *search, struct gc_certificate *certificat
             (reserve->n == 0 || carry_tolerance(&extra, &whole, proof, &second, &gamma)) &&
             choose_constant(search, &certificate->claim.constant, certificate, &E, &gamma,
                             whole.list[GC_FLOOR].at);
+    bool free_to_choose = certificate->claim.outcome == GC_HOLDS && reserve->n == 0;
     gc_proof_clear(found ? proof : &whole);
     if (found)
         *proof = whole;
+    extra.limits.max_work = MAX_EXTRA_WORK;
+    if (found && free_to_choose && !gc_vector_is_ones(&gamma))
+        improve_by_identity(&extra, certificate, B, &E);
     gc_vector_clear(&gamma);
     gc_matrix_clear(&E);
     gc_matrix_clear(&reduced);

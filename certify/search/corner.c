@@ -6,15 +6,28 @@
 /* Which way each entry of B moves, by its whole bound. The diagonal always falls. */
 enum corner { CENTRE, ALONG_LEANING, OUTWARDS, SYMMETRIC_OUTWARDS, ALL_DOWN, CORNER_COUNT };
 
-static bool rises(enum corner corner, const struct gc_matrix *B, size_t i, size_t j,
-                  const double *leaning)
+/* Both entries of a pair move the way that makes their product largest. */
+static int pair_direction(const struct gc_matrix *B, const struct gc_matrix *E, size_t i, size_t j)
 {
-    int sign = gc_number_sign(gc_matrix_entry(B, i, j));
-    if (corner == SYMMETRIC_OUTWARDS)
-        sign = gc_number_sign(gc_matrix_entry(B, j, i));
+    struct gc_number a = {0}, b = {0};
+    gc_number_multiply(&a, gc_matrix_entry(B, i, j), gc_matrix_entry(E, j, i));
+    gc_number_multiply(&b, gc_matrix_entry(B, j, i), gc_matrix_entry(E, i, j));
+    gc_number_add(&a, &b);
+    int sign = gc_number_sign(&a);
+    gc_number_clear(&a);
+    gc_number_clear(&b);
+    return sign;
+}
+
+static bool rises(enum corner corner, const struct gc_matrix *B, const struct gc_matrix *E,
+                  size_t i, size_t j, const double *leaning)
+{
+    if (i == j || corner == ALL_DOWN)
+        return false;
     if (corner == ALONG_LEANING)
         return (leaning[i] < 0) != (leaning[j] < 0);
-    return i != j && corner != ALL_DOWN && sign > 0;
+    int sign = corner == SYMMETRIC_OUTWARDS ? pair_direction(B, E, i, j) : 0;
+    return (sign ? sign : gc_number_sign(gc_matrix_entry(B, i, j))) > 0;
 }
 
 /* Sets the shift of the weights; false if it is that of ALL_DOWN, which is tried anyway. */
@@ -26,7 +39,7 @@ static bool build_shift(struct gc_matrix *shift, enum corner corner, const struc
     gc_matrix_copy(shift, E);
     for (size_t i = 0; i < E->rows; i++) {
         for (size_t k = E->start[i]; k < E->start[i + 1]; k++) {
-            bool up = rises(corner, B, i, E->index[k], leaning);
+            bool up = rises(corner, B, E, i, E->index[k], leaning);
             fresh = fresh || up;
             if (up == weights_lower_b)
                 gc_number_negate(&shift->value[k]);

@@ -6,6 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum { DENSE_ROW = 400 }; /* nonzeros */
+
 struct exam {
     struct gc_search *search;
     struct gc_proof *out;
@@ -87,6 +89,7 @@ static enum gc_verdict in_floating_point(struct exam *e, bool only_dominance)
 {
     gc_part_init_form(&e->part, e->B, e->gamma);
     e->v = gc_reals(e->part.n, 0);
+    e->search->margin = INFINITY;
     bool factor_first = e->part.n <= 200 && !only_dominance;
     enum gc_verdict verdict = refute_by_entry(e) ? GC_REFUTED : GC_UNDECIDED;
     if (verdict == GC_UNDECIDED && !factor_first)
@@ -168,6 +171,33 @@ static enum gc_verdict by_diagonal(struct exam *e)
     return verdict;
 }
 
+/* A Gamma that is far off fails already on the first rows of a dense B, at a small cost. */
+static bool refute_on_first_rows(struct exam *e)
+{
+    size_t n = e->B->rows;
+    if (e->B->nonzeros < DENSE_ROW * n)
+        return false;
+    struct gc_indices first = {0};
+    struct gc_matrix corner;
+    struct gc_proof local = {0};
+    uint32_t *place = gc_allocate(n, sizeof *place);
+    while (first.n < DENSE_ROW / 2)
+        gc_indices_push(&first, first.n);
+    gc_matrix_select(&corner, e->B, &first, place);
+    struct gc_vector gamma = {0};
+    gc_vector_select(&gamma, e->gamma, &first);
+    struct exam part = {e->search, &local, &corner, &gamma, e->test};
+    bool refuted = in_floating_point(&part, false) == GC_REFUTED;
+    if (refuted)
+        gc_proof_lift(e->out, &local, &first, n);
+    gc_proof_clear(&local);
+    gc_vector_clear(&gamma);
+    gc_matrix_clear(&corner);
+    gc_indices_clear(&first);
+    free(place);
+    return refuted;
+}
+
 enum gc_verdict gc_examine(struct gc_search *search, struct gc_proof *out,
                            const struct gc_matrix *B, const struct gc_vector *gamma,
                            enum gc_test test)
@@ -175,10 +205,9 @@ enum gc_verdict gc_examine(struct gc_search *search, struct gc_proof *out,
     bool only_dominance = test == GC_TEST_DOMINANT, semidefinite = test == GC_TEST_SEMIDEFINITE;
     struct exam e = {search, out, B, gamma, semidefinite ? test : GC_TEST_DIAGONAL};
     gc_fail(&search->why, "M is too near to singular, for its size, to decide within the limits");
-    search->margin = INFINITY;
     enum gc_verdict verdict = by_diagonal(&e);
     if (verdict == GC_PROVED)
-        verdict = in_floating_point(&e, only_dominance);
+        verdict = refute_on_first_rows(&e) ? GC_REFUTED : in_floating_point(&e, only_dominance);
     if (verdict != GC_UNDECIDED || only_dominance)
         return verdict;
     search->margin = 0;

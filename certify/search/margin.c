@@ -164,7 +164,7 @@ static void bisect(struct hunt *h)
     /* Where the value next above the lower end is undecided, look further for a refutation. */
     double stride = h->quantity == GC_OF_TOLERANCE ? 1e-3 : goal / 2;
     for (; stride < 16 && !gc_effort_expired(&h->search->effort);
-         stride *= stride < 1e-3 ? 30 : 3) {
+         stride *= stride < 0.02 ? 30 : 2) {
         if (upper->found && distance(&h->stop, &upper->value) <= stride)
             break;
         probe_between(h, &h->stop, 0.5 * stride, stride);
@@ -173,16 +173,31 @@ static void bisect(struct hunt *h)
 
 static bool prove_every_gain(struct hunt *h)
 {
-    struct gc_end *lower = &h->bracket->lower;
+    struct gc_end end;
     const struct gc_claim *claim = &h->original->claim;
     if (h->quantity != GC_OF_GAIN || claim->rate.n > 0 || claim->tolerance.kind != GC_RIGID)
         return false;
-    end_init(lower, h, &gc_one);
-    lower->certificate.claim.every_gain = true;
-    if (gc_propose(h->search, &lower->certificate) == GC_PROVED)
-        return true;
-    end_clear(lower);
-    return false;
+    end_init(&end, h, &gc_one);
+    end.certificate.claim.every_gain = true;
+    h->bracket->unbounded = gc_propose(h->search, &end.certificate) == GC_PROVED;
+    end_clear(h->bracket->unbounded ? &h->bracket->lower : &end);
+    if (h->bracket->unbounded)
+        h->bracket->lower = end;
+    return h->bracket->unbounded;
+}
+
+/* Probes just below and above the estimate of the largest tolerance, and beyond if it is off. */
+static void widen_tolerance(struct hunt *h, double goal)
+{
+    struct gc_end *lower = &h->bracket->lower;
+    double bits = log2(gc_estimate_widest(h->search, &lower->certificate, h->precision / 10));
+    if (!(bits > goal && bits < distance(&lower->value, &h->stop) + goal))
+        return;
+    bool proved =
+        probe_between(h, &lower->value, bits - 0.2 * goal, bits - 0.1 * goal) == GC_PROVED;
+    for (double stride = goal / 2; proved && stride < distance(&lower->value, &h->stop);
+         stride *= 8)
+        proved = probe_between(h, &lower->value, 0.8 * stride, 0.98 * stride) == GC_PROVED;
 }
 
 static void hunt(struct hunt *h)
@@ -194,14 +209,19 @@ static void hunt(struct hunt *h)
         probe_between(h, &centre, -0.35 * goal, -0.15 * goal);
         if (h->bracket->lower.found && !at_cap(h))
             probe_between(h, &h->bracket->lower.value, 0.85 * goal, 0.98 * goal);
+        /* A margin of exactly 0, as of a skew matrix, may be estimated as a large gain. */
+        if (!h->bracket->upper.found && prove_every_gain(h))
+            return;
         enclose(h, goal * 4);
-    } else if (!(h->bracket->unbounded = prove_every_gain(h))) {
+    } else if (!prove_every_gain(h)) {
         /* A rate or tolerance has a lower end only if the claim holds without it. */
         if (h->quantity != GC_OF_GAIN && probe(h, &gc_zero) != GC_PROVED)
             return;
         end_clear(&h->bracket->lower);
         probe(h, h->quantity == GC_OF_RATE ? &h->cap : &gc_one);
         enclose(h, 2);
+        if (h->quantity == GC_OF_TOLERANCE && h->bracket->lower.found && gc_number_sign(&h->stop))
+            widen_tolerance(h, goal);
     }
     bisect(h);
 }

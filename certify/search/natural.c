@@ -49,7 +49,11 @@ static enum gc_verdict borrow_from_definite(struct gc_search *search, struct gc_
                                             const struct gc_matrix *B)
 {
     struct gc_vector gamma = {0};
+    size_t max_order = search->max_order;
+    if (search->sharing) /* D5 only implies P1, so it must not be the bulk of a survey */
+        search->max_order = GC_QUICK_ORDER;
     enum gc_verdict verdict = gc_search_diagonal(search, out, B);
+    search->max_order = max_order;
     if (verdict == GC_REFUTED && !out->transposed &&
         gc_vectors_pass(search, B, out, GC_TEST_SEMIDEFINITE, NULL))
         return GC_REFUTED;

@@ -115,22 +115,22 @@ static enum gc_verdict decide_component(struct rows *r)
 /* Stores c x in xi, for a short c >= 1 with c (Kx)_i above the inflow; false if c is too large. */
 static bool store_scaled(struct rows *r)
 {
-    struct gc_number c = gc_one, need = {0};
+    struct gc_number surplus = {0};
+    double decades = 0;
     for (size_t p = 0; p < r->members.n; p++) {
         if (gc_number_sign(&r->inflow.at[p]) == 0)
             continue;
-        multiply_row(&need, r->K, p, &r->x);
-        gc_number_divide(&need, &r->inflow.at[p], &need);
-        gc_number_multiply(&need, &need,
-                           &(struct gc_number){.word = 1025, .two = -10, .negative = true});
-        if (gc_number_compare(&need, &c) > 0)
-            gc_number_round(&c, &need, 3, GC_ROUND_UP);
+        multiply_row(&surplus, r->K, p, &r->x);
+        double ratio = gc_real_log2(&r->inflow.at[p]) - gc_real_log2(&surplus);
+        decades = fmax(decades, (ratio + 1e-6) * log10(2));
     }
+    int last = (int)decades - 2;
+    struct gc_number c = {
+        .word = (mp_limb_t)ceil(pow(10, decades - last)), .two = last, .five = last};
     for (size_t p = 0; p < r->members.n; p++)
-        gc_number_multiply(&r->xi->at[r->members.at[p]], &c, &r->x.at[p]);
-    bool writable = gc_number_log2(&c) < 3L * GC_NUMBER_MAX_EXPONENT;
-    gc_number_clear(&c);
-    gc_number_clear(&need);
+        gc_number_multiply(&r->xi->at[r->members.at[p]], decades > 0 ? &c : &gc_one, &r->x.at[p]);
+    bool writable = decades < 0.9 * GC_NUMBER_MAX_EXPONENT;
+    gc_number_clear(&surplus);
     return writable ||
            gc_fail(&r->search->why, "the multiplier would pass the size limit of numbers");
 }

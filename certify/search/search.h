@@ -8,6 +8,8 @@
 #include "solvers/effort.h"
 #include "verify/check.h"
 
+enum { GC_QUICK_ORDER = 300 }; /* the max_order of a search that is only an aside */
+
 struct gc_search {
     struct gc_effort effort;
     struct gc_check limits; /* copied for each exact check */
@@ -72,6 +74,13 @@ enum gc_verdict gc_search_minors(struct gc_search *search, struct gc_proof *out,
 enum gc_verdict gc_search_tolerance(struct gc_search *search, struct gc_proof *out,
                                     const struct gc_certificate *certificate,
                                     const struct gc_matrix *B);
+
+/*
+ * For a proved claim with a tolerance: about the largest factor on the tolerance with which it is
+ * still proved; NAN where bisection finds that as quickly.
+ */
+double gc_estimate_widest(struct gc_search *search, const struct gc_certificate *certificate,
+                          double precision);
 
 /* Tries W and corners of its tolerance. The signs of `leaning`, by row, suggest one of them. */
 bool gc_refute_corner(struct gc_search *search, struct gc_proof *out,

@@ -3,28 +3,18 @@
  * d_i = sum over j of (gamma_i e_ij + gamma_j e_ji) s_j / (2 gamma_i s_i) makes D - E dominant,
  * and what remains is the usual test of B - D. If none is found, corners of the box are tried.
  */
-#include "certify/search/part.h"
+#include "certify/search/box.h"
 
 #include "formats/real.h"
 #include "solvers/comparison.h"
-#include "solvers/sdp.h"
 #include "verify/build.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-struct box {
-    struct gc_search *search;
-    struct gc_proof *out; /* for the component: one block, its reserve and spread */
-    struct gc_matrix B, E;
-    struct gc_part part;   /* balances the worst case, |B| + E off the diagonal */
-    struct gc_sparse A, F; /* the images of B and E */
-    double *leaning;       /* by row: the signs of the direction in which the test is tightest */
-};
-
 /* d for Gamma and s, enlarged by 10^-digits of the diagonal of B and rounded up. */
-static void find_reserve(struct gc_vector *d, const struct box *box, const struct gc_vector *gamma,
-                         const struct gc_vector *s, int digits)
+static void find_reserve(struct gc_vector *d, const struct gc_box *box,
+                         const struct gc_vector *gamma, const struct gc_vector *s, int digits)
 {
     const struct gc_matrix *E = &box->E;
     struct gc_check unlimited = {.max_work = UINT64_MAX};
@@ -49,8 +39,8 @@ static void find_reserve(struct gc_vector *d, const struct box *box, const struc
     gc_number_clear(&scratch);
 }
 
-static bool accept_exact(struct box *box, const struct gc_vector *gamma, const struct gc_vector *s,
-                         int digits)
+static bool accept_exact(struct gc_box *box, const struct gc_vector *gamma,
+                         const struct gc_vector *s, int digits)
 {
     struct gc_vector d = {0};
     struct gc_matrix reduced;
@@ -71,7 +61,7 @@ static bool accept_exact(struct box *box, const struct gc_vector *gamma, const s
 }
 
 /* Rounds a pair whose floating-point margin is about `margin`. */
-static bool accept(struct box *box, const double *g, const double *s, double margin)
+static bool accept(struct gc_box *box, const double *g, const double *s, double margin)
 {
     struct gc_part *part = &box->part;
     struct gc_vector exact_gamma = {0}, exact_s = {0}, gamma = {0}, spread = {0};
@@ -94,7 +84,7 @@ static bool accept(struct box *box, const double *g, const double *s, double mar
 }
 
 /* Tests sym(GA) - GD for the reserve of g and s, in floating point first. */
-static bool try_pair(struct box *box, const double *g, const double *s)
+static bool try_pair(struct gc_box *box, const double *g, const double *s)
 {
     const struct gc_sparse *A = &box->A, *F = &box->F;
     struct gc_cholesky *c = gc_part_cholesky(box->search, &box->part);
@@ -123,7 +113,7 @@ static bool try_pair(struct box *box, const double *g, const double *s)
 /* R - sym(GF) > 0 has no positive entry off its diagonal, so one solve gives its spread. */
 static bool watch(void *data, const struct gc_iterate *iterate)
 {
-    struct box *box = data;
+    struct gc_box *box = data;
     const struct gc_sparse *F = &box->F;
     size_t n = F->n, heaviest = 0;
     for (size_t i = 0; i < n; i++)
@@ -131,14 +121,14 @@ static bool watch(void *data, const struct gc_iterate *iterate)
     for (size_t i = 0; i < n; i++)
         box->leaning[i] = iterate->X[heaviest * n + i];
     if (iterate->t <= 0)
-        return iterate->bound < 1e-11;
+        return iterate->number > 5 && gc_box_is_hopeless(box, iterate); /* X leans by then */
     double *s = gc_reals(n, 0);
     bool accepted = gc_spread_solve(s, F, iterate->g, iterate->r) && try_pair(box, iterate->g, s);
     free(s);
     return accepted;
 }
 
-static bool prove_box(struct box *box)
+static bool prove_box(struct gc_box *box)
 {
     struct gc_search *search = box->search;
     size_t n = box->part.n;
@@ -160,64 +150,35 @@ static bool prove_box(struct box *box)
 }
 
 /* Appends the block of component c to `out`, and fills in its reserve, spread and leaning. */
-static bool prove_component(struct gc_search *search, struct gc_proof *out, struct gc_split *split,
-                            size_t c, const struct gc_matrix *B, const struct gc_matrix *E,
-                            double *leaning)
+static bool prove_component(struct gc_search *search, struct gc_proof *out, struct gc_boxes *boxes,
+                            size_t c, double *leaning)
 {
-    struct gc_indices members = gc_split_members(split, c);
+    struct gc_indices members = gc_split_members(&boxes->split, c);
     struct gc_proof local = {0};
-    struct box box = {search, &local, .leaning = gc_reals(members.n, 1)};
-    gc_matrix_select(&box.B, B, &members, split->place);
-    gc_matrix_select(&box.E, E, &members, split->place);
-    gc_part_init(&box.part, gc_split_matrix(split, c));
-    gc_part_image(&box.A, &box.part, &box.B);
-    gc_part_image(&box.F, &box.part, &box.E);
+    struct gc_box box = {search, &local};
+    gc_box_init(&box, boxes, c);
     bool proved = prove_box(&box);
-    gc_proof_lift(out, &local, &members, B->rows);
+    gc_proof_lift(out, &local, &members, boxes->B->rows);
     for (size_t p = 0; p < members.n; p++) {
         leaning[members.at[p]] = box.leaning[p];
         for (int list = GC_RESERVE; proved && list <= GC_SPREAD; list++)
             gc_number_copy(&out->list[list].at[members.at[p]], &local.list[list].at[p]);
     }
     gc_proof_clear(&local);
-    gc_part_clear(&box.part);
-    gc_sparse_clear(&box.A);
-    gc_sparse_clear(&box.F);
-    gc_matrix_clear(&box.B);
-    gc_matrix_clear(&box.E);
-    free(box.leaning);
+    gc_box_clear(&box);
     return proved;
-}
-
-/* The worst case has b_ii - e_ii on its diagonal and -|b_ij| - e_ij off it. False if a diagonal
- * entry is <= 0. */
-static bool build_worst_case(struct gc_matrix *worst, const struct gc_matrix *B,
-                             const struct gc_matrix *E)
-{
-    struct gc_matrix comparison;
-    gc_matrix_copy(&comparison, B);
-    gc_matrix_compare(&comparison, false);
-    gc_matrix_sum(worst, &comparison, -1, E);
-    gc_matrix_clear(&comparison);
-    size_t i = 0;
-    while (i < B->rows && gc_number_sign(gc_matrix_entry(worst, i, i)) > 0)
-        i++;
-    return i == B->rows;
 }
 
 static bool prove_all(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B,
                       const struct gc_matrix *E, double *leaning)
 {
-    struct gc_matrix worst;
-    struct gc_split split;
-    bool proved = build_worst_case(&worst, B, E);
-    gc_split_init(&split, &worst);
+    struct gc_boxes boxes;
+    bool proved = gc_boxes_init(&boxes, B, E);
     gc_vector_fill(&out->list[GC_RESERVE], B->rows, &gc_one);
     gc_vector_fill(&out->list[GC_SPREAD], B->rows, &gc_one);
-    for (size_t c = 0; proved && c < split.components.count; c++)
-        proved = prove_component(search, out, &split, c, B, E, leaning);
-    gc_split_clear(&split);
-    gc_matrix_clear(&worst);
+    for (size_t c = 0; proved && c < boxes.split.components.count; c++)
+        proved = prove_component(search, out, &boxes, c, leaning);
+    gc_boxes_clear(&boxes);
     return proved;
 }
 

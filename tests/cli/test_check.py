@@ -148,4 +148,5 @@ class ShowGamma(Claims):
         self.assertIn("refutation", self.gammacert("show", self.cert, "--gamma", expect=2).stderr)
         self.assertIn("cannot hold", self.gammacert("show", self.cert, expect=REFUTED).stdout)
         self.certify("2", SAT + " --condition C1")
-        self.assertIn("no multiplier", self.gammacert("show", self.cert, "--gamma", expect=2).stderr)
+        done = self.gammacert("show", self.cert, "--gamma", expect=2)
+        self.assertIn("no multiplier", done.stderr)

@@ -59,7 +59,8 @@ class Counterexamples(Claims):
 
     def test_corollary_4_has_the_other_convention(self):
         case = CASES["cor4-transposed"]
-        self.assertTrue(self.check(case["W"], listed(case["Gamma"]), "", REJECTED)["fits_transpose"])
+        result = self.check(case["W"], listed(case["Gamma"]), "", REJECTED)
+        self.assertTrue(result["fits_transpose"])
 
     def test_corollary_5_needs_a_box_or_one_step(self):
         for name in ("cor5-segment", "cor5-rectangle"):
