@@ -1,6 +1,7 @@
 #include "solvers/optimum.h"
 
 #include "solvers/sdp.h"
+#include "solvers/witness.h"
 
 #include <arpack.h>
 #include <lapacke.h>
@@ -48,79 +49,133 @@ static bool is_symmetric_or_cooperative(const struct gc_sparse *A)
     return symmetric || cooperative;
 }
 
-/* Sets S = G^1/2 A G^-1/2 - mu I for the least eigenvalue mu of its symmetric part. */
-static double shift_to_boundary(struct gc_sparse *S, const struct gc_sparse *A, const double *g)
+/* S = G^1/2 A G^-1/2 - shift I. */
+static void transform(struct gc_sparse *S, const struct gc_sparse *A, const double *g, double shift)
+{
+    for (size_t i = 0; i < A->n; i++) {
+        for (size_t k = A->start[i]; k < A->start[i + 1]; k++)
+            S->value[k] =
+                A->value[k] * sqrt(g[i] / g[A->index[k]]) - (A->index[k] == i ? shift : 0);
+    }
+}
+
+/* The margin of g. S is scratch space. */
+static double margin_of(struct gc_sparse *S, const struct gc_sparse *A, const double *g)
 {
     size_t n = A->n;
-    double *M = gc_reals(n * n, 0), *eigenvalues = gc_reals(n, 0);
-    for (size_t i = 0; i < n; i++) {
-        for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
-            size_t j = A->index[k];
-            S->value[k] = A->value[k] * sqrt(g[i] / g[j]);
-            M[i < j ? i * n + j : j * n + i] += S->value[k] / (i == j ? 1 : 2);
-        }
+    transform(S, A, g, 0);
+    double *M = gc_sparse_to_dense(S), *eigenvalues = gc_reals(n, 0);
+    for (size_t j = 0; j < n; j++) {
+        for (size_t i = j + 1; i < n; i++)
+            M[i + j * n] = (M[i + j * n] + M[j + i * n]) / 2;
     }
     double least = LAPACKE_dsyevd(LAPACK_COL_MAJOR, 'N', 'L', (int)n, M, (int)n, eigenvalues)
                        ? NAN
                        : eigenvalues[0];
-    for (size_t i = 0; i < n; i++)
-        S->value[gc_sparse_find(S, i, i)] -= least;
     free(M);
     free(eigenvalues);
     return least;
 }
 
+/* One solve, of G^1/2 A G^-1/2 - shift I for the best g so far. */
 struct round {
-    size_t n;
-    double *step;            /* the iterate's G */
-    double share, tolerance; /* the gap may be this share of t, or this small */
-    double bound;            /* on how much the margin can still gain */
+    const struct gc_sparse *A;
+    struct gc_optimum *best;
+    struct gc_sparse scratch;
+    double shift, precision, noise;
+    double *g, *trial; /* as at the start of the round; and times the iterate's */
+    double guess;      /* of the best margin */
+    bool finished;
 };
 
+static void try_iterate(struct round *round, const struct gc_iterate *iterate)
+{
+    struct gc_optimum *best = round->best;
+    size_t n = round->A->n;
+    for (size_t i = 0; i < n; i++)
+        round->trial[i] = round->g[i] * fmax(iterate->g[i], 1e-6);
+    double margin = margin_of(&round->scratch, round->A, round->trial);
+    if (margin > best->margin) {
+        best->margin = margin;
+        memcpy(best->g, round->trial, n * sizeof *best->g);
+    }
+    best->slack = fmax(round->precision * fabs(best->margin), round->noise);
+}
+
+static bool closes_bracket(struct round *round, const struct gc_iterate *iterate)
+{
+    struct gc_optimum *best = round->best;
+    size_t n = round->A->n;
+    transform(&round->scratch, round->A, round->g, best->margin + best->slack);
+    best->V = gc_witness_extract(&best->rank, &round->scratch, iterate->X);
+    for (size_t k = 0; best->V && k < n * best->rank; k++)
+        best->V[k] /= sqrt(round->g[k % n]);
+    return best->V;
+}
+
+/*
+ * The program weighs the margin t by I rather than by the iterate's G, so its G is off by about
+ * t times how far that G is from I. A round ends when the gap is down to that.
+ */
 static bool watch(void *data, const struct gc_iterate *iterate)
 {
     struct round *round = data;
-    memcpy(round->step, iterate->g, round->n * sizeof *round->step);
-    round->bound = iterate->bound;
-    return iterate->bound - iterate->t < fmax(round->share * iterate->t, round->tolerance);
+    struct gc_optimum *best = round->best;
+    size_t n = round->A->n;
+    double weight = 0, gap = iterate->bound - iterate->t;
+    for (size_t i = 0; i < n; i++)
+        weight += iterate->g[i] * iterate->X[i * (n + 1)];
+    round->guess = round->shift + iterate->t / weight;
+    bool spent = gap < (iterate->t > 0 ? 0.3 : 1.3) * fabs(iterate->t) || gap < best->slack / 100;
+    if (spent || gap < 100 * best->slack) {
+        try_iterate(round, iterate);
+        round->finished = gap < 100 * best->slack && closes_bracket(round, iterate);
+        spent = spent && (gap < 4 * fabs(round->guess - best->margin) || gap < best->slack / 100 ||
+                          iterate->t < 0);
+    }
+    return spent || round->finished;
 }
 
-/* Dinkelbach's iteration: shift to the margin so far, solve, rescale by the new G, and repeat. */
-double gc_best_margin(double *g, const struct gc_sparse *A, double precision, double ceiling,
-                      const struct gc_effort *effort)
+/* Dinkelbach's iteration: shift to about the best margin, solve, rescale by the new G, and repeat.
+ */
+static void refine(struct round *round, struct gc_sdp *sdp, struct gc_sparse *S, double ceiling)
+{
+    struct gc_optimum *best = round->best;
+    round->guess = best->margin = margin_of(S, round->A, best->g);
+    for (int count = 0; count < 30 && best->margin < ceiling && !gc_effort_expired(sdp->effort);
+         count++) {
+        double before = best->margin;
+        round->shift = before + 0.9 * fmax(round->guess - before, 0);
+        memcpy(round->g, best->g, S->n * sizeof *round->g);
+        transform(S, round->A, round->g, round->shift);
+        gc_sdp_solve(sdp);
+        if (round->finished ||
+            (best->margin - before < best->slack / 10 && round->shift - before < best->slack) ||
+            !isfinite(best->margin))
+            break;
+        if (best->margin == before)
+            round->guess = before;
+    }
+}
+
+struct gc_optimum gc_best_margin(const struct gc_sparse *A, double precision, double ceiling,
+                                 const struct gc_effort *effort)
 {
     size_t n = A->n;
-    for (size_t i = 0; i < n; i++)
-        g[i] = 1;
-    if (n > 30 && is_symmetric_or_cooperative(A))
-        return gc_leftmost_eigenvalue(A, precision / 100, effort);
+    struct gc_optimum best = {NAN, gc_reals(n, 1), .slack = 1e-300};
     struct gc_sparse S = {n, A->start, A->index, NULL};
-    struct round round = {n, .share = 0.2};
+    struct round round = {A, &best, S, .precision = precision,
+                          .noise = 1e-15 * gc_sparse_largest(A)};
     struct gc_sdp sdp = {&S, NULL, watch, &round, effort};
-    if (gc_sdp_bytes(&sdp) > effort->bytes)
-        return NAN;
-    S.value = gc_reals(A->start[n], 0);
-    round.step = gc_reals(n, 1);
-    double margin = shift_to_boundary(&S, A, g), floor = 1e-15 * gc_sparse_largest(A);
-    for (int count = 0; count < 30 && margin < ceiling && !gc_effort_expired(effort); count++) {
-        round.tolerance = fmax(precision * fabs(margin) / 4, floor);
-        gc_sdp_solve(&sdp);
-        double moved = 0;
-        for (size_t i = 0; i < n; i++) {
-            round.step[i] = fmax(round.step[i], 1e-6);
-            moved = fmax(moved, fabs(log(round.step[i])));
-            round.step[i] *= g[i];
-        }
-        double next = shift_to_boundary(&S, A, round.step), gain = next - margin;
-        if (!(gain > 0))
-            break;
-        memcpy(g, round.step, n * sizeof *g);
-        margin = next;
-        if (fmax(gain * moved, round.bound - gain) < 4 * round.tolerance)
-            break;
-        round.share = fmin(0.2, moved * moved / 10);
+    if (n > 30 && is_symmetric_or_cooperative(A)) {
+        best.margin = gc_leftmost_eigenvalue(A, precision / 100, effort);
+    } else if (gc_sdp_bytes(&sdp) < effort->bytes) {
+        S.value = gc_reals(2 * (A->start[n] + n), 0);
+        round.scratch.value = S.value + A->start[n];
+        round.g = round.scratch.value + A->start[n];
+        round.trial = round.g + n;
+        refine(&round, &sdp, &S, ceiling);
+        free(S.value);
     }
-    free(S.value);
-    free(round.step);
-    return margin;
+    return best;
 }

@@ -4,13 +4,20 @@
 
 #include "solvers/sparse.h"
 
+struct gc_optimum {
+    double margin; /* that g attains; NAN if no method fits */
+    double *g;
+    double *V; /* NULL, or a witness for A - (margin + slack) I, of n rows and `rank` columns */
+    size_t rank;
+    double slack;
+};
+
 /*
- * Estimates it for a balanced, strongly connected A with all its diagonal stored, to the relative
- * `precision`, and sets g to a near-best G. Stops early once the margin is above `ceiling`.
- * Returns NAN if no method fits.
+ * For a balanced, strongly connected A with all its diagonal stored, to the relative `precision`.
+ * Stops early once the margin is above `ceiling`. The caller frees g and V.
  */
-double gc_best_margin(double *g, const struct gc_sparse *A, double precision, double ceiling,
-                      const struct gc_effort *effort);
+struct gc_optimum gc_best_margin(const struct gc_sparse *A, double precision, double ceiling,
+                                 const struct gc_effort *effort);
 
 /* The least real part of an eigenvalue of A, by ARPACK; NAN if that does not converge. */
 double gc_leftmost_eigenvalue(const struct gc_sparse *A, double precision,

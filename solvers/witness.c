@@ -1,5 +1,7 @@
 #include "solvers/witness.h"
 
+#include "solvers/lowrank.h"
+
 #include <lapacke.h>
 #include <math.h>
 #include <stdlib.h>
@@ -112,7 +114,13 @@ double *gc_witness_extract(size_t *rank, const struct gc_sparse *A, const double
 {
     double *keep = gc_reals(A->n, 1);
     size_t kept = drop_rows(keep, A, X);
-    double *V = kept ? factor(X, keep, A->n, kept) : NULL;
+    bool local = kept > 0 && kept < A->n / 2;
+    double *V = A->n >= 40 && !local ? gc_lowrank_witness(rank, A, X) : NULL;
+    if (V) {
+        free(keep);
+        return V;
+    }
+    V = kept ? factor(X, keep, A->n, kept) : NULL;
     if (V)
         *rank = least_rank(A, V, keep, kept);
     free(keep);

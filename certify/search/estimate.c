@@ -13,31 +13,40 @@
 #include <stdlib.h>
 
 /* `shape` is B0 with D for its diagonal; `diagonal` has the entries b0_ii / d_i. */
-static double component_margin(struct gc_search *search, const struct gc_matrix *shape,
-                               const struct gc_indices *members, const double *diagonal,
-                               double precision, double ceiling)
+static double component_margin(struct gc_search *search, struct gc_proof *witness,
+                               const struct gc_matrix *shape, const struct gc_indices *members,
+                               const double *diagonal, double precision, double ceiling)
 {
     struct gc_part part;
     struct gc_vector gamma = {0};
     gc_part_init(&part, shape);
     for (size_t p = 0; p < part.n; p++)
         part.A.value[gc_sparse_find(&part.A, p, p)] = diagonal[members->at[p]];
-    double *g = gc_reals(part.n, 0);
-    double margin = gc_best_margin(g, &part.A, precision, ceiling, &search->effort);
-    gc_scale_to_exact(&gamma, g, part.n, &part.row, &part.column);
+    struct gc_optimum best = gc_best_margin(&part.A, precision, ceiling, &search->effort);
+    gc_scale_to_exact(&gamma, best.g, part.n, &part.row, &part.column);
     for (size_t p = 0; p < part.n; p++) {
         if (gc_number_sign(&gamma.at[p]) > 0)
             search->hint.at[members->at[p]] = gamma.at[p];
+        part.A.value[gc_sparse_find(&part.A, p, p)] -= best.margin + best.slack;
     }
-    free(g);
+    struct gc_proof local = {0};
+    if (best.V && best.margin < ceiling &&
+        gc_accept_witness(search, &local, &part, best.V, best.rank)) {
+        gc_proof_clear(witness);
+        gc_proof_lift(witness, &local, members, search->hint.n);
+    }
+    free(best.g);
+    free(best.V);
+    gc_proof_clear(&local);
     gc_vector_clear(&gamma);
     gc_part_clear(&part);
-    return margin;
+    return best.margin;
 }
 
 /* The least best margin of the components of B - offset D, or a value above the ceiling. */
-static double least_margin(struct gc_search *search, struct gc_matrix *B, const struct gc_vector *d,
-                           const struct gc_number *offset, double precision, double ceiling)
+static double least_margin(struct gc_search *search, struct gc_proof *witness, struct gc_matrix *B,
+                           const struct gc_vector *d, const struct gc_number *offset,
+                           double precision, double ceiling)
 {
     struct gc_vector change = {0};
     struct gc_number x = {0};
@@ -57,8 +66,9 @@ static double least_margin(struct gc_search *search, struct gc_matrix *B, const 
         struct gc_indices members = gc_split_members(&split, c);
         if (members.n == 1)
             continue;
-        double margin = component_margin(search, gc_split_matrix(&split, c), &members, diagonal,
-                                         precision, fmin(ceiling, least + precision * fabs(least)));
+        double margin =
+            component_margin(search, witness, gc_split_matrix(&split, c), &members, diagonal,
+                             precision, fmin(ceiling, least + precision * fabs(least)));
         least = margin >= least ? least : margin;
     }
     if (isnan(least))
@@ -70,8 +80,9 @@ static double least_margin(struct gc_search *search, struct gc_matrix *B, const 
     return least;
 }
 
-double gc_estimate_critical(struct gc_search *search, const struct gc_certificate *original,
-                            enum gc_quantity quantity, double precision)
+double gc_estimate_critical(struct gc_search *search, struct gc_proof *witness,
+                            const struct gc_certificate *original, enum gc_quantity quantity,
+                            double precision)
 {
     const struct gc_network *network = &original->network;
     if (original->claim.tolerance.kind != GC_RIGID ||
@@ -83,15 +94,15 @@ double gc_estimate_critical(struct gc_search *search, const struct gc_certificat
     gc_build_diagonal(&d, network, &original->claim.rate);
     double critical;
     if (quantity == GC_OF_GAIN) { /* B = D/t - W */
-        double margin = least_margin(search, &B, &d, &gc_one, precision, 0);
+        double margin = least_margin(search, witness, &B, &d, &gc_one, precision, 0);
         critical = margin >= 0 ? INFINITY : -1 / margin;
     } else { /* B - rate C/L */
         struct gc_number cap = {0};
         gc_rate_cap(&cap, network);
         gc_vector_combine(&d, &d, gc_number_multiply, &network->parameter[GC_TAU]);
         gc_vector_combine(&d, &d, gc_number_divide, &network->parameter[GC_LEAK]);
-        critical =
-            least_margin(search, &B, &d, &gc_zero, precision, 1.01 * gc_number_to_double(&cap, 0));
+        critical = least_margin(search, witness, &B, &d, &gc_zero, precision,
+                                1.01 * gc_number_to_double(&cap, 0));
         gc_number_clear(&cap);
     }
     gc_vector_clear(&d);

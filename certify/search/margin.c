@@ -23,6 +23,7 @@ struct hunt {
     double precision;
     struct gc_number stop, cap; /* the least value not proved, and the largest allowed; or 0 */
     int undecided;
+    struct gc_proof witness; /* from the estimate */
 };
 
 static enum gc_parameter scaled_parameter(const struct gc_network *network)
@@ -72,12 +73,23 @@ static void end_init(struct gc_end *end, const struct hunt *h, const struct gc_n
     }
 }
 
+/* The estimate's witness gets one try, at the first value above a proved one. */
+static bool witness_refutes(struct hunt *h, struct gc_certificate *certificate)
+{
+    if (h->witness.d.n == 0 || !h->bracket->lower.found)
+        return false;
+    certificate->proof = h->witness;
+    h->witness = (struct gc_proof){0};
+    return gc_submit(h->search, certificate, GC_REFUTED) == GC_REFUTED;
+}
+
 static enum gc_verdict probe(struct hunt *h, const struct gc_number *value)
 {
     struct gc_end end;
     end_init(&end, h, value);
     gc_effort_report(&h->search->effort, "trying %s", gc_number_brief(value).text);
-    enum gc_verdict verdict = gc_propose(h->search, &end.certificate);
+    enum gc_verdict verdict =
+        witness_refutes(h, &end.certificate) ? GC_REFUTED : gc_propose(h->search, &end.certificate);
     if (verdict != GC_PROVED &&
         (gc_number_sign(&h->stop) == 0 || gc_number_compare(value, &h->stop) < 0))
         gc_number_copy(&h->stop, value);
@@ -202,7 +214,8 @@ static void widen_tolerance(struct hunt *h, double goal)
 
 static void hunt(struct hunt *h)
 {
-    double estimate = gc_estimate_critical(h->search, h->original, h->quantity, h->precision / 4);
+    double estimate =
+        gc_estimate_critical(h->search, &h->witness, h->original, h->quantity, 0.4 * h->precision);
     double goal = log1p(h->precision) / M_LN2;
     if (estimate > 0 && isfinite(estimate)) {
         struct gc_number centre = gc_number_of_double(estimate);
@@ -254,6 +267,7 @@ enum gc_verdict gc_find_bracket(struct gc_search *search, struct gc_bracket *out
     out->unbounded = out->unbounded && out->lower.found;
     gc_number_clear(&h.stop);
     gc_number_clear(&h.cap);
+    gc_proof_clear(&h.witness);
     if (out->upper.found && gc_number_sign(&out->upper.value) == 0)
         return GC_REFUTED;
     if (expired)

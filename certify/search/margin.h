@@ -29,10 +29,12 @@ enum gc_verdict gc_find_bracket(struct gc_search *search, struct gc_bracket *out
 void gc_bracket_clear(struct gc_bracket *bracket);
 
 /*
- * A floating-point estimate of the critical value, with a hint left in the search. INFINITY if
- * there seems to be no limit; NAN where only bisection can tell.
+ * A floating-point estimate of the critical value; INFINITY if there seems to be no limit, and NAN
+ * where only bisection can tell. It leaves a hint in the search, and perhaps a witness that is
+ * likely to refute every value that is larger by the relative `precision`.
  */
-double gc_estimate_critical(struct gc_search *search, const struct gc_certificate *original,
-                            enum gc_quantity quantity, double precision);
+double gc_estimate_critical(struct gc_search *search, struct gc_proof *witness,
+                            const struct gc_certificate *original, enum gc_quantity quantity,
+                            double precision);
 
 #endif
