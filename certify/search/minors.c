@@ -77,18 +77,24 @@ static enum gc_verdict exhaust(struct gc_search *search, struct gc_proof *out,
     return verdict;
 }
 
-static bool prove_via_another(struct gc_search *search, struct gc_proof *out,
-                              const struct gc_certificate *certificate)
+/* At a tie, the vector that refutes P3 may be a null vector of a principal submatrix. */
+static enum gc_verdict settle_via_another(struct gc_search *search, struct gc_proof *out,
+                                          const struct gc_certificate *certificate,
+                                          const struct gc_matrix *B)
 {
     static const char *const routes[] = {"H3", "H4", "H2", "P3"};
     for (size_t k = 0; k < GC_COUNT(routes); k++) {
-        if (gc_search_condition(search, out, certificate, routes[k]) == GC_PROVED) {
+        enum gc_verdict verdict = gc_search_condition(search, out, certificate, routes[k]);
+        if (verdict == GC_PROVED) {
             out->via = gc_condition_named(routes[k]);
-            return true;
+            return verdict;
         }
+        if (verdict == GC_REFUTED && out->d.n == 1 && !out->transposed &&
+            gc_vectors_pass(search, B, out, GC_TEST_MINORS, NULL))
+            return verdict;
         gc_proof_clear(out);
     }
-    return false;
+    return GC_UNDECIDED;
 }
 
 enum gc_verdict gc_search_minors(struct gc_search *search, struct gc_proof *out,
@@ -100,11 +106,12 @@ enum gc_verdict gc_search_minors(struct gc_search *search, struct gc_proof *out,
     gc_split_init(&split, B);
     for (size_t c = 0; c < split.components.count; c++)
         largest = gc_split_members(&split, c).n > largest ? gc_split_members(&split, c).n : largest;
-    enum gc_verdict verdict = GC_REFUTED;
-    if (!refute_by_small_minor(search, out, &split)) {
-        bool routed = largest > QUICK_ORDER && prove_via_another(search, out, certificate);
-        verdict = routed ? GC_PROVED : exhaust(search, out, &split);
-    }
+    enum gc_verdict verdict =
+        refute_by_small_minor(search, out, &split) ? GC_REFUTED : GC_UNDECIDED;
+    if (verdict == GC_UNDECIDED && largest > QUICK_ORDER)
+        verdict = settle_via_another(search, out, certificate, B);
+    if (verdict == GC_UNDECIDED)
+        verdict = exhaust(search, out, &split);
     search->margin = 0;
     gc_split_clear(&split);
     return verdict;

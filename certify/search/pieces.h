@@ -86,4 +86,11 @@ bool gc_tree_vector(struct gc_vector *v, const struct gc_matrix *B);
 size_t gc_exact_pivots(struct gc_vector *x, const struct gc_matrix *A, bool any_sign,
                        const struct gc_effort *effort);
 
+/*
+ * Proposes x > 0 in integers with (Ax)_i = 0 in all rows but the last, which is a null vector of
+ * an irreducible singular M-matrix. Where there is no such x, the proposal is worthless.
+ */
+bool gc_lift_null_vector(struct gc_vector *x, const struct gc_matrix *A,
+                         const struct gc_effort *effort);
+
 #endif

@@ -100,18 +100,28 @@ static enum gc_verdict search_symmetric(struct gc_search *search,
     return verdict;
 }
 
-/* D1, D2 and D6 hold together, and a tie may have a short Farkas vector on one side only. */
-static enum gc_verdict search_twin(struct gc_search *search, struct gc_certificate *certificate)
+/*
+ * D1, D2 and D6 hold together, and D7 and D8 fail with them. A tie may have a short Farkas vector
+ * for only one of these, so each is tried in floating point before any is eliminated exactly.
+ */
+static enum gc_verdict search_with_twins(struct gc_search *search,
+                                         struct gc_certificate *certificate)
 {
-    const struct gc_condition *condition = certificate->claim.condition;
-    const struct gc_condition *twin =
-        gc_condition_named(condition->recipe == GC_B_ROWS ? "D2" : "D1");
-    if (condition->test != GC_TEST_ROWS || !gc_condition_implies(twin, condition))
-        return GC_UNDECIDED;
-    gc_proof_clear(&certificate->proof);
-    enum gc_verdict verdict =
-        gc_search_condition(search, &certificate->proof, certificate, twin->name);
-    certificate->proof.via = twin;
+    const struct gc_condition *own = certificate->claim.condition;
+    const char *names[] = {own->name, "D2", "D1"};
+    enum gc_verdict verdict = GC_UNDECIDED;
+    for (size_t k = 0; k < 2 * GC_COUNT(names) && verdict == GC_UNDECIDED; k++) {
+        const struct gc_condition *tested = gc_condition_named(names[k % GC_COUNT(names)]);
+        if (k % GC_COUNT(names) > 0 && tested->recipe == own->recipe)
+            continue;
+        search->skip_elimination = k < GC_COUNT(names);
+        gc_proof_clear(&certificate->proof);
+        verdict = gc_search_condition(search, &certificate->proof, certificate, tested->name);
+        certificate->proof.via = tested == own ? NULL : tested;
+        if (verdict == GC_PROVED && !gc_condition_implies(tested, own))
+            verdict = GC_UNDECIDED;
+    }
+    search->skip_elimination = false;
     return verdict;
 }
 
@@ -149,10 +159,11 @@ enum gc_verdict gc_propose(struct gc_search *search, struct gc_certificate *cert
 {
     if (gc_begin(search, certificate, GC_HOLDS) == GC_ERROR)
         return GC_ERROR;
-    enum gc_verdict verdict = certificate->claim.condition->flags & GC_SYMMETRIC
-                                  ? search_symmetric(search, certificate)
-                                  : gc_search_claim(search, certificate);
-    return verdict == GC_UNDECIDED ? search_twin(search, certificate) : verdict;
+    const struct gc_condition *condition = certificate->claim.condition;
+    if (condition->flags & GC_SYMMETRIC)
+        return search_symmetric(search, certificate);
+    return condition->test == GC_TEST_ROWS ? search_with_twins(search, certificate)
+                                           : gc_search_claim(search, certificate);
 }
 
 enum gc_verdict gc_prove(struct gc_search *search, struct gc_certificate *certificate)

@@ -78,6 +78,19 @@ static enum gc_verdict in_floating_point(struct rows *r)
     return !settled ? GC_UNDECIDED : yes ? GC_PROVED : GC_REFUTED;
 }
 
+/* At a tie, the null vector of K serves weak rows, and that of K' refutes the rest. */
+static enum gc_verdict at_a_tie(struct rows *r)
+{
+    const struct gc_effort *effort = &r->search->effort;
+    if (r->test == GC_TEST_WEAK_ROWS && gc_lift_null_vector(&r->x, r->K, effort) && serves(r))
+        return GC_PROVED;
+    struct gc_matrix transpose;
+    gc_matrix_transpose(&transpose, r->K);
+    bool refuted = gc_lift_null_vector(&r->x, &transpose, effort) && refutes(r);
+    gc_matrix_clear(&transpose);
+    return refuted ? GC_REFUTED : GC_UNDECIDED;
+}
+
 /* Elimination gives x with Kx = 1, or a null vector at a tie; on K' it gives a Farkas vector. */
 static enum gc_verdict exactly(struct rows *r)
 {
@@ -109,6 +122,9 @@ static enum gc_verdict decide_component(struct rows *r)
         }
     }
     enum gc_verdict verdict = in_floating_point(r);
+    if (verdict != GC_UNDECIDED || r->search->skip_elimination)
+        return verdict;
+    verdict = at_a_tie(r);
     return verdict == GC_UNDECIDED ? exactly(r) : verdict;
 }
 

@@ -17,6 +17,7 @@ struct gc_search {
     size_t max_order;       /* of a component that may take more than the cheap tries; 0 for any */
     bool probing;           /* only a refutation matters, and only an easy one */
     bool unexplained;       /* skip the constant of a rate, and the shrinking of a refutation */
+    bool skip_elimination;  /* leave a tie of row inequalities undecided, unless it is plain */
     struct gc_vector hint;  /* a Gamma, by rows of B, that is likely to be near a good one */
 
     double margin; /* the least eigenvalue of M with unit diagonal, roughly; 0 if unknown */

@@ -131,9 +131,15 @@ class Ties(Claims):
         self.certify(W, TANH + " --condition E2")
         self.certify(transposed(W), TANH + " --condition E1")
 
+    def test_a_stochastic_matrix_just_off_the_tie(self):
+        W = stochastic(random.Random(3), 25, 4)
+        for name in ("D1", "D2", "D7", "E1", "E2"):
+            self.certify(W, f"{TANH} --condition {name} --gain 0.{'9' * 30}")
+            self.certify(W, f"{TANH} --condition {name} --gain 1.{'0' * 30}1", REFUTED)
+
     def test_stochastic_matrices_tie_on_either_side(self):
         rng = random.Random(4)
-        for n, neighbours in ((5, 3), (30, 20), (80, 3)):
+        for n, neighbours in ((5, 3), (30, 20), (200, 3)):
             rows = stochastic(rng, n, neighbours)
             for W in (rows, transposed(rows)):
                 status = self.survey(W, TANH)
@@ -173,6 +179,10 @@ class Minors(Claims):
                  for i in range(n)]
             self.certify(W, SAT + " --condition C1")
             self.assertIn(f"via {via}\n", self.cert.read_text())
+
+    def test_a_large_stochastic_matrix_is_singular(self):
+        W = [[abs(w) for w in row] for row in stochastic(random.Random(5), 40, 3)]
+        self.certify(W, SAT + " --condition C1", REFUTED)
 
     def test_otherwise_they_are_undecided_with_the_reason(self):
         result = self.certify(self.mixed(30), SAT + " --condition C1", 3)
