@@ -22,7 +22,9 @@ bool gc_parse_duration(double *seconds, const char *text, struct gc_reason *why)
     double factor = *unit == 'h' ? 3600 : *unit == 'm' ? 60 : 1;
     if (strlen(unit) == 1)
         *unit = '\0';
-    bool ok = gc_parse_positive(seconds, "time-limit", copy, why);
+    bool ok =
+        gc_parse_positive(seconds, "time-limit", copy, why) ||
+        gc_fail(why, "--time-limit needs a positive time, such as 30, 5m or 2h, not '%s'", text);
     *seconds *= factor;
     free(copy);
     return ok;

@@ -160,6 +160,10 @@ static bool take(struct gc_call *call, const struct menu *menu, int found, const
     if (place < 0 || (found == 'o' ? strncmp(word, "-out", 4) == 0
                                    : strcspn(word + 2, "=") != strlen(menu->names[place])))
         return refuse(call, menu, strcmp(word, "-o") == 0 ? "output" : word, why);
+    /* In `-o --transpose` the name was forgotten, and the next option must not be lost in it. */
+    if (menu->option[place]->value && optarg == call->words[optind - 2] &&
+        strncmp(optarg, "--", 2) == 0)
+        return refuse(call, menu, menu->names[place], why);
     return store(call, menu, (size_t)place, why);
 }
 
@@ -192,6 +196,8 @@ bool gc_parse_arguments(struct gc_call *call, int count, char **words, struct gc
         call->operand_count > command->most_operands)
         return gc_fail(why, "usage: gammacert %s %s [options]; see `gammacert %s --help`",
                        command->name, command->operands, command->name);
+    if (call->json && call->output && strcmp(call->output, "-") == 0)
+        return gc_fail(why, "--json and -o - would both write to standard output");
     return !call->output || gc_may_write(call, call->output, why);
 }
 

@@ -2,6 +2,11 @@
 
 #include "formats/write/output.h"
 
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
 /* Whether the stored certificate settles the very claim that a search of this network would. */
 static bool still_answers(struct gammacert *stored, const char *path, struct gammacert *network,
                           struct gammacert_options options)
@@ -47,11 +52,23 @@ static int certify(const struct gc_call *call, const char *input, const char *pa
     return exit_code;
 }
 
+/* A mistyped folder is reported before the search, which may be long. */
+static bool has_folder(const char *path, struct gc_reason *why)
+{
+    const char *slash = path ? strrchr(path, '/') : NULL;
+    char *folder = slash ? gc_printed("%.*s", (int)(slash + 1 - path), path) : NULL;
+    bool ok = !folder || access(folder, X_OK) == 0 ||
+              gc_fail(why, "cannot write %s: %s", path, strerror(errno));
+    free(folder);
+    return ok;
+}
+
 static int run(struct gc_call *call)
 {
     struct gc_reason why;
     if (call->operand_count == 1 && !call->out_dir)
-        return certify(call, call->operands[0], call->output);
+        return has_folder(call->output, &why) ? certify(call, call->operands[0], call->output)
+                                              : gc_report_error(call, &why);
     struct gc_search search = {
         0}; /* bad options are refused once, and even if nothing is searched */
     bool ok = (!call->output || gc_fail(&why, "-o names the certificate of one input; for several, "

@@ -34,9 +34,11 @@ static int run(struct gc_call *call, int count, char **words)
         gc_print_overview(stdout, commands);
         return EXIT_SUCCESS;
     }
-    if (!(call->command = find_command(words[call->help], &why)) ||
-        !(call->help ||
-          (gc_parse_arguments(call, count, words, &why) && gc_prepare_process(call, &why))))
+    call->command = find_command(words[call->help], &why);
+    if (!call->command)
+        call->json = gc_name_index((const char *const *)words, "--json") >= 0;
+    if (!call->command || !(call->help || (gc_parse_arguments(call, count, words, &why) &&
+                                           gc_prepare_process(call, &why))))
         return gc_report_error(call, &why);
     if (!call->help)
         return call->command->run(call);

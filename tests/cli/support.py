@@ -65,5 +65,11 @@ class Case(unittest.TestCase):
     def verifier(self, *arguments, **options):
         return self.run_program(VERIFIER, *arguments, **options)
 
+    def help_texts(self):
+        """The --help of each command that the program lists."""
+        listed = self.gammacert("--help", expect=0).stdout.split("Commands:\n")[1].split("\n\n")[0]
+        names = [line.split()[0] for line in listed.splitlines()]
+        return {name: self.gammacert(name, "--help", expect=0).stdout for name in names}
+
     def json(self, *arguments, **options):
         return json.loads(self.gammacert(*arguments, "--json", **options).stdout)
