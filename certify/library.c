@@ -151,6 +151,19 @@ static bool read_multiplier(struct gc_vector *out, struct gammacert *handle, con
     return true;
 }
 
+static bool can_conclude(const struct gc_certificate *certificate, const char *required,
+                         struct gc_reason *why)
+{
+    const struct gc_condition *condition = certificate->claim.condition;
+    struct gc_question question = {0};
+    bool ok = gc_request_question(&question, &certificate->network,
+                                  &(struct gammacert_options){.require = required}, why) &&
+              (!(question.tags & ~gc_tags_closure(condition->tags)) ||
+               gc_fail(why, "%s does not conclude %s", condition->name, required));
+    gc_question_clear(&question);
+    return ok;
+}
+
 /* With `gamma`, the claim is about that multiplier. */
 static enum gammacert_verdict settle(struct gammacert *handle, const char *gamma,
                                      const struct gammacert_options *options)
@@ -162,6 +175,7 @@ static enum gammacert_verdict settle(struct gammacert *handle, const char *gamma
     if (is_described(handle, options, &handle->why) &&
         gc_request_search(&search, options, &handle->why) &&
         gc_request_claim(&handle->certificate, options, &handle->why) &&
+        can_conclude(&handle->certificate, options->require, &handle->why) &&
         (!gamma || read_multiplier(&multiplier, handle, gamma, options))) {
         verdict = gamma ? gc_prove_given(&search, &handle->certificate, &multiplier)
                         : gc_prove(&search, &handle->certificate);

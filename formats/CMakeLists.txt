@@ -13,6 +13,7 @@ function(load_on_demand prefix package name)
   find_library(${prefix}_FILE ${name} HINTS ${${prefix}_LIBRARY_DIRS} REQUIRED)
   get_filename_component(file "${${prefix}_FILE}" REALPATH)
   string(REGEX REPLACE "(\\.so\\.[0-9]+)[.0-9]*$" "\\1" file "${file}")
+  set_property(GLOBAL APPEND PROPERTY LOADED_ON_DEMAND "${file}") # for the Debian package
   target_compile_definitions(gammacert_formats PRIVATE GC_${prefix}_LIBRARY="${file}")
   target_include_directories(gammacert_formats SYSTEM PRIVATE ${${prefix}_INCLUDE_DIRS})
 endfunction()

@@ -6,12 +6,14 @@
 #include <arpack.h>
 #include <lapacke.h>
 #include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 double gc_leftmost_eigenvalue(const struct gc_sparse *A, double precision,
                               const struct gc_effort *effort)
 {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* ARPACK keeps state between calls */
     enum { BASIS = 16, WORK = 3 * BASIS * BASIS + 6 * BASIS };
     a_int n = (a_int)A->n, request = 0, status = 1, settings[11] = {1, 0, 300, 1, 0, 0, 1},
           where[14];
@@ -20,12 +22,14 @@ double gc_leftmost_eigenvalue(const struct gc_sparse *A, double precision,
     double work[WORK], value = NAN;
     for (size_t i = 0; i < A->n; i++)
         start[i] += 1e-9 * sin((double)i);
+    pthread_mutex_lock(&lock);
     do {
         dnaupd_c(&request, "I", n, "SR", 1, precision, start, BASIS, basis, n, settings, where,
                  vectors, work, WORK, &status);
         if (abs(request) == 1)
             gc_sparse_multiply(vectors + where[1] - 1, A, vectors + where[0] - 1, 1);
     } while (abs(request) == 1 && !gc_effort_expired(effort));
+    pthread_mutex_unlock(&lock);
     for (int k = 0; request == 99 && status == 0 && k < BASIS; k++)
         value = fmin(value, work[where[5] - 1 + k]); /* the real parts of the Ritz values */
     free(start);

@@ -18,6 +18,13 @@ foreach(source ${unit_tests})
   add_test(NAME unit/${name} COMMAND ${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 endforeach()
 
+target_include_directories(test_library PRIVATE "${PROJECT_SOURCE_DIR}/certify")
+add_executable(example_library ../examples/library/certify_ring.c)
+set_target_properties(example_library PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+                      "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(example_library PRIVATE gammacert::gammacert)
+add_test(NAME example/library COMMAND example_library ring.cert)
+
 file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
 foreach(source ${cli_tests})
   get_filename_component(name "${source}" NAME_WE)

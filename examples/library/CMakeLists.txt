@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.16)
+project(certify_ring LANGUAGES C)
+find_package(gammacert 0.1 REQUIRED)
+add_executable(certify_ring certify_ring.c)
+target_link_libraries(certify_ring PRIVATE gammacert::gammacert)
