@@ -39,11 +39,15 @@ static double reserve_sign(int side)
     return side ? 1 : -1;
 }
 
-/* Silent, blind to any param.csdp, unperturbed, and as accurate as doubles allow. */
+/*
+ * Silent, blind to any param.csdp, unperturbed, and run until the gap is as small as doubles allow.
+ * CSDP refuses a step whose infeasibility passes both its tolerance and 100 times the best so far,
+ * which is rounding error from a feasible start; so those two tolerances are loose.
+ */
 REPLACEMENT void initparams(struct paramstruc *params, int *printlevel)
 {
-    *params = (struct paramstruc){.axtol = 1e-16,
-                                  .atytol = 1e-16,
+    *params = (struct paramstruc){.axtol = 1e-6,
+                                  .atytol = 1e-6,
                                   .objtol = 1e-16,
                                   .pinftol = 1e30,
                                   .dinftol = 1e30,

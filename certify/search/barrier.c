@@ -165,21 +165,12 @@ static bool advance(struct barrier *b, long level, long stride, bool extrapolate
     return reach_path(b, -2.0 * stride - 4, extrapolate ? 1 : 10);
 }
 
-/* Rounds Gamma = g R / C, scaled to start with 1, to the first length that proves B. */
+/* Rounds Gamma to the first length that proves B. */
 static bool accept_gamma(struct barrier *b, struct gc_proof *out)
 {
     struct gc_vector exact = {0}, gamma = {0};
     struct gc_number x = {0};
-    for (size_t i = 0; i < b->n; i++) {
-        struct gc_number row = gc_scale_entry(&b->part->row, i);
-        struct gc_number column = gc_scale_entry(&b->part->column, i);
-        gc_number_of_float(&x, b->g[i]);
-        gc_number_multiply(&x, &x, &row);
-        gc_number_divide(&x, &x, &column);
-        gc_vector_push(&exact, &x);
-    }
-    for (size_t i = b->n; i-- > 0;)
-        gc_number_divide(&exact.at[i], &exact.at[i], &exact.at[0]);
+    gc_precise_gamma(&exact, b->part, b->g);
     bool accepted = false;
     for (int digits = 1; digits < b->bits / 3 && !accepted; digits += 1 + digits / 4) {
         gc_vector_round(&gamma, &exact, digits);
@@ -188,12 +179,8 @@ static bool accept_gamma(struct barrier *b, struct gc_proof *out)
             gc_float_of_number(b->step[i], &x);
             mpf_mul(b->step[i], b->step[i], b->g[i]);
         }
-        if (!is_definite(b, b->step, 1e-9))
-            continue;
-        gc_proof_add_ordered(out, GC_EXACT, b->n, NULL, &gamma, NULL);
-        accepted = gc_block_passes(b->search, b->part->B, out->blocks, GC_TEST_DIAGONAL);
-        if (!accepted)
-            gc_proof_clear(out);
+        accepted =
+            is_definite(b, b->step, 1e-9) && gc_accept_exactly(b->search, out, b->part, &gamma);
     }
     gc_vector_clear(&exact);
     gc_vector_clear(&gamma);
@@ -214,10 +201,8 @@ static enum gc_verdict conclude(struct barrier *b, struct gc_proof *out, long le
                        gc_accept_precise_witness(b->search, out, b->part, b->V, b->n, b->bits);
         return refuted ? GC_REFUTED : GC_UNDECIDED;
     }
-    if (is_definite(b, b->g, -1) && accept_gamma(b, out)) {
-        b->search->margin = 0;
+    if (is_definite(b, b->g, -1) && accept_gamma(b, out))
         return GC_PROVED;
-    }
     return level > 12 && gc_recover_witness(b->search, out, b->part, b->Z, b->g, level)
                ? GC_REFUTED
                : GC_UNDECIDED;

@@ -8,9 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROUNDS = 4, COSTLY_ORDER = 100 };
+enum { ROUNDS = 4, PATIENCE = 3, COSTLY_ORDER = 100 };
 
-#define NEAR_GAP 1e-3 /* an iterate with a wider gap is not worth refining */
+#define NEAR_GAP 1e-3  /* an iterate with a wider gap is not worth refining */
+#define FINAL_GAP 1e-8 /* below this, slow progress means that doubles can do no more */
 
 struct run {
     struct gc_search *search;
@@ -19,6 +20,7 @@ struct run {
     enum gc_verdict verdict;
     double *g, *weight; /* of the iterate of least gap; the weights are the diagonal of X */
     double *X, gap;     /* X is kept only once the gap is narrow */
+    int idle;           /* iterates in a row that have gained little on a final gap */
     bool narrowed;      /* the support of X has been searched alone */
 };
 
@@ -26,6 +28,7 @@ static void remember(struct run *run, const struct gc_iterate *iterate)
 {
     size_t n = run->part->n;
     double gap = fabs(iterate->bound - iterate->t);
+    run->idle = run->gap < FINAL_GAP && gap > 0.7 * run->gap ? run->idle + 1 : 0;
     if (gap > run->gap)
         return;
     run->gap = gap;
@@ -53,7 +56,7 @@ static bool watch(void *data, const struct gc_iterate *iterate)
     free(V);
     if (run->verdict == GC_UNDECIDED)
         remember(run, iterate);
-    return run->verdict == GC_REFUTED;
+    return run->verdict == GC_REFUTED || run->idle >= PATIENCE;
 }
 
 /* Rescales A and X so that g becomes all ones, moving no entry by more than a factor 1e8. */
@@ -115,7 +118,8 @@ enum gc_verdict gc_decide_by_sdp(struct gc_search *search, struct gc_proof *out,
     run.weight = run.g + n;
     for (int round = 0; round < ROUNDS && run.verdict == GC_UNDECIDED; round++) {
         run.gap = INFINITY;
-        if (gc_sdp_solve(&sdp) || search->probing || gc_effort_expired(&search->effort))
+        gc_sdp_solve(&sdp);
+        if (run.verdict != GC_UNDECIDED || search->probing || gc_effort_expired(&search->effort))
             break;
         run.verdict = follow_up(&run);
     }

@@ -94,6 +94,32 @@ void gc_part_floats(mpf_t *out, const struct gc_part *part, bool dense)
     gc_number_clear(&entry);
 }
 
+void gc_precise_gamma(struct gc_vector *out, const struct gc_part *part, mpf_t *g)
+{
+    gc_vector_fill(out, part->n, &gc_zero);
+    for (size_t i = 0; i < part->n; i++) {
+        struct gc_number row = gc_scale_entry(&part->row, i);
+        struct gc_number column = gc_scale_entry(&part->column, i);
+        gc_number_of_float(&out->at[i], g[i]);
+        gc_number_multiply(&out->at[i], &out->at[i], &row);
+        gc_number_divide(&out->at[i], &out->at[i], &column);
+    }
+    for (size_t i = part->n; i-- > 0;)
+        gc_number_divide(&out->at[i], &out->at[i], &out->at[0]);
+}
+
+bool gc_accept_exactly(struct gc_search *search, struct gc_proof *out, const struct gc_part *part,
+                       const struct gc_vector *gamma)
+{
+    gc_proof_add_ordered(out, GC_EXACT, part->n, NULL, gamma, NULL);
+    if (!gc_block_passes(search, part->B, out->blocks, GC_TEST_DIAGONAL)) {
+        gc_proof_clear(out);
+        return false;
+    }
+    search->margin = 0;
+    return true;
+}
+
 /* Appends column c of C V, to so many digits of each row's largest entry. */
 static void add_rounded_column(struct gc_proof *out, const struct gc_part *part, mpf_t *V,
                                size_t rank, size_t c, int digits)

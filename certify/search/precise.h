@@ -30,6 +30,13 @@ struct gc_number gc_scale_entry(const struct gc_scale *scale, size_t i);
 /* The part's A to the precision of `out`: all n^2 entries, or only those that B stores. */
 void gc_part_floats(mpf_t *out, const struct gc_part *part, bool dense);
 
+/* The Gamma for B of a positive g for A, scaled to start with 1. */
+void gc_precise_gamma(struct gc_vector *out, const struct gc_part *part, mpf_t *g);
+
+/* Makes Gamma the proof, if it passes exact elimination. */
+bool gc_accept_exactly(struct gc_search *search, struct gc_proof *out, const struct gc_part *part,
+                       const struct gc_vector *gamma);
+
 /* Rounds a witness V V' for A, n by rank and good to `bits`, to short vectors that refute B. */
 bool gc_accept_precise_witness(struct gc_search *search, struct gc_proof *out,
                                const struct gc_part *part, mpf_t *V, size_t rank, long bits);
@@ -45,8 +52,9 @@ bool gc_recover_witness(struct gc_search *search, struct gc_proof *out, const st
  * Refutes B by U S U', for the exact U (by rows, with `rank` columns) and some S near `guess`.
  * The guess is a positive definite matrix, by rows.
  */
-bool gc_refute_in_range(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B,
-                        const struct gc_vector *U, const struct gc_vector *guess, size_t rank);
+bool gc_refute_in_range(struct gc_search *search, struct gc_tally *tally, struct gc_proof *out,
+                        const struct gc_matrix *B, const struct gc_vector *U,
+                        const struct gc_vector *guess, size_t rank);
 
 /* Continues from X, the last dual matrix of a semidefinite program whose last g is all ones. */
 enum gc_verdict gc_decide_by_refining(struct gc_search *search, struct gc_proof *out,

@@ -18,7 +18,7 @@ struct system {
     struct gc_vector *equations; /* each is 1 at its own pivot and 0 at those before it */
     size_t *pivot;
     double *size; /* log2 sqrt(S_kk S_ll), by the guess */
-    struct gc_tally tally;
+    struct gc_tally *tally;
 };
 
 /* The coefficients of (B U S U')_ii. */
@@ -31,9 +31,9 @@ static void build_equation(struct gc_vector *out, struct system *s, size_t i)
     gc_vector_fill(out, r * r, &gc_zero);
     for (size_t k = 0; k < r; k++) {
         for (size_t p = B->start[i]; p < B->start[i + 1]; p++)
-            gc_subtract_product(&s->tally, &w.at[k], &B->value[p], &s->U->at[B->index[p] * r + k]);
+            gc_subtract_product(s->tally, &w.at[k], &B->value[p], &s->U->at[B->index[p] * r + k]);
         for (size_t l = 0; l < r; l++)
-            gc_subtract_product(&s->tally, &out->at[l < k ? k * r + l : l * r + k], &w.at[k],
+            gc_subtract_product(s->tally, &out->at[l < k ? k * r + l : l * r + k], &w.at[k],
                                 &s->U->at[i * r + l]);
     }
     gc_vector_clear(&w);
@@ -48,7 +48,7 @@ static void add_equation(struct system *s, size_t i)
     for (size_t e = 0; e < s->count; e++) {
         gc_number_copy(&factor, &row->at[s->pivot[e]]);
         for (size_t m = 0; m < row->n; m++)
-            gc_subtract_product(&s->tally, &row->at[m], &factor, &s->equations[e].at[m]);
+            gc_subtract_product(s->tally, &row->at[m], &factor, &s->equations[e].at[m]);
     }
     double largest = -INFINITY;
     for (size_t m = 0; m < row->n; m++) {
@@ -78,7 +78,7 @@ static void solve(struct gc_vector *S, struct system *s, int digits)
         gc_number_clear(unknown);
         for (size_t m = 0; m < S->n; m++) {
             if (m != s->pivot[e])
-                gc_subtract_product(&s->tally, unknown, &s->equations[e].at[m], &S->at[m]);
+                gc_subtract_product(s->tally, unknown, &s->equations[e].at[m], &S->at[m]);
         }
     }
 }
@@ -93,7 +93,7 @@ static bool factor(struct system *s, struct gc_vector *S)
         for (size_t i = r - 1; i > k && gc_number_sign(&S->at[k * (r + 1)]) > 0; i--) {
             gc_number_divide(&ratio, &S->at[i * r + k], &S->at[k * (r + 1)]);
             for (size_t j = k + 1; j <= i; j++)
-                gc_subtract_product(&s->tally, &S->at[i * r + j], &ratio, &S->at[j * r + k]);
+                gc_subtract_product(s->tally, &S->at[i * r + j], &ratio, &S->at[j * r + k]);
             gc_number_copy(&S->at[i * r + k], &ratio);
         }
     }
@@ -110,7 +110,7 @@ static void add_vectors(struct gc_proof *out, struct system *s, struct gc_vector
         gc_vector_fill(&v, n, &gc_zero);
         for (size_t i = 0; i < n; i++) {
             for (size_t l = k; l < r; l++)
-                gc_subtract_product(&s->tally, &v.at[i], &s->U->at[i * r + l],
+                gc_subtract_product(s->tally, &v.at[i], &s->U->at[i * r + l],
                                     l == k ? &gc_one : &factored->at[l * r + k]);
             gc_number_negate(&v.at[i]);
         }
@@ -120,8 +120,9 @@ static void add_vectors(struct gc_proof *out, struct system *s, struct gc_vector
     gc_vector_clear(&v);
 }
 
-bool gc_refute_in_range(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B,
-                        const struct gc_vector *U, const struct gc_vector *guess, size_t rank)
+bool gc_refute_in_range(struct gc_search *search, struct gc_tally *tally, struct gc_proof *out,
+                        const struct gc_matrix *B, const struct gc_vector *U,
+                        const struct gc_vector *guess, size_t rank)
 {
     size_t n = B->rows, unknowns = rank * (rank + 1) / 2;
     struct system s = {B,
@@ -131,17 +132,17 @@ bool gc_refute_in_range(struct gc_search *search, struct gc_proof *out, const st
                        .equations = gc_allocate(n, sizeof *s.equations),
                        .pivot = gc_allocate(n, sizeof *s.pivot),
                        .size = gc_reals(rank * rank, 0),
-                       .tally = {&search->effort}};
+                       .tally = tally};
     for (size_t m = 0; m < rank * rank; m++)
         s.size[m] = (gc_real_log2(&guess->at[m / rank * (rank + 1)]) +
                      gc_real_log2(&guess->at[m % rank * (rank + 1)])) /
                     2;
     /* With one free unknown left, the other equations hold or fail whatever its value. */
-    for (size_t i = 0; i < n && s.count + 1 < unknowns && gc_tally_allows(&s.tally); i++)
+    for (size_t i = 0; i < n && s.count + 1 < unknowns && gc_tally_allows(tally); i++)
         add_equation(&s, i);
     struct gc_vector S = {0};
     bool factored = false;
-    for (int digits = 1; digits <= 64 && !factored && gc_tally_allows(&s.tally); digits *= 2) {
+    for (int digits = 1; digits <= 64 && !factored && gc_tally_allows(tally); digits *= 2) {
         solve(&S, &s, digits);
         factored = factor(&s, &S);
     }
@@ -153,7 +154,7 @@ bool gc_refute_in_range(struct gc_search *search, struct gc_proof *out, const st
     for (size_t e = 0; e < n; e++)
         gc_vector_clear(&s.equations[e]);
     gc_vector_clear(&S);
-    gc_number_clear(&s.tally.product);
+
     free(s.equations);
     free(s.pivot);
     free(s.size);

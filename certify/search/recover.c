@@ -23,7 +23,14 @@ struct side {
     const struct gc_matrix *B;
     mpf_t *scale;
     struct gc_vector frames[2];
+    struct gc_tally *tally;
 };
+
+/* A range that took long to rule out was no accident, and other frames would find it again. */
+static bool worth_trying(const struct side *side)
+{
+    return side->tally->work < 1e6 && gc_tally_allows(side->tally);
+}
 
 /* The row with most left of X. */
 static size_t next_pivot(const struct echelon *e)
@@ -140,14 +147,14 @@ static bool refute_at_gap(struct gc_search *search, struct gc_proof *out, const 
     static const double shares[] = {0.9, 0.75, 0.6, 0.45, 0.3, 0.2};
     struct gc_vector U = {0}, S = {0};
     bool refuted = false;
-    for (size_t f = 0; f < GC_COUNT(side->frames) && !refuted; f++) {
+    for (size_t f = 0; f < GC_COUNT(side->frames) && !refuted && worth_trying(side); f++) {
         size_t k = 0;
         while (k < GC_COUNT(shares) &&
                !recognise_basis(&U, e, side, &side->frames[f], shares[k] * gap))
             k++;
         if (k < GC_COUNT(shares)) {
             guess_weights(&S, e, side);
-            refuted = gc_refute_in_range(search, out, side->B, &U, &S, e->rank);
+            refuted = gc_refute_in_range(search, side->tally, out, side->B, &U, &S, e->rank);
         }
     }
     gc_vector_clear(&U);
@@ -169,7 +176,7 @@ static bool refute_side(struct gc_search *search, struct gc_proof *out, const st
     size_t p = next_pivot(&e);
     double size = gc_floats_size(e.left + p, 1), noise = size - (double)bits;
     bool refuted = false;
-    while (!refuted && size > noise && e.rank + 1 < width && !gc_effort_expired(&search->effort)) {
+    while (!refuted && size > noise && e.rank + 1 < width && worth_trying(side)) {
         add_pivot(&e, p);
         p = next_pivot(&e);
         double next = mpf_sgn(e.left[p]) > 0 ? fmax(gc_floats_size(e.left + p, 1), noise) : noise;
@@ -185,10 +192,12 @@ bool gc_recover_witness(struct gc_search *search, struct gc_proof *out, const st
                         mpf_t *X, mpf_t *g, long bits)
 {
     struct gc_matrix transpose;
+    struct gc_tally tally = {&search->effort};
     gc_matrix_transpose(&transpose, part->B);
     bool refuted = false;
     for (int transposed = 0; transposed < 2 && !refuted; transposed++) {
-        struct side side = {transposed ? &transpose : part->B, gc_floats_new(part->n, bits + 64)};
+        struct side side = {transposed ? &transpose : part->B, gc_floats_new(part->n, bits + 64),
+                            .tally = &tally};
         bool usable = true;
         for (size_t i = 0; i < part->n; i++) {
             struct gc_number scale = gc_scale_entry(transposed ? &part->row : &part->column, i);
@@ -204,5 +213,6 @@ bool gc_recover_witness(struct gc_search *search, struct gc_proof *out, const st
         gc_floats_free(side.scale, part->n);
     }
     gc_matrix_clear(&transpose);
+    gc_number_clear(&tally.product);
     return refuted;
 }

@@ -100,6 +100,7 @@ static double converge(struct refinement *f, long goal)
         if (gc_effort_expired(&f->search->effort) || !take_step(f, (mp_bitcnt_t)bits))
             break;
         bits = -take_residual(f);
+
         idle = bits > best + 0.5 ? 0 : idle + 1;
         best = fmax(best, bits);
     }
@@ -119,24 +120,45 @@ static bool recover(struct refinement *f, long bits)
     return refuted;
 }
 
+static bool all_have_sign(mpf_t *x, size_t count, int sign)
+{
+    size_t k = 0;
+    while (k < count && mpf_sgn(x[k]) == sign)
+        k++;
+    return k == count;
+}
+
+/* The margin is about 2^-bits, so Gamma needs a few digits more than that. */
+static bool accept_long_gamma(struct refinement *f, double bits)
+{
+    struct gc_vector exact = {0}, gamma = {0};
+    gc_precise_gamma(&exact, f->part, f->point + f->n * f->rank);
+    gc_vector_round(&gamma, &exact, (int)(bits * log10(2)) + 3);
+    bool accepted = gc_accept_exactly(f->search, f->out, f->part, &gamma);
+    gc_vector_clear(&exact);
+    gc_vector_clear(&gamma);
+    return accepted;
+}
+
 static enum gc_verdict accept_settled(struct refinement *f, double bits)
 {
+    size_t n = f->n, last = n * f->rank;
     round_point(f);
-    if (gc_accept_gamma(f->search, f->out, f->part, f->rounded + f->n * f->rank))
+    if (gc_accept_gamma(f->search, f->out, f->part, f->rounded + last))
         return GC_PROVED;
-    bool negative = true;
-    for (size_t m = f->n * f->rank; m < f->length; m++)
-        negative = negative && mpf_sgn(f->residual[m]) < 0;
-    bool refuted = gc_accept_witness(f->search, f->out, f->part, f->rounded, f->rank) ||
-                   (negative && gc_accept_precise_witness(f->search, f->out, f->part, f->point,
-                                                          f->rank, (long)bits + 64));
-    return refuted ? GC_REFUTED : GC_UNDECIDED;
+    if (gc_accept_witness(f->search, f->out, f->part, f->rounded, f->rank))
+        return GC_REFUTED;
+    if (all_have_sign(f->residual + last, n, -1) &&
+        gc_accept_precise_witness(f->search, f->out, f->part, f->point, f->rank, (long)bits + 64))
+        return GC_REFUTED;
+    bool proved = bits > 40 && all_have_sign(f->residual + last, n, 1) &&
+                  all_have_sign(f->point + last, n, 1) && accept_long_gamma(f, bits);
+    return proved ? GC_PROVED : GC_UNDECIDED;
 }
 
 static enum gc_verdict refine(struct refinement *f)
 {
-    /* The first round only looks at the solver's own answer, which is often enough. */
-    if (recover(f, 44))
+    if (recover(f, 44)) /* the solver's own answer is often good enough */
         return GC_REFUTED;
     for (; f->bits <= MAX_BITS; f->bits *= 2) {
         gc_floats_set_precision(f->A, f->count, f->bits);
