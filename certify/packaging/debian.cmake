@@ -3,9 +3,12 @@
 function(packages_of result)
   set(packages "")
   foreach(file ${ARGN})
-    # With a merged /usr, dpkg may know the file by either of its two paths.
+    # dpkg may know the file without /usr, or only in the folder to which an alternative leads.
+    get_filename_component(name "${file}" NAME)
+    get_filename_component(real "${file}" REALPATH)
+    get_filename_component(folder "${real}" DIRECTORY)
     string(REGEX REPLACE "^/usr/" "/" short "${file}")
-    execute_process(COMMAND dpkg-query --search "/usr${short}" "${short}"
+    execute_process(COMMAND dpkg-query --search "/usr${short}" "${short}" "${folder}/${name}"
                     OUTPUT_VARIABLE owner ERROR_QUIET)
     if(NOT owner MATCHES "^([^:]+):")
       message(FATAL_ERROR "${file} belongs to no Debian package")
