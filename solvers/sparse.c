@@ -1,5 +1,7 @@
 #include "solvers/sparse.h"
 
+#include "solvers/random.h"
+
 #include <cblas.h>
 #include <math.h>
 #include <stdlib.h>
@@ -85,4 +87,9 @@ void gc_sparse_multiply(double *out, const struct gc_sparse *A, const double *x,
             out[i] = sum;
         }
     }
+}
+
+double gc_scatter(size_t k)
+{
+    return 2 * gc_random_uniform(&(struct gc_random){k}) - 1;
 }

@@ -29,4 +29,7 @@ double gc_sparse_largest(const struct gc_sparse *A);   /* entry, in size */
 /* out = A x, for `columns` vectors that follow each other. */
 void gc_sparse_multiply(double *out, const struct gc_sparse *A, const double *x, size_t columns);
 
+/* Term k of a fixed sequence in [-1, 1] that has no pattern, for starting vectors. */
+double gc_scatter(size_t k);
+
 #endif

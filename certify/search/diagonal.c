@@ -15,10 +15,18 @@ static enum gc_verdict decide_part(struct gc_search *search, struct gc_proof *ou
         gc_fail(&search->why, "a component of %zu neurons needs the full search", part->n);
         return GC_UNDECIDED;
     }
+    verdict = search->only_sdp ? GC_UNDECIDED : gc_decide_by_first_order(search, out, part);
+    if (verdict != GC_UNDECIDED)
+        return verdict;
     gc_fail(
         &search->why,
         "a component of %zu neurons is on the boundary, or nearer to it than the search can tell",
         part->n);
+    if (!search->only_sdp && !gc_part_cholesky(search, part)) {
+        gc_fail(&search->why, "a component of %zu neurons is not dominant, and %s", part->n,
+                search->why.text);
+        return GC_UNDECIDED;
+    }
     verdict = gc_decide_by_sdp(search, out, part);
     if (verdict != GC_UNDECIDED || search->probing || gc_effort_expired(&search->effort))
         return verdict;

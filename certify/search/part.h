@@ -72,6 +72,8 @@ bool gc_accept_counterexample(struct gc_search *search, struct gc_proof *out,
 /* The stages of the search on one component. Each ends proved, refuted or undecided. */
 enum gc_verdict gc_decide_cheaply(struct gc_search *search, struct gc_proof *out,
                                   struct gc_part *part);
+enum gc_verdict gc_decide_by_first_order(struct gc_search *search, struct gc_proof *out,
+                                         struct gc_part *part);
 enum gc_verdict gc_decide_by_sdp(struct gc_search *search, struct gc_proof *out,
                                  struct gc_part *part);
 enum gc_verdict gc_decide_exactly(struct gc_search *search, struct gc_proof *out,
