@@ -134,12 +134,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct gc_span input = {(const char *)data + 2, size - 2};
     struct gc_reading reading;
     struct gc_reason why = {""};
-    size_t variables, neurons = data[1] & 16 ? 1U + (data[1] >> 6) : 0;
+    const struct gc_read_options *options = &choices[data[1] % 16];
+    bool vector =
+        data[1] & 16 && !options->format && !options->columns; /* as gc_read_vector has it */
+    size_t variables, neurons = vector ? 1U + (data[1] >> 6) : 0;
     if (parser == MAT5_CHECK) {
         require(!gc_is_mat(input) || gc_mat_check(&variables, input, &why) || *why.text);
         return 0;
     }
-    if (gc_is_mat(input) || !gc_reading_init(&reading, &choices[data[1] % 16], neurons, &why))
+    if (gc_is_mat(input) || !gc_reading_init(&reading, options, neurons, &why))
         return 0;
     if (gc_read_bytes(&reading, make_file(parser, input, data[1] & 32), NULL))
         check_result(&reading);
