@@ -4,11 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Along a breadth-first tree, gives two-way edges one size and one-way edges the size 2^level. */
-static void balance_tree(double *x, const struct gc_sparse *logs, double level)
+/*
+ * Along a breadth-first tree, gives two-way edges one size and one-way edges the size 2^level.
+ * Returns whether there were any of the latter.
+ */
+static bool balance_tree(double *x, const struct gc_sparse *logs, double level)
 {
     uint32_t *queue = gc_workspace(logs->n, sizeof *queue);
     bool *seen = gc_workspace(logs->n, sizeof *seen);
+    bool one_way = false;
     seen[0] = true;
     x[0] = 0;
     for (size_t head = 0, count = 1; head < count && count < logs->n; head++) {
@@ -20,12 +24,14 @@ static void balance_tree(double *x, const struct gc_sparse *logs, double level)
             size_t back = gc_sparse_find(logs, j, i);
             x[j] = x[i] + (back == SIZE_MAX ? logs->value[k] - level
                                             : (logs->value[k] - logs->value[back]) / 2);
+            one_way = one_way || back == SIZE_MAX;
             seen[j] = true;
             queue[count++] = (uint32_t)j;
         }
     }
     free(queue);
     free(seen);
+    return one_way;
 }
 
 /* The logarithms of the entries off the diagonal, after the similarity x. */
@@ -77,17 +83,36 @@ static void balance_largest(double *x, const struct gc_sparse *logs)
     free(row);
 }
 
+/* Whether the entries are moderate, and each row has the product of its column, as in symmetry. */
+static bool is_balanced(const struct gc_sparse *logs)
+{
+    double *excess = gc_reals(logs->n, 0);
+    bool balanced = true;
+    for (size_t i = 0; i < logs->n; i++) {
+        for (size_t k = logs->start[i]; k < logs->start[i + 1]; k++) {
+            excess[i] += logs->value[k];
+            excess[logs->index[k]] -= logs->value[k];
+            balanced = balanced && logs->value[k] < 1;
+        }
+    }
+    for (size_t i = 0; balanced && i < logs->n; i++)
+        balanced = fabs(excess[i]) < 1e-12;
+    free(excess);
+    return balanced;
+}
+
 void gc_balance_logs(double *x, const struct gc_sparse *logs)
 {
     memset(x, 0, logs->n * sizeof *x);
-    if (logs->n < 2)
+    if (is_balanced(logs))
         return;
     double *tree = gc_reals(logs->n, 0);
     struct sizes best = measure(logs, x);
     /* The second level, the mean that the first leaves, spreads a ring's loop gain evenly. */
     double level = 0;
-    for (int pass = 0; pass < (gc_sparse_is_full(logs) && logs->n > 100 ? 1 : 2); pass++) {
-        balance_tree(tree, logs, level);
+    for (int pass = 0, passes = 1; pass < passes; pass++) {
+        if (balance_tree(tree, logs, level) && (logs->n <= 100 || !gc_sparse_is_full(logs)))
+            passes = 2;
         struct sizes sizes = measure(logs, tree);
         level = sizes.mean;
         if (sizes.norm < best.norm + 1e-6) {

@@ -4,6 +4,7 @@
 
 #include <cblas.h>
 #include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 void gc_sparse_init(struct gc_sparse *A, size_t n, size_t nonzeros)
@@ -69,6 +70,49 @@ double gc_sparse_largest(const struct gc_sparse *A)
     return A->start[A->n] ? fabs(A->value[cblas_idamax((int)A->start[A->n], A->value, 1)]) : 0;
 }
 
+/* Some rows of a product with one vector. */
+struct share {
+    double *out;
+    const struct gc_sparse *A;
+    const double *x;
+    size_t from, to;
+    pthread_t thread;
+    bool started;
+};
+
+static void *multiply_share(void *data)
+{
+    const struct share *share = data;
+    const struct gc_sparse *A = share->A;
+    for (size_t i = share->from; i < share->to; i++) {
+        double sum = 0;
+        for (size_t k = A->start[i]; k < A->start[i + 1]; k++)
+            sum += A->value[k] * share->x[A->index[k]];
+        share->out[i] = sum;
+    }
+    return NULL;
+}
+
+/* Each row is summed by one thread, so the result does not depend on their number. */
+static void multiply_vector(double *out, const struct gc_sparse *A, const double *x)
+{
+    enum { MOST_SHARES = 8, LEAST_ENTRIES = 500000 };
+    size_t count = A->start[A->n] / LEAST_ENTRIES;
+    count = count < 2 ? 1 : (size_t)fmin(fmin(count, gc_threads()), MOST_SHARES);
+    struct share shares[MOST_SHARES];
+    for (size_t t = count; t-- > 0;) {
+        struct share *share = &shares[t];
+        *share = (struct share){out, A, x, A->n * t / count, A->n * (t + 1) / count};
+        share->started = t > 0 && pthread_create(&share->thread, NULL, multiply_share, share) == 0;
+        if (!share->started)
+            multiply_share(share);
+    }
+    for (size_t t = 0; t < count; t++) {
+        if (shares[t].started)
+            pthread_join(shares[t].thread, NULL);
+    }
+}
+
 void gc_sparse_multiply(double *out, const struct gc_sparse *A, const double *x, size_t columns)
 {
     if (columns > 4 && gc_sparse_is_full(A)) {
@@ -79,14 +123,8 @@ void gc_sparse_multiply(double *out, const struct gc_sparse *A, const double *x,
         free(dense);
         return;
     }
-    for (size_t c = 0; c < columns; c++, x += A->n, out += A->n) {
-        for (size_t i = 0; i < A->n; i++) {
-            double sum = 0;
-            for (size_t k = A->start[i]; k < A->start[i + 1]; k++)
-                sum += A->value[k] * x[A->index[k]];
-            out[i] = sum;
-        }
-    }
+    for (size_t c = 0; c < columns; c++)
+        multiply_vector(out + c * A->n, A, x + c * A->n);
 }
 
 double gc_scatter(size_t k)
