@@ -27,6 +27,13 @@ double gc_number_split(long *exponent, const struct gc_number *x)
             power *= 5;
         long double word = x->word;
         value = (double)(x->five < 0 ? word / power : word * power);
+    } else if (!x->is_big && abs(x->five) > 1000) { /* too long to multiply out */
+        long double product = x->word;
+        for (int left = x->five, step, bits; left != 0; left -= step, shift -= bits) {
+            step = abs(left) > 4096 ? (left > 0 ? 4096 : -4096) : left;
+            product = frexpl(product * powl(5, step), &bits);
+        }
+        value = (double)product;
     } else {
         mpz_t top;
         mpz_init(top);
@@ -80,11 +87,9 @@ void gc_number_round(struct gc_number *out, const struct gc_number *x, int digit
 
 double gc_real_log2(const struct gc_number *x)
 {
-    struct gc_number rest = *x; /* borrowed; a large power of 5 is not multiplied out */
-    rest.five = abs(x->five) > 1000 ? 0 : x->five;
     long exponent;
-    double mantissa = gc_number_split(&exponent, &rest);
-    return log2(fabs(mantissa)) + (double)exponent + (x->five - rest.five) * log2(5);
+    double mantissa = gc_number_split(&exponent, x);
+    return log2(fabs(mantissa)) + (double)exponent;
 }
 
 struct gc_number gc_number_of_power(double exponent)

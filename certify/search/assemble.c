@@ -38,29 +38,44 @@ static double room(const struct assembly *a, const struct gc_matrix *B, size_t b
     return most;
 }
 
-/* Scales each block by a power of ten, so that the least scale is 1. False if they get too large.
+/*
+ * Scales each block by a short decimal. Rounding adds up along a chain, so many blocks get three
+ * digits. False, with the reason, if the numbers get too long to write or to work with.
  */
-static bool weigh(struct gc_vector *gamma, struct assembly *a, double log2_t)
+static bool weigh(struct gc_search *search, struct gc_vector *gamma, struct assembly *a,
+                  double log2_t)
 {
     const struct gc_proof *proof = a->proof;
-    double *decades = gc_reals(proof->block_count, 0), lowest = 0;
+    struct gc_number *scale = gc_allocate(proof->block_count, sizeof *scale);
+    int lowest = 0, places = proof->block_count > 100 ? 2 : 0;
+    bool fits = true;
     gc_proof_gamma(gamma, proof, a->n, false);
     for (size_t i = 0; i < a->n; i++)
         a->size[i] = gc_real_log2(&gamma->at[i]);
-    for (size_t b = 0; b < proof->block_count; b++) {
+    for (size_t b = 0; fits && b < proof->block_count; b++) {
+        double decades = 0;
         for (int side = 0; side < 2 && a->matrices[side]; side++)
-            decades[b] = fmin(decades[b], floor(room(a, a->matrices[side], b, log2_t) / log2(10)));
+            decades = fmin(decades, room(a, a->matrices[side], b, log2_t) * log10(2));
+        int power = (int)floor(decades) - places;
+        double digits = floor(pow(10, decades - power));
+        scale[b] = (struct gc_number){.word = (mp_limb_t)digits, .two = power, .five = power};
         for (size_t p = 0; p < proof->blocks[b].members.n; p++)
-            a->size[proof->blocks[b].members.at[p]] += decades[b] * log2(10);
-        lowest = fmin(lowest, decades[b]);
+            a->size[proof->blocks[b].members.at[p]] += log2(digits) + power * log2(10);
+        lowest = power + places < lowest ? power + places : lowest;
+        fits = lowest > -0.9 * GC_NUMBER_MAX_EXPONENT;
     }
-    bool fits = lowest > -0.9 * GC_NUMBER_MAX_EXPONENT;
     for (size_t i = 0; fits && i < a->n; i++) {
-        gamma->at[i].two += (int)(decades[a->block[i]] - lowest);
-        gamma->at[i].five += (int)(decades[a->block[i]] - lowest);
+        gc_number_multiply(&gamma->at[i], &gamma->at[i], &scale[a->block[i]]);
+        gamma->at[i].two -= lowest;
+        gamma->at[i].five -= lowest;
     }
-    free(decades);
-    return fits;
+    free(scale);
+    struct gc_check check = search->limits;
+    if (!fits)
+        return gc_fail(&search->why, "one Γ for the whole matrix would need numbers past 1e%d",
+                       GC_NUMBER_MAX_EXPONENT);
+    return gc_afford(&check, gc_times(a->n, (uint64_t)(lowest * lowest) / 400)) ||
+           gc_fail(&search->why, "%s", check.why.text);
 }
 
 static enum gc_verdict examine_all(struct gc_search *search, const struct assembly *a,
@@ -102,12 +117,9 @@ bool gc_assemble(struct gc_search *search, struct gc_vector *gamma, const struct
     bool fits = true, passes = false;
     for (int step = 0; step < 10 && fits && !passes && !gc_effort_expired(&search->effort);
          step++) {
-        fits = weigh(gamma, &a, step ? -ldexp(1, step) : log2(0.99));
+        fits = weigh(search, gamma, &a, step ? -ldexp(1, step) : log2(0.99));
         passes = fits && examine_all(search, &a, gamma) == GC_PROVED;
     }
-    if (!fits)
-        gc_fail(&search->why, "one Γ for the whole matrix would need numbers past 1e%d",
-                GC_NUMBER_MAX_EXPONENT);
     free(a.block);
     free(a.degree);
     free(a.size);

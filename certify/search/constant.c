@@ -5,8 +5,6 @@
 
 #include <math.h>
 
-#define MAX_EXTRA_WORK 10000000000ULL /* on joining blocks; a few seconds */
-
 /* Finds a block in `whole`, with its floor, that shows sym(Gamma B) > floor I. */
 static bool find_floor(struct gc_search *search, struct gc_proof *whole, const struct gc_matrix *B,
                        const struct gc_vector *gamma)
@@ -102,7 +100,7 @@ void gc_add_constant(struct gc_search *search, struct gc_certificate *certificat
     const struct gc_vector *reserve = &proof->list[GC_RESERVE];
     struct gc_search extra = {search->effort, search->limits};
     if (proof->block_count > 1)
-        extra.limits.max_work = MAX_EXTRA_WORK;
+        extra.limits.max_work = GC_QUICK_WORK;
     struct gc_matrix E, reduced = {0}, second = {0};
     struct gc_vector gamma = {0};
     struct gc_check check = search->limits;
@@ -124,7 +122,7 @@ void gc_add_constant(struct gc_search *search, struct gc_certificate *certificat
     gc_proof_clear(found ? proof : &whole);
     if (found)
         *proof = whole;
-    extra.limits.max_work = MAX_EXTRA_WORK;
+    extra.limits.max_work = GC_QUICK_WORK;
     if (found && free_to_choose && !gc_vector_is_ones(&gamma))
         improve_by_identity(&extra, certificate, B, &E);
     gc_vector_clear(&gamma);

@@ -127,7 +127,8 @@ enum gc_verdict gc_search_dominant(struct gc_search *search, struct gc_proof *ou
         gc_proof_lift(out, &other, NULL, B->rows);
         out->via = gc_condition_named("P1");
     } else if (weaker == GC_PROVED) {
-        proved = gc_assemble(search, &gamma, &other, B, NULL) &&
+        struct gc_search aside = {search->effort, {.max_work = GC_QUICK_WORK}};
+        proved = gc_assemble(&aside, &gamma, &other, B, NULL) &&
                  gamma_is_dominant(search, out, B, &gamma);
         for (int inverse = 0; inverse < 2 && !proved; inverse++) {
             gc_proof_clear(&other);

@@ -8,7 +8,9 @@
 #include "solvers/effort.h"
 #include "verify/check.h"
 
-enum { GC_QUICK_ORDER = 300 }; /* the max_order of a search that is only an aside */
+/* The max_order and max_work of a search that is only an aside: a few seconds at most. */
+enum { GC_QUICK_ORDER = 300 };
+#define GC_QUICK_WORK 10000000000ULL
 
 struct gc_search {
     struct gc_effort effort;

@@ -114,6 +114,14 @@ class ShowGamma(Claims):
     def test_a_steep_chain_gets_short_entries(self):
         self.assertLess(max(map(len, self.round_trip(chain(200, 10)))), 25)
 
+    def test_a_long_chain_of_unit_gain_stays_within_the_size_of_numbers(self):
+        n = 30000
+        path = self.write("chain.mtx", "%%MatrixMarket matrix coordinate real general\n"
+                          + f"{n} {n} {n - 1}\n" + "".join(f"{i + 1} {i} 1\n" for i in range(1, n)))
+        self.gammacert("certify", path, "-o", "c", expect=PROVED)
+        shown = self.gammacert("show", "c", "--gamma", expect=PROVED).stdout
+        self.gammacert("check", path, "--gamma", self.write("gamma.txt", shown), expect=PROVED)
+
     def test_thin_blocks_strongly_joined(self):
         thin = negative_ring(3, Q("1.999999999999"))
         W = joined([thin, [[Q("0.999999999999999999")]], thin, [[0, 10], [Q("-0.1"), 0]]], 1000)

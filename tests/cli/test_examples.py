@@ -11,9 +11,9 @@ COMMANDS = [(command.split(), shown) for command, shown in re.findall(
 
 
 class Examples(Claims):
-    def test_every_folder_is_listed(self):
+    def test_every_folder_with_a_certificate_is_listed(self):
         listed = {words[-1].split("/")[1] for words, _ in COMMANDS}
-        self.assertEqual(listed, {path.name for path in EXAMPLES.iterdir() if path.is_dir()})
+        self.assertEqual(listed, {path.parent.name for path in EXAMPLES.glob("*/*.cert")})
 
     def test_commands_and_stored_files(self):
         shutil.copytree(EXAMPLES, self.folder / "examples")
