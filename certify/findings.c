@@ -59,7 +59,7 @@ static bool multiplier_of(struct gc_search *search, struct gc_vector *out,
 }
 
 bool gc_whole_multiplier(struct gc_vector *out, const struct gc_certificate *certificate,
-                         struct gc_reason *why)
+                         const struct gammacert_options *limits, struct gc_reason *why)
 {
     const struct gc_claim *claim = &certificate->claim;
     const struct gc_condition *condition = claim->condition;
@@ -71,7 +71,7 @@ bool gc_whole_multiplier(struct gc_vector *out, const struct gc_certificate *cer
     struct gc_certificate plain = {certificate->network,
                                    {condition, .rate = claim->rate}}; /* borrowed */
     struct gc_proof own = {0};
-    bool ok = gc_request_search(&search, &(struct gammacert_options){0}, &search.why);
+    bool ok = gc_request_search(&search, limits, &search.why);
     search.unexplained = true;
     /* The multiplier of a proof via another condition need not serve this one. */
     bool foreign =
@@ -93,7 +93,7 @@ void gc_short_multiplier(struct gc_vector *out, const struct gammacert *handle)
     struct gc_reason ignored;
     if (handle->verdict != GC_PROVED ||
         gc_certificate_order(&handle->certificate) > SHORT_MULTIPLIER ||
-        !gc_whole_multiplier(out, &handle->certificate, &ignored))
+        !gc_whole_multiplier(out, &handle->certificate, &(struct gammacert_options){0}, &ignored))
         gc_vector_clear(out);
 }
 

@@ -67,7 +67,7 @@ struct gc_reason gc_neuron_name(const struct gc_network *network, size_t i);
 void gc_blamed_neurons(struct gc_indices *out, const struct gc_certificate *certificate);
 /* One multiplier for the whole matrix, confirmed as `check` would, for a proved certificate. */
 bool gc_whole_multiplier(struct gc_vector *out, const struct gc_certificate *certificate,
-                         struct gc_reason *why);
+                         const struct gammacert_options *limits, struct gc_reason *why);
 /* The multiplier of a proof that is short enough to show beside the verdict; otherwise empty. */
 void gc_short_multiplier(struct gc_vector *out, const struct gammacert *handle);
 json_t *gc_handle_json(const struct gammacert *handle);

@@ -11,7 +11,7 @@ static bool print_multiplier(const struct gc_call *call, struct gammacert *handl
 {
     struct gc_vector gamma = {0};
     struct gc_number_text entry;
-    bool ok = gc_whole_multiplier(&gamma, &handle->certificate, &handle->why);
+    bool ok = gc_whole_multiplier(&gamma, &handle->certificate, &call->options, &handle->why);
     gc_end_work();
     json_t *list = json_array(), *result = gc_result_json(handle, call->operands[0], NULL);
     for (size_t i = 0; ok && i < gamma.n; i++) {

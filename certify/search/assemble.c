@@ -74,7 +74,7 @@ static bool weigh(struct gc_search *search, struct gc_vector *gamma, struct asse
     if (!fits)
         return gc_fail(&search->why, "one Γ for the whole matrix would need numbers past 1e%d",
                        GC_NUMBER_MAX_EXPONENT);
-    return gc_afford(&check, gc_times(a->n, (uint64_t)(lowest * lowest) / 400)) ||
+    return gc_afford(&check, gc_times(a->n, (uint64_t)(lowest * lowest) / 40)) ||
            gc_fail(&search->why, "%s", check.why.text);
 }
 
