@@ -64,6 +64,7 @@ bool gc_accept_witness(struct gc_search *search, struct gc_proof *out, const str
     double *size = gc_reals(n * (1 + 2 * rank), 0), *grid = size + n, *rounded = grid + n * rank;
     for (size_t i = 0; i < n; i++)
         size[i] = cblas_dnrm2((int)rank, V + i, (int)n);
+    bool faithful = gc_sparse_largest(&part->A) < 1e20; /* no entry was cut to fit a double */
     bool accepted = false;
     for (size_t k = 0; k < GC_COUNT(precisions) && !accepted; k++) {
         if (n > 30 && precisions[k] < fmin(-log2(slack) - 6, 52))
@@ -73,7 +74,7 @@ bool gc_accept_witness(struct gc_search *search, struct gc_proof *out, const str
         if (left <= 0)
             continue;
         add_vectors(out, part, grid, rank);
-        accepted = left > 1e-15 * (double)(n + rank) ||
+        accepted = (faithful && left > 1e-15 * (double)(n + rank)) ||
                    gc_vectors_pass(search, part->B, out, GC_TEST_DIAGONAL, NULL);
         if (!accepted)
             gc_proof_clear(out);

@@ -11,6 +11,8 @@ static enum gc_verdict decide_part(struct gc_search *search, struct gc_proof *ou
         search->only_sdp ? GC_UNDECIDED : gc_decide_cheaply(search, out, part);
     if (verdict != GC_UNDECIDED)
         return verdict;
+    if (!search->only_sdp && part->n > GC_EXACT_ORDER && gc_refute_evenly(search, out, part))
+        return GC_REFUTED;
     if (search->max_order && part->n > search->max_order) {
         gc_fail(&search->why, "a component of %zu neurons needs the full search", part->n);
         return GC_UNDECIDED;

@@ -10,29 +10,6 @@ static bool passes_exactly(struct gc_search *search, struct gc_proof *out,
     return false;
 }
 
-static bool vector_refutes(struct gc_search *search, struct gc_proof *out,
-                           const struct gc_matrix *B, const struct gc_vector *v, bool transposed)
-{
-    gc_proof_add_vector(out, B->rows, NULL, v, NULL);
-    out->transposed = transposed;
-    if (gc_vectors_pass(search, B, out, GC_TEST_DIAGONAL, NULL))
-        return true;
-    gc_proof_clear(out);
-    return false;
-}
-
-bool gc_refute_plainly(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B)
-{
-    struct gc_vector v = {0};
-    gc_vector_fill(&v, B->rows, &gc_one);
-    bool refuted = vector_refutes(search, out, B, &v, false) ||
-                   vector_refutes(search, out, B, &v, true) ||
-                   (B->nonzeros == 2 * B->rows && gc_tree_vector(&v, B) &&
-                    vector_refutes(search, out, B, &v, false));
-    gc_vector_clear(&v);
-    return refuted;
-}
-
 /* Gamma = I, and the Gamma that makes opposite entries of Gamma B equal in size. */
 static bool prove_plainly(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B)
 {
@@ -60,7 +37,7 @@ static bool refute_by_minor(struct gc_search *search, struct gc_proof *out,
 enum gc_verdict gc_decide_exactly(struct gc_search *search, struct gc_proof *out,
                                   struct gc_part *part)
 {
-    if (gc_refute_plainly(search, out, part->B))
+    if (gc_refute_evenly(search, out, part))
         return GC_REFUTED;
     if (prove_plainly(search, out, part->B))
         return GC_PROVED;

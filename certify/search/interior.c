@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROUNDS = 4, PATIENCE = 3, COSTLY_ORDER = 100 };
+enum { ROUNDS = 4, PATIENCE = 3 };
 
 #define NEAR_GAP 1e-3  /* an iterate with a wider gap is not worth refining */
 #define FINAL_GAP 1e-8 /* below this, slow progress means that doubles can do no more */
@@ -46,7 +46,9 @@ static bool watch(void *data, const struct gc_iterate *iterate)
 {
     struct run *run = data;
     size_t rank;
-    if (gc_accept_gamma(run->search, run->out, run->part, iterate->g)) {
+    /* Later iterates would each cost a small component exact checks, and refining does better. */
+    bool blurred = run->gap < 1e-11 && run->part->n <= GC_EXACT_ORDER;
+    if (!blurred && gc_accept_gamma(run->search, run->out, run->part, iterate->g)) {
         run->verdict = GC_PROVED;
         return true;
     }
@@ -103,8 +105,6 @@ enum gc_verdict gc_decide_by_sdp(struct gc_search *search, struct gc_proof *out,
                                  struct gc_part *part)
 {
     size_t n = part->n;
-    if (n > COSTLY_ORDER && !search->only_sdp && gc_refute_plainly(search, out, part->B))
-        return GC_REFUTED;
     struct run run = {search, out, part, GC_UNDECIDED};
     struct gc_sdp sdp = {&part->A, NULL, watch, &run, &search->effort};
     if (gc_sdp_bytes(&sdp) > search->effort.bytes) {

@@ -79,8 +79,8 @@ enum gc_verdict gc_decide_by_sdp(struct gc_search *search, struct gc_proof *out,
 enum gc_verdict gc_decide_exactly(struct gc_search *search, struct gc_proof *out,
                                   struct gc_part *part);
 
-/* Tries the exact vectors that refute stochastic weights and positive rings on the boundary. */
-bool gc_refute_plainly(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B);
+/* Tries the witnesses of rings and of stochastic weights, which are known in closed form. */
+bool gc_refute_evenly(struct gc_search *search, struct gc_proof *out, struct gc_part *part);
 
 /* g and u with which sym(GA) is dominant, if the comparison matrix of A is an M-matrix. */
 enum gc_verdict gc_dominant_multiplier(double *g, double *u, const struct gc_sparse *A,
