@@ -50,7 +50,13 @@ double gc_number_split(long *exponent, const struct gc_number *x)
 
 double gc_number_to_double(const struct gc_number *x, long shift)
 {
-    long exponent;
+    long exponent = x->two + shift;
+    if (!x->is_big && x->five == 0 && labs(exponent) < 900) { /* most weights of binary files */
+        uint64_t bits = (uint64_t)x->negative << 63 | (uint64_t)(exponent + 1023) << 52;
+        double power;
+        memcpy(&power, &bits, sizeof power);
+        return x->word ? (double)x->word * power : 0;
+    }
     double mantissa = gc_number_split(&exponent, x);
     return scalbln(mantissa, exponent + shift);
 }

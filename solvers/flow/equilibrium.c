@@ -1,0 +1,94 @@
+#include "solvers/flow/equilibrium.h"
+
+#include "solvers/random.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+double gc_blur(size_t n, const double *x, struct gc_accuracy accuracy)
+{
+    return 100 * (accuracy.absolute * sqrt(n) + accuracy.relative * gc_distance(n, x, NULL));
+}
+
+/* Sets the velocity, and returns its size with the time constants taken out. */
+static double imbalance(double *velocity, const struct gc_dynamics *dynamics, const double *x)
+{
+    if (!gc_dynamics_velocity(velocity, dynamics, x))
+        return INFINITY;
+    for (size_t i = 0; i < dynamics->W.n; i++)
+        dynamics->work[i] = velocity[i] * dynamics->tau[i];
+    return gc_distance(dynamics->W.n, dynamics->work, NULL);
+}
+
+/* Takes the step, halved until the imbalance falls. */
+static bool descend(double *x, double *velocity, double *size, const double *step,
+                    const struct gc_dynamics *dynamics)
+{
+    double taken = 0;
+    for (int halvings = 0; halvings < 8; halvings++) {
+        double share = ldexp(1, -halvings);
+        for (size_t i = 0; i < dynamics->W.n; i++)
+            x[i] += (share - taken) * step[i];
+        taken = share;
+        double next = imbalance(velocity, dynamics, x);
+        if (next < *size) {
+            *size = next;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool gc_equilibrium_find(double *x, const struct gc_dynamics *dynamics, double reach,
+                         struct gc_accuracy accuracy)
+{
+    size_t n = dynamics->W.n;
+    double *velocity = gc_reals(n, 0), *step = gc_reals(n, 0);
+    double *start = memcpy(gc_reals(n, 0), x, n * sizeof *x);
+    double size = imbalance(velocity, dynamics, x);
+    struct gc_jacobian J;
+    gc_jacobian_init(&J, dynamics);
+    bool found = size == 0;
+    for (int count = 0; !found && count < (n < 1000 ? 60 : 12) && isfinite(size); count++) {
+        gc_jacobian_move(&J, x);
+        if (!gc_ode_solve(step, &J, velocity, 1e-4))
+            break;
+        /* A short step alone could be due to a steep activation, so the imbalance must fall too. */
+        double before = size, length = gc_distance(n, step, NULL);
+        bool fell = descend(x, velocity, &size, step, dynamics);
+        if (gc_distance(n, x, start) > reach)
+            break;
+        found = size == 0 || length <= 1e-13 * gc_distance(n, x, NULL) ||
+                (length <= gc_blur(n, x, accuracy) / 100 && (size <= before / 2 || size < 1e-14));
+        if (!fell)
+            break;
+    }
+    gc_jacobian_clear(&J);
+    free(velocity);
+    free(step);
+    free(start);
+    return found;
+}
+
+/* The response to a random imbalance as large as the one left, and as its rounding error. */
+double gc_equilibrium_doubt(const double *x, const struct gc_dynamics *dynamics)
+{
+    size_t n = dynamics->W.n;
+    double *push = gc_reals(n, 0), *response = gc_reals(n, 0);
+    double size = imbalance(push, dynamics, x) +
+                  1e-15 * (gc_distance(n, dynamics->input, NULL) +
+                           (1 + gc_distance(n, x, NULL)) * (1 + gc_sparse_largest(&dynamics->W)));
+    struct gc_random random = {0};
+    for (size_t i = 0; i < n; i++)
+        push[i] = size * (2 * gc_random_uniform(&random) - 1) / dynamics->tau[i];
+    struct gc_jacobian J;
+    gc_jacobian_init(&J, dynamics);
+    gc_jacobian_move(&J, x);
+    double doubt =
+        gc_ode_solve(response, &J, push, 1e-7) ? 1000 * gc_distance(n, response, NULL) : INFINITY;
+    gc_jacobian_clear(&J);
+    free(push);
+    free(response);
+    return doubt;
+}

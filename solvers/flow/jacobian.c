@@ -1,0 +1,208 @@
+/* The Jacobian is never formed, unless a stiff network needs its factor. */
+#include "solvers/flow/dynamics.h"
+
+#include <lapacke.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <suitesparse/cs.h>
+
+enum { ALWAYS_FACTORED = 32, MOST_DENSE = 3000, MOST_SPARSE = 3000000 };
+
+/* Of the transpose, whose columns are our rows. */
+struct gc_factor {
+    bool valid;
+    double *dense;
+    lapack_int *swaps;
+    cs_di *matrix; /* each column ends with one more entry, on the diagonal */
+    cs_dis *order;
+    cs_din *sparse;
+};
+
+void gc_jacobian_init(struct gc_jacobian *J, const struct gc_dynamics *dynamics)
+{
+    size_t n = dynamics->W.n;
+    *J = (struct gc_jacobian){dynamics, gc_reals(n, 0), gc_reals(n, 1), gc_reals(n, 1),
+                              gc_reals(n, 1)};
+    if (n <= ALWAYS_FACTORED)
+        gc_jacobian_strengthen(J);
+}
+
+static void drop_factor(struct gc_jacobian *J)
+{
+    if (J->factor) {
+        free(J->factor->dense);
+        free(J->factor->swaps);
+        cs_di_spfree(J->factor->matrix);
+        cs_di_sfree(J->factor->order);
+        cs_di_nfree(J->factor->sparse);
+    }
+    free(J->factor);
+    J->factor = NULL;
+}
+
+void gc_jacobian_clear(struct gc_jacobian *J)
+{
+    drop_factor(J);
+    free(J->diagonal);
+    free(J->left);
+    free(J->right);
+    free(J->pivot);
+}
+
+void gc_jacobian_move(struct gc_jacobian *J, const double *x)
+{
+    const struct gc_dynamics *d = J->dynamics;
+    if (d->form != GC_EQUATION_FIELD)
+        gc_dynamics_drive(d->work, d, x);
+    const double *s = d->form == GC_EQUATION_FIELD ? x : d->work;
+    for (size_t i = 0; i < d->W.n; i++) {
+        if (d->form == GC_EQUATION_ECOLOGY) {
+            J->diagonal[i] = s[i];
+            J->left[i] = x[i];
+            continue;
+        }
+        double slope = d->gain[i] * gc_curve_slope(&d->curve, d->gain[i] * s[i]);
+        J->diagonal[i] = -d->leak[i] / d->tau[i];
+        J->left[i] = (d->form == GC_EQUATION_FIELD ? 1 : slope) / d->tau[i];
+        J->right[i] = d->form == GC_EQUATION_FIELD ? slope : 1;
+    }
+}
+
+void gc_jacobian_times(double *out, const struct gc_jacobian *J, const double *v)
+{
+    const struct gc_dynamics *dynamics = J->dynamics;
+    for (size_t i = 0; i < dynamics->W.n; i++)
+        dynamics->work[i] = J->right[i] * v[i];
+    gc_dynamics_weigh(out, dynamics, dynamics->work);
+    for (size_t i = 0; i < dynamics->W.n; i++)
+        out[i] = J->left[i] * out[i] + J->diagonal[i] * v[i];
+}
+
+double gc_jacobian_radius(const struct gc_jacobian *J)
+{
+    size_t n = J->dynamics->W.n;
+    double *v = gc_reals(n, 0), *image = gc_reals(n, 0), growth = 1;
+    for (size_t i = 0; i < n; i++)
+        v[i] = sin(1.0 + i * i);
+    for (int k = 0; k < 3 && growth > 0; k++) {
+        double size = gc_distance(n, v, NULL);
+        for (size_t i = 0; i < n; i++)
+            v[i] /= size;
+        gc_jacobian_times(image, J, v);
+        gc_jacobian_times(v, J, image);
+        growth = gc_distance(n, v, NULL);
+    }
+    free(v);
+    free(image);
+    return sqrt(growth);
+}
+
+/* The pattern of W' + I, or NULL. */
+static cs_di *pattern_of(const struct gc_sparse *W)
+{
+    cs_di *A = cs_di_spalloc((int)W->n, (int)W->n, (int)(W->start[W->n] + W->n), 1, 0);
+    for (size_t i = 0; A && i <= W->n; i++)
+        A->p[i] = (int)(W->start[i] + i);
+    for (size_t i = 0; A && i < W->n; i++) {
+        for (size_t k = W->start[i]; k < W->start[i + 1]; k++)
+            A->i[k + i] = (int)W->index[k];
+        A->i[A->p[i + 1] - 1] = (int)i;
+    }
+    return A;
+}
+
+/* The work of a factor without pivoting, from the column counts of the symmetrised pattern. */
+static double sparse_work(const cs_di *A)
+{
+    cs_di *transposed = cs_di_transpose(A, 0), *sum = cs_di_add(A, transposed, 1, 1);
+    cs_dis *counts = cs_di_schol(1, sum);
+    double work = counts ? 0 : INFINITY;
+    for (int j = 0; counts && j < A->n; j++)
+        work += pow((double)counts->cp[j + 1] - counts->cp[j], 2);
+    cs_di_sfree(counts);
+    cs_di_spfree(sum);
+    cs_di_spfree(transposed);
+    return work;
+}
+
+bool gc_jacobian_strengthen(struct gc_jacobian *J)
+{
+    const struct gc_sparse *W = &J->dynamics->W;
+    if (J->tried_factor)
+        return false;
+    J->tried_factor = true;
+    struct gc_factor *factor = J->factor = gc_workspace(1, sizeof *factor);
+    double n = (double)W->n;
+    if (W->n > ALWAYS_FACTORED && !gc_sparse_is_full(W) && W->start[W->n] + W->n <= MOST_SPARSE &&
+        (factor->matrix = pattern_of(W)) && sparse_work(factor->matrix) < fmin(1e8, n * n * n / 50))
+        factor->order = cs_di_sqr(1, factor->matrix, 0);
+    if (!factor->order && W->n <= MOST_DENSE) {
+        factor->dense = gc_reals(W->n * W->n, 0);
+        factor->swaps = gc_workspace(W->n, sizeof *factor->swaps);
+    }
+    if (!factor->order && !factor->dense)
+        drop_factor(J);
+    return J->factor != NULL;
+}
+
+static void factor_dense(const struct gc_jacobian *J, double shift)
+{
+    const struct gc_sparse *W = &J->dynamics->W;
+    double *A = memset(J->factor->dense, 0, W->n * W->n * sizeof *A);
+    for (size_t i = 0; i < W->n; i++) {
+        for (size_t k = W->start[i]; k < W->start[i + 1]; k++)
+            A[i * W->n + W->index[k]] = -J->left[i] * W->value[k] * J->right[W->index[k]];
+        A[i * W->n + i] += shift - J->diagonal[i];
+    }
+    int n = (int)W->n;
+    J->factor->valid = LAPACKE_dgetrf_work(LAPACK_COL_MAJOR, n, n, A, n, J->factor->swaps) == 0;
+}
+
+static void factor_sparse(const struct gc_jacobian *J, double shift)
+{
+    const struct gc_sparse *W = &J->dynamics->W;
+    struct gc_factor *factor = J->factor;
+    for (size_t i = 0; i < W->n; i++) {
+        for (size_t k = W->start[i]; k < W->start[i + 1]; k++)
+            factor->matrix->x[k + i] = -J->left[i] * W->value[k] * J->right[W->index[k]];
+        factor->matrix->x[W->start[i + 1] + i] = shift - J->diagonal[i];
+    }
+    cs_di *summed = cs_di_add(factor->matrix, factor->matrix, 1, 0); /* merges the diagonal */
+    cs_di_nfree(factor->sparse);
+    factor->sparse = cs_di_lu(summed, factor->order, 1e-3);
+    factor->valid = factor->sparse != NULL;
+    cs_di_spfree(summed);
+}
+
+void gc_jacobian_prepare(struct gc_jacobian *J, double shift)
+{
+    const struct gc_sparse *W = &J->dynamics->W;
+    for (size_t i = 0; i < W->n; i++) { /* self-excitation is left out, since it could cancel */
+        size_t k = gc_sparse_find(W, i, i);
+        double self = k == SIZE_MAX ? 0 : J->left[i] * W->value[k] * J->right[i];
+        double pivot = shift + fabs(J->diagonal[i]) + fmax(-self, 0);
+        J->pivot[i] = pivot > 0 ? pivot : 1;
+    }
+    if (J->factor)
+        (J->factor->dense ? factor_dense : factor_sparse)(J, shift);
+}
+
+void gc_jacobian_precondition(double *out, const struct gc_jacobian *J, const double *b)
+{
+    const struct gc_factor *factor = J->factor;
+    int n = (int)J->dynamics->W.n;
+    double *work = J->dynamics->work;
+    if (!factor || !factor->valid) {
+        for (int i = 0; i < n; i++)
+            out[i] = b[i] / J->pivot[i];
+    } else if (factor->dense) {
+        memmove(out, b, (size_t)n * sizeof *out);
+        LAPACKE_dgetrs_work(LAPACK_COL_MAJOR, 'T', n, 1, factor->dense, n, factor->swaps, out, n);
+    } else {
+        cs_di_pvec(factor->order->q, b, work, n);
+        cs_di_utsolve(factor->sparse->U, work);
+        cs_di_ltsolve(factor->sparse->L, work);
+        cs_di_pvec(factor->sparse->pinv, work, out, n);
+    }
+}

@@ -1,0 +1,322 @@
+/*
+ * CVODE starts with Adams steps, which need no Jacobian. Once stiffness holds them back, it changes
+ * to BDF with preconditioned GMRES.
+ */
+#include "solvers/flow/ode.h"
+
+const bool gc_ode_available = GC_SIMULATOR;
+
+#if GC_SIMULATOR
+
+#include <cblas.h>
+#include <cvode/cvode.h>
+#include <math.h>
+#include <nvector/nvector_serial.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sunlinsol/sunlinsol_spgmr.h>
+#include <sunnonlinsol/sunnonlinsol_fixedpoint.h>
+
+enum { KRYLOV = 20 };
+
+struct gc_integrator {
+    struct gc_dynamics dynamics; /* of y, which is x, or log x for populations */
+    bool logarithmic;
+    struct gc_accuracy accuracy;
+    double horizon;
+    long steps, failures; /* of the Adams iteration, at the last test for stiffness */
+    SUNContext context;
+    N_Vector y;
+    void *cvode;
+    SUNNonlinearSolver iteration;
+    SUNLinearSolver krylov;
+    struct gc_jacobian J;
+};
+
+/* Debian's SUNDIALS is compiled without optimisation, so the busiest vector loops are ours. */
+static void add_vectors(double a, N_Vector x, double b, N_Vector y, N_Vector z)
+{
+    double *xs = NV_DATA_S(x), *ys = NV_DATA_S(y), *zs = NV_DATA_S(z);
+    for (sunindextype i = 0, n = NV_LENGTH_S(z); i < n; i++)
+        zs[i] = a * xs[i] + b * ys[i];
+}
+
+static void scale_vector(double a, N_Vector x, N_Vector z)
+{
+    double *xs = NV_DATA_S(x), *zs = NV_DATA_S(z);
+    for (sunindextype i = 0, n = NV_LENGTH_S(z); i < n; i++)
+        zs[i] = a * xs[i];
+}
+
+static void fill_vector(double a, N_Vector z)
+{
+    double *zs = NV_DATA_S(z);
+    for (sunindextype i = 0, n = NV_LENGTH_S(z); i < n; i++)
+        zs[i] = a;
+}
+
+static double dot_vectors(N_Vector x, N_Vector y)
+{
+    return cblas_ddot((int)NV_LENGTH_S(x), NV_DATA_S(x), 1, NV_DATA_S(y), 1);
+}
+
+static double weighted_norm(N_Vector x, N_Vector w)
+{
+    double *xs = NV_DATA_S(x), *ws = NV_DATA_S(w), sum = 0;
+    for (sunindextype i = 0, n = NV_LENGTH_S(x); i < n; i++)
+        sum += xs[i] * ws[i] * (xs[i] * ws[i]);
+    return sqrt(sum / NV_LENGTH_S(x));
+}
+
+static N_Vector new_vector(size_t n, const double *values, SUNContext context)
+{
+    N_Vector v = context ? N_VNew_Serial((sunindextype)n, context) : NULL;
+    if (!v)
+        return NULL;
+    v->ops->nvlinearsum = add_vectors;
+    v->ops->nvscale = scale_vector;
+    v->ops->nvconst = fill_vector;
+    v->ops->nvdotprod = dot_vectors;
+    v->ops->nvwrmsnorm = weighted_norm;
+    memcpy(NV_DATA_S(v), values, n * sizeof *values);
+    return v;
+}
+
+static int velocity(double t, N_Vector y, N_Vector out, void *data)
+{
+    struct gc_integrator *it = data;
+    (void)t;
+    return !gc_dynamics_velocity(NV_DATA_S(out), &it->dynamics, NV_DATA_S(y));
+}
+
+/* An absolute error in log x is a relative one in x. */
+static int error_weights(N_Vector y, N_Vector out, void *data)
+{
+    struct gc_integrator *it = data;
+    double *ys = NV_DATA_S(y), *weights = NV_DATA_S(out), relative = it->accuracy.relative;
+    double absolute = it->logarithmic ? relative : it->accuracy.absolute;
+    for (size_t i = 0; i < it->dynamics.W.n; i++)
+        weights[i] = 1 / (absolute + relative * fabs(ys[i]));
+    return 0;
+}
+
+static int move_jacobian(double t, N_Vector y, N_Vector fy, void *data)
+{
+    (void)t, (void)fy;
+    gc_jacobian_move(&((struct gc_integrator *)data)->J, NV_DATA_S(y));
+    return 0;
+}
+
+static int jacobian_times(N_Vector v, N_Vector out, double t, N_Vector y, N_Vector fy, void *data,
+                          N_Vector work)
+{
+    (void)t, (void)y, (void)fy, (void)work;
+    gc_jacobian_times(NV_DATA_S(out), &((struct gc_integrator *)data)->J, NV_DATA_S(v));
+    return 0;
+}
+
+static int prepare(double t, N_Vector y, N_Vector fy, int reusable, int *fresh, double gamma,
+                   void *data)
+{
+    (void)reusable;
+    *fresh = true;
+    move_jacobian(t, y, fy, data);
+    gc_jacobian_prepare(&((struct gc_integrator *)data)->J, 1 / gamma);
+    return 0;
+}
+
+static int precondition(double t, N_Vector y, N_Vector fy, N_Vector b, N_Vector out, double gamma,
+                        double tolerance, int side, void *data)
+{
+    (void)t, (void)y, (void)fy, (void)tolerance, (void)side;
+    gc_jacobian_precondition(NV_DATA_S(out), &((struct gc_integrator *)data)->J, NV_DATA_S(b));
+    scale_vector(1 / gamma, out, out);
+    return 0;
+}
+
+/* Leaves it->cvode NULL on failure. */
+static void begin(struct gc_ode *ode, bool stiff)
+{
+    struct gc_integrator *it = ode->inside;
+    CVodeFree(&it->cvode);
+    void *cvode = it->cvode = CVodeCreate(stiff ? CV_BDF : CV_ADAMS, it->context);
+    bool failed = !cvode || CVodeSetErrFile(cvode, NULL) ||
+                  CVodeInit(cvode, velocity, ode->t, it->y) || CVodeSetUserData(cvode, it) ||
+                  CVodeWFtolerances(cvode, error_weights);
+    if (!failed && stiff) {
+        it->krylov = SUNLinSol_SPGMR(it->y, SUN_PREC_LEFT, KRYLOV, it->context);
+        failed = CVodeSetLinearSolver(cvode, it->krylov, NULL) ||
+                 CVodeSetJacTimes(cvode, move_jacobian, jacobian_times) ||
+                 CVodeSetPreconditioner(cvode, prepare, precondition) ||
+                 CVodeSetStabLimDet(cvode, true) || CVodeSetMaxErrTestFails(cvode, 20) ||
+                 CVodeSetMaxConvFails(cvode, 30);
+    } else if (!failed) {
+        it->iteration = SUNNonlinSol_FixedPoint(it->y, 0, it->context);
+        /* By default, high orders get stuck at short steps near an equilibrium. */
+        failed = CVodeSetNonlinearSolver(cvode, it->iteration) || CVodeSetMaxOrd(cvode, 7) ||
+                 CVodeSetEtaFixedStepBounds(cvode, 0, 1.15);
+    }
+    if (failed)
+        CVodeFree(&it->cvode);
+    ode->stiff = stiff;
+}
+
+void gc_ode_init(struct gc_ode *ode, const struct gc_dynamics *dynamics, const double *start,
+                 struct gc_accuracy accuracy, double horizon)
+{
+    size_t n = dynamics->W.n;
+    struct gc_integrator *it = gc_workspace(1, sizeof *it);
+    *it =
+        (struct gc_integrator){*dynamics, dynamics->form == GC_EQUATION_ECOLOGY, accuracy, horizon};
+    *ode = (struct gc_ode){.x = memcpy(gc_reals(n, 0), start, n * sizeof *start), .inside = it};
+    SUNContext_Create(NULL, &it->context);
+    if (!(it->y = new_vector(n, start, it->context)) || dynamics->discrete)
+        return;
+    if (it->logarithmic)
+        it->dynamics.form = GC_EQUATION_FIELD;
+    for (size_t i = 0; it->logarithmic && i < n; i++) /* no growth revives an absent species */
+        NV_Ith_S(it->y, i) = fmax(log(start[i]), -1e100);
+    gc_jacobian_init(&it->J, &it->dynamics);
+    begin(ode, false);
+}
+
+void gc_ode_clear(struct gc_ode *ode)
+{
+    struct gc_integrator *it = ode->inside;
+    CVodeFree(&it->cvode);
+    SUNNonlinSolFree(it->iteration);
+    SUNLinSolFree(it->krylov);
+    N_VDestroy(it->y);
+    SUNContext_Free(&it->context);
+    gc_jacobian_clear(&it->J);
+    free(it);
+    free(ode->x);
+}
+
+/* Stiffness shows as iterations that fail, and a weak preconditioner as long Krylov solves. */
+static void adapt(struct gc_ode *ode)
+{
+    struct gc_integrator *it = ode->inside;
+    long failures = 0, solves = 0, products = 0;
+    double step = 0;
+    if (ode->stiff) {
+        CVodeGetNumNonlinSolvIters(it->cvode, &solves);
+        CVodeGetNumLinIters(it->cvode, &products);
+        CVodeGetNumLinConvFails(it->cvode, &failures);
+        if (products > 5 * solves + 100 || failures > 3)
+            gc_jacobian_strengthen(&it->J);
+        return;
+    }
+    CVodeGetNumNonlinSolvConvFails(it->cvode, &failures);
+    CVodeGetLastStep(it->cvode, &step);
+    if (failures < it->failures + 8 && it->steps % 500 != 0)
+        return;
+    it->failures = failures;
+    gc_jacobian_move(&it->J, NV_DATA_S(it->y));
+    if (it->horizon - ode->t > 200 * step && step * gc_jacobian_radius(&it->J) > 0.2)
+        begin(ode, true);
+}
+
+static bool try_step(struct gc_ode *ode, double limit)
+{
+    struct gc_integrator *it = ode->inside;
+    double before = ode->t;
+    return it->cvode && CVodeSetStopTime(it->cvode, limit) == CV_SUCCESS &&
+           CVode(it->cvode, limit, it->y, &ode->t, CV_ONE_STEP) >= 0 && ode->t >= before;
+}
+
+bool gc_ode_step(struct gc_ode *ode, double limit)
+{
+    struct gc_integrator *it = ode->inside;
+    size_t n = it->dynamics.W.n;
+    if (!it->y)
+        return false;
+    double *y = NV_DATA_S(it->y);
+    if (it->dynamics.discrete) {
+        bool finite = gc_dynamics_velocity(y, &it->dynamics, ode->x);
+        cblas_daxpy((int)n, finite, y, 1, ode->x, 1);
+        ode->t += finite;
+        return finite;
+    }
+    if (it->cvode && ++it->steps % 10 == 0)
+        adapt(ode);
+    bool ok = try_step(ode, limit);
+    if (!ok && !ode->stiff) {
+        begin(ode, true);
+        ok = try_step(ode, limit);
+    }
+    for (size_t i = 0; i < n; i++)
+        ode->x[i] = it->logarithmic ? exp(y[i]) : y[i];
+    return ok;
+}
+
+static int negated_times(void *J, N_Vector v, N_Vector out)
+{
+    gc_jacobian_times(NV_DATA_S(out), J, NV_DATA_S(v));
+    scale_vector(-1, out, out);
+    return 0;
+}
+
+static int approximate_solve(void *J, N_Vector b, N_Vector out, double tolerance, int side)
+{
+    (void)tolerance, (void)side;
+    gc_jacobian_precondition(NV_DATA_S(out), J, NV_DATA_S(b));
+    return 0;
+}
+
+bool gc_ode_solve(double *x, struct gc_jacobian *J, const double *b, double reduction)
+{
+    size_t n = J->dynamics->W.n;
+    SUNContext context = NULL;
+    SUNContext_Create(NULL, &context);
+    N_Vector right = new_vector(n, b, context), solution = new_vector(n, b, context);
+    SUNLinearSolver krylov =
+        right && solution ? SUNLinSol_SPGMR(right, SUN_PREC_LEFT, KRYLOV, context) : NULL;
+    bool ready = krylov && !SUNLinSol_SPGMRSetMaxRestarts(krylov, 7) &&
+                 !SUNLinSolSetATimes(krylov, J, negated_times) &&
+                 !SUNLinSolSetPreconditioner(krylov, J, NULL, approximate_solve) &&
+                 !SUNLinSolInitialize(krylov);
+    bool solved = false;
+    for (; ready; ready = !solved && gc_jacobian_strengthen(J)) {
+        gc_jacobian_prepare(J, 0);
+        gc_jacobian_precondition(x, J, b);
+        fill_vector(0, solution);
+        SUNLinSolSetZeroGuess(krylov, true);
+        solved = SUNLinSolSolve(krylov, NULL, solution, right,
+                                reduction * gc_distance(n, x, NULL)) == SUNLS_SUCCESS;
+        memcpy(x, NV_DATA_S(solution), n * sizeof *x);
+    }
+    SUNLinSolFree(krylov);
+    N_VDestroy(right);
+    N_VDestroy(solution);
+    SUNContext_Free(&context);
+    return solved && isfinite(gc_distance(n, x, NULL));
+}
+
+#else
+
+void gc_ode_init(struct gc_ode *ode, const struct gc_dynamics *dynamics, const double *start,
+                 struct gc_accuracy accuracy, double horizon)
+{
+    (void)dynamics, (void)accuracy, (void)horizon;
+    *ode = (struct gc_ode){.x = (double *)start};
+}
+
+void gc_ode_clear(struct gc_ode *ode)
+{
+    (void)ode;
+}
+
+bool gc_ode_step(struct gc_ode *ode, double limit)
+{
+    (void)ode, (void)limit;
+    return false;
+}
+
+bool gc_ode_solve(double *x, struct gc_jacobian *J, const double *b, double reduction)
+{
+    (void)x, (void)J, (void)b, (void)reduction;
+    return false;
+}
+
+#endif
