@@ -124,6 +124,9 @@ static void print_line(const json_t *result, bool settled)
     if (settled && *member(result, "certificate"))
         gc_say(&line, "%s, %sin %s", line.text, json_object_get(result, "reused") ? "already " : "",
                member(result, "certificate"));
+    if (json_object_get(result, "simulation"))
+        gc_say(&line, "%s; simulated: %s", line.text,
+               member(json_object_get(result, "simulation"), "behaviour"));
     puts(line.text);
 }
 

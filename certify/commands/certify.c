@@ -1,11 +1,19 @@
 #include "certify/commands/command.h"
 
+#include "certify/simulate/simulate.h"
 #include "formats/write/output.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+enum { SIMULATE };
+
+static const struct gc_option own_options[] = {
+    [SIMULATE] = {"simulate", NULL, "then follow some trajectories; a contradiction exits 4"},
+    {0},
+};
 
 /* Whether the stored certificate settles the very claim that a search of this network would. */
 static bool still_answers(struct gammacert *stored, const char *path, struct gammacert *network,
@@ -38,14 +46,16 @@ static int certify(const struct gc_call *call, const char *input, const char *pa
                 gammacert_read_weights(&handle, input, &call->options);
     int exit_code;
     if (read && call->out_dir && still_answers(&stored, path, &handle, call->options)) {
-        exit_code = report_reuse(&stored, &handle, input, path);
+        exit_code = call->own[SIMULATE] ? gc_report_and_simulate(call, &stored, input, path)
+                                        : report_reuse(&stored, &handle, input, path);
     } else {
         gc_handle_clear(&stored);
         if (read)
             gammacert_certify(&handle, &call->options);
         gc_end_work();
         gc_save_result(&handle, path);
-        exit_code = gc_report(call, &handle, input, path);
+        exit_code =
+            (call->own[SIMULATE] ? gc_report_and_simulate : gc_report)(call, &handle, input, path);
     }
     gc_handle_clear(&handle);
     gc_handle_clear(&stored);
@@ -66,6 +76,8 @@ static bool has_folder(const char *path, struct gc_reason *why)
 static int run(struct gc_call *call)
 {
     struct gc_reason why;
+    if (call->own[SIMULATE] && !gc_can_simulate(&why))
+        return gc_report_error(call, &why);
     if (call->operand_count == 1 && !call->out_dir)
         return has_folder(call->output, &why) ? certify(call, call->operands[0], call->output)
                                               : gc_report_error(call, &why);
@@ -93,5 +105,6 @@ const struct gc_command gc_certify_command = {
     SIZE_MAX,
     GC_NETWORK_OPTIONS | GC_CONDITION_OPTIONS | GC_TOLERANCE_OPTIONS | GC_SEARCH_OPTIONS |
         GC_LIMIT_OPTIONS | GC_OUTPUT_OPTION | GC_OUT_DIR_OPTION | GC_JOBS_OPTION | GC_JSON_OPTION,
-    .run = run,
+    own_options,
+    run,
 };

@@ -57,7 +57,7 @@ struct gc_command {
 
 extern const struct gc_command gc_certify_command, gc_check_command, gc_verify_command,
     gc_show_command, gc_conditions_command, gc_margin_command, gc_import_command,
-    gc_generate_command;
+    gc_generate_command, gc_simulate_command, gc_sweep_command, gc_report_command;
 
 /* arguments.c */
 extern const struct gc_option gc_shared_options[];
@@ -70,6 +70,23 @@ bool gc_parse_whole(size_t *out, const char *option, const char *text, size_t le
                     struct gc_reason *why);
 bool gc_parse_seed(size_t *out, const char *text, struct gc_reason *why);
 bool gc_parse_probability(double *out, const char *option, const char *text, struct gc_reason *why);
+/* Whether a table and a plot can go to these paths, each of which may be NULL. */
+bool gc_may_write_both(const struct gc_call *call, const char *csv, const char *plot,
+                       struct gc_reason *why);
+bool gc_is_standard_output(const char *path);
+
+/* simulated.c: each returns the exit code, which is 4 after a contradiction. */
+struct gc_simulation;
+int gc_simulated_exit_code(const struct gammacert *handle, const struct gc_simulation *simulation);
+int gc_report_simulation(const struct gc_call *call, const struct gammacert *handle,
+                         const struct gc_simulation *simulation, const char *input,
+                         const char *saved, bool silent);
+/* Like gc_report, after a simulation with the default settings. */
+int gc_report_and_simulate(const struct gc_call *call, const struct gammacert *handle,
+                           const char *input, const char *saved);
+/* That simulation alone, which the caller clears. A time limit cuts its runs short. */
+bool gc_simulate_verdict(struct gc_simulation *simulation, const struct gc_call *call,
+                         const struct gammacert *handle, struct gc_reason *why);
 
 /* batch.c */
 /* Reports on one input, and returns its exit code. `certificate` may be NULL. */

@@ -1,4 +1,4 @@
-/* The values of options that are counts and probabilities. */
+/* The values of options that are counts, probabilities and files to write. */
 #include "certify/commands/command.h"
 
 #include <math.h>
@@ -44,4 +44,19 @@ bool gc_parse_probability(double *out, const char *option, const char *text, str
         *out = real_of(text);
     return !text || (*out >= 0 && *out <= 1) ||
            gc_fail(why, "--%s needs a probability from 0 to 1, not '%s'", option, text);
+}
+
+bool gc_may_write_both(const struct gc_call *call, const char *csv, const char *plot,
+                       struct gc_reason *why)
+{
+    if (csv && plot && strcmp(csv, plot) == 0)
+        return gc_fail(why, "--csv and --plot name the same file");
+    if (call->json && (gc_is_standard_output(csv) || gc_is_standard_output(plot)))
+        return gc_fail(why, "--json needs standard output for itself");
+    return (!csv || gc_may_write(call, csv, why)) && (!plot || gc_may_write(call, plot, why));
+}
+
+bool gc_is_standard_output(const char *path)
+{
+    return path && strcmp(path, "-") == 0;
 }

@@ -1,0 +1,185 @@
+#include "certify/commands/command.h"
+
+#include "certify/simulate/simulate.h"
+#include "formats/write/output.h"
+#include "solvers/random.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { INPUT, START, STARTS, SPREAD, SEED, HORIZON, SAMPLES, RTOL, ATOL, BOTH, CSV, PLOT };
+
+static const struct gc_option options[] = {
+    [INPUT] = {"input", "VECTOR",
+               "the input q (default 0) or the growth rates (default 1); or 'random', for seeded "
+               "values in (-1, 1)"},
+    [START] = {"start", "VECTOR", "one start, in place of random ones"},
+    [STARTS] = {"starts", "N", "how many random starts; default 8, and fewer for large networks"},
+    [SPREAD] = {"spread", "S", "entries of random starts are up to S in size; default 2"},
+    [SEED] = {"seed", "S", "of random starts and input; default 1"},
+    [HORIZON] = {"horizon", "T", "run to this time or step; by default until the fate is clear"},
+    [SAMPLES] = {"samples", "N", "record N even intervals up to the horizon, not the steps taken"},
+    [RTOL] = {"rtol", "E", "the relative error of a step; default 1e-7"},
+    [ATOL] = {"atol", "E", "the absolute error of a step; default 1e-9"},
+    [BOTH] = {"both-models", NULL, "compare Wx + q of the static model with the local-field state"},
+    [CSV] = {"csv", "FILE", "write the trajectories"},
+    [PLOT] = {"plot", "FILE", "draw them, as SVG"},
+    {0},
+};
+
+static bool read_real(double *out, const struct gc_call *call, int option, struct gc_reason *why)
+{
+    return !call->own[option] ||
+           gc_parse_positive(out, options[option].name, call->own[option], why);
+}
+
+/* Replaces *out, which the caller frees. */
+static bool read_state(double **out, const struct gc_call *call, int option,
+                       const struct gc_network *network, struct gc_reason *why)
+{
+    struct gc_vector exact = {0};
+    size_t n = network->W.rows;
+    if (!gc_read_option_vector(&exact, options[option].name, call->own[option], n, network,
+                               &call->options, why))
+        return false;
+    bool negative = gc_number_sign(gc_vector_extreme(&exact, -1)) < 0;
+    free(*out);
+    *out = gc_vector_in_doubles(&exact, n);
+    gc_vector_clear(&exact);
+    if (option == START && negative && network->model == GC_LOTKA_VOLTERRA)
+        return gc_fail(why, "--start: populations cannot be negative");
+    return gc_distance(n, *out, NULL) < 1e100 ||
+           gc_fail(why, "--%s must be below 1e100 in size", options[option].name);
+}
+
+static bool read_input(struct gc_simulation *simulation, const struct gc_call *call,
+                       struct gc_reason *why)
+{
+    struct gc_dynamics *dynamics = &simulation->model.dynamics;
+    struct gc_random random = {simulation->plan.seed};
+    if (!call->own[INPUT])
+        return true;
+    bool seeded = strcasecmp(call->own[INPUT], "random") == 0;
+    simulation->input = seeded ? "random input" : "the given input";
+    for (size_t i = 0; seeded && i < dynamics->W.n; i++)
+        dynamics->input[i] = 2 * gc_random_uniform(&random) - 1;
+    return seeded || read_state(&dynamics->input, call, INPUT, simulation->model.network, why);
+}
+
+static bool read_plan(struct gc_simulation *simulation, double **start, const struct gc_call *call,
+                      struct gc_reason *why)
+{
+    struct gc_plan *plan = &simulation->plan;
+    size_t n = simulation->model.dynamics.W.n, room = 250000000 / n; /* states in 2 GB */
+    if (call->own[START] && (call->own[STARTS] || call->own[SPREAD]))
+        return gc_fail(why, "--start excludes --starts and --spread");
+    if (call->own[SAMPLES] && !call->own[HORIZON])
+        return gc_fail(why, "--samples needs a --horizon");
+    if (!gc_parse_whole(&plan->starts, "starts", call->own[STARTS], 1, fmin(room, 10000), why) ||
+        !gc_parse_whole(&plan->samples, "samples", call->own[SAMPLES], 1, fmin(room, 1e6), why) ||
+        !gc_parse_seed(&plan->seed, call->own[SEED], why) ||
+        !read_real(&plan->spread, call, SPREAD, why) ||
+        !read_real(&plan->horizon, call, HORIZON, why) ||
+        !read_real(&plan->accuracy.relative, call, RTOL, why) ||
+        !read_real(&plan->accuracy.absolute, call, ATOL, why) ||
+        (call->own[START] && !read_state(start, call, START, simulation->model.network, why)))
+        return false;
+    plan->start = *start;
+    plan->every_start = call->own[STARTS];
+    plan->starts = *start ? 1 : plan->starts;
+    if (plan->accuracy.relative < 1e-14 || plan->accuracy.relative > 1e-3)
+        return gc_fail(why, "--rtol must be from 1e-14 to 1e-3");
+    if (plan->spread > 1e90 || (plan->horizon > 0 && fabs(log10(plan->horizon)) > 100))
+        return gc_fail(why, "--spread must be at most 1e90, and --horizon from 1e-100 to 1e100");
+    if (simulation->model.dynamics.discrete && fmod(plan->horizon, fmax(plan->samples, 1)) != 0)
+        return gc_fail(why, "in discrete time, --horizon is a whole number and a multiple of "
+                            "--samples");
+    return read_input(simulation, call, why) &&
+           (!call->own[BOTH] || gc_twin_applies(simulation, why));
+}
+
+static bool draw(const struct gc_simulation *simulation, const char *path, struct gc_reason *why)
+{
+    struct gc_plot plots[GC_SIMULATION_PLOTS] = {0};
+    size_t count = gc_simulation_plots(plots, simulation);
+    bool ok = gc_plots_save(plots, count, path, why);
+    for (size_t k = 0; k < count; k++)
+        gc_plot_clear(&plots[k]);
+    return ok;
+}
+
+static bool perform(struct gc_simulation *simulation, const struct gc_call *call,
+                    struct gc_reason *why)
+{
+    struct gc_output csv = {0};
+    if (call->own[CSV] && !gc_output_open(&csv, call->own[CSV], why))
+        return false;
+    simulation->plan.csv = csv.file;
+    simulation->plan.effort.progress = call->options.progress;
+    gc_simulate(simulation);
+    bool ok = !call->own[BOTH] || gc_simulate_twin(simulation, why);
+    gc_end_work();
+    ok = ok && (!call->own[PLOT] || draw(simulation, call->own[PLOT], why));
+    return csv.file ? gc_output_close(&csv, ok, why) : ok;
+}
+
+static bool load(struct gammacert *handle, const struct gc_call *call, bool certificate)
+{
+    const char *input = call->operands[0];
+    if (!gc_may_write_both(call, call->own[CSV], call->own[PLOT], &handle->why) ||
+        !gc_start_timer(call, input, 0, &handle->why))
+        return false;
+    if (!certificate)
+        return gammacert_read_weights(handle, input, &call->options);
+    if (call->groups_used & GC_NETWORK_OPTIONS)
+        return gc_fail(&handle->why,
+                       "a certificate describes its own network; to simulate another, "
+                       "give its weights");
+    return gammacert_read_certificate(handle, input) &&
+           gammacert_verify(handle, NULL, &call->options) && handle->verified &&
+           handle->verdict != GC_REJECTED;
+}
+
+static int run(struct gc_call *call)
+{
+    struct gammacert handle = {0};
+    struct gc_simulation simulation = {0};
+    struct gc_reason why;
+    double *start = NULL;
+    const char *input = call->operands[0];
+    bool certificate = gc_is_own_file(input, "certificate");
+    int exit_code;
+    if (!load(&handle, call, certificate))
+        exit_code = gc_report(call, &handle, input, NULL);
+    else if (gc_simulation_init(&simulation, &handle.certificate.network,
+                                certificate ? &handle.certificate : NULL, &why) &&
+             read_plan(&simulation, &start, call, &why) && perform(&simulation, call, &why))
+        exit_code = gc_report_simulation(call, &handle, &simulation, input, NULL,
+                                         gc_is_standard_output(call->own[CSV]) ||
+                                             gc_is_standard_output(call->own[PLOT]));
+    else
+        exit_code = gc_report_error(call, &why);
+    gc_simulation_clear(&simulation);
+    gc_handle_clear(&handle);
+    free(start);
+    return exit_code;
+}
+
+const struct gc_command gc_simulate_command = {
+    "simulate",
+    "WEIGHTS|CERT",
+    "follow trajectories, and cross-check a certificate against them",
+    "Integrates a network from several starts, and reports equilibria, decay, oscillation or\n"
+    "divergence. This is evidence in floating point, and never a proof. A certificate is verified\n"
+    "first and sets the exit code, but a trajectory that contradicts it exits 4.\n",
+    "  gammacert simulate weights.csv --activation tanh --plot run.svg --csv run.csv\n"
+    "  gammacert simulate weights.csv --input 0.5,0,0 --start 1 --horizon 50 --samples 500 --csv "
+    "-\n"
+    "  gammacert simulate net.cert --input random --json\n",
+    1,
+    1,
+    GC_NETWORK_OPTIONS | GC_LIMIT_OPTIONS | GC_JSON_OPTION,
+    options,
+    run,
+};

@@ -1,0 +1,104 @@
+/* A verdict together with a simulation. */
+#include "certify/commands/command.h"
+
+#include "certify/simulate/simulate.h"
+
+/* Weights that were only read have none. */
+static bool has_verdict(const struct gammacert *handle)
+{
+    return handle->verdict != GC_ERROR;
+}
+
+int gc_simulated_exit_code(const struct gammacert *handle, const struct gc_simulation *simulation)
+{
+    if (simulation->contradicted) {
+        fprintf(stderr, "CONTRADICTION: the simulation contradicts the certificate: %s\n",
+                simulation->contradiction.text);
+        return gc_verdict_exit_code(GC_REJECTED);
+    }
+    if (has_verdict(handle))
+        return gc_verdict_exit_code(handle->verdict);
+    return simulation->fates[GC_BROKEN] ? gc_verdict_exit_code(GC_UNDECIDED) : 0;
+}
+
+static void print_json(const struct gammacert *handle, const struct gc_simulation *simulation,
+                       const char *input, const char *saved)
+{
+    const struct gc_network *network = &handle->certificate.network;
+    json_t *result =
+        has_verdict(handle)
+            ? gc_result_json(handle, input, saved)
+            : json_pack("{sssIsoso}", "model", gc_model_names[network->model], "neurons",
+                        (json_int_t)network->W.rows, "read", gc_json_text(handle->description),
+                        "file", gc_json_text(input));
+    if (simulation->contradicted) { /* a pipeline that reads only the verdict must stop too */
+        json_object_set_new(result, "verdict", json_string(gc_verdict_name(GC_REJECTED)));
+        json_object_set_new(result, "message",
+                            json_sprintf("the simulation contradicts the certificate: %s",
+                                         simulation->contradiction.text));
+    }
+    json_object_set_new(result, "simulation", gc_simulation_json(simulation));
+    gc_json_print(stdout, result);
+}
+
+static void print_words(const struct gc_call *call, const struct gammacert *handle,
+                        const struct gc_simulation *simulation, const char *input,
+                        const char *saved)
+{
+    struct gc_summary summary;
+    gc_simulation_summary(&summary, simulation);
+    if (has_verdict(handle)) {
+        gc_report(call, handle, input, saved);
+    } else {
+        printf("%s: %s\n", summary.line[0].heading, summary.line[0].words.text);
+        gc_print_line("read", "%s", handle->description);
+    }
+    for (size_t k = !has_verdict(handle); k < summary.count; k++)
+        gc_print_line(summary.line[k].heading, "%s", summary.line[k].words.text);
+}
+
+int gc_report_simulation(const struct gc_call *call, const struct gammacert *handle,
+                         const struct gc_simulation *simulation, const char *input,
+                         const char *saved, bool silent)
+{
+    gc_end_work();
+    if (!silent && call->json)
+        print_json(handle, simulation, input, saved);
+    else if (!silent)
+        print_words(call, handle, simulation, input, saved);
+    return gc_simulated_exit_code(handle, simulation);
+}
+
+bool gc_simulate_verdict(struct gc_simulation *simulation, const struct gc_call *call,
+                         const struct gammacert *handle, struct gc_reason *why)
+{
+    struct gc_search search = {0};
+    if (!gc_simulation_init(simulation, &handle->certificate.network,
+                            handle->verified ? &handle->certificate : NULL, why) ||
+        !gc_request_search(&search, &call->options, why))
+        return false;
+    simulation->plan.effort = search.effort;
+    gc_simulate(simulation);
+    gc_end_work();
+    return true;
+}
+
+int gc_report_and_simulate(const struct gc_call *call, const struct gammacert *handle,
+                           const char *input, const char *saved)
+{
+    struct gc_simulation simulation = {0};
+    struct gc_reason why;
+    int exit_code;
+    gc_end_work();
+    if (handle->verdict == GC_ERROR)
+        return gc_report(call, handle, input, saved);
+    if (gc_simulate_verdict(&simulation, call, handle, &why)) {
+        exit_code = gc_report_simulation(call, handle, &simulation, input, saved,
+                                         handle->verified && gc_is_standard_output(saved));
+    } else {
+        exit_code = gc_report(call, handle, input, saved);
+        fprintf(stderr, "not simulated: %s\n", why.text);
+    }
+    gc_simulation_clear(&simulation);
+    return exit_code;
+}

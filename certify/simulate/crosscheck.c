@@ -1,0 +1,145 @@
+/*
+ * Compares trajectories with a certificate's conclusions. A margin can be so thin that a stable
+ * network seems to stall or to circle, so slowness alone never counts as a contradiction.
+ */
+#include "certify/simulate/simulate.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Where to describe a contradiction; only the first is kept. */
+static struct gc_reason *contradict(struct gc_simulation *simulation, struct gc_reason *later)
+{
+    bool first = !simulation->contradicted;
+    simulation->contradicted = true;
+    return first ? &simulation->contradiction : later;
+}
+
+static double largest_entry(const double *x, size_t n)
+{
+    double largest = 0;
+    for (size_t i = 0; i < n; i++)
+        largest = fabs(x[i]) > largest ? fabs(x[i]) : largest;
+    return largest;
+}
+
+/* With a rate r, V e^(2rt) cannot grow either. */
+static void check_lyapunov(struct gc_simulation *simulation, size_t k, const struct gc_run *run,
+                           const double *equilibrium)
+{
+    const struct gc_lyapunov *V = &simulation->lyapunov;
+    struct gc_accuracy accuracy = simulation->plan.accuracy;
+    double *velocity = gc_reals(run->n, 0), size = 0, before = NAN, slack_before = 0;
+    struct gc_reason later;
+    if (equilibrium) { /* its own speed bounds how far it is from being one */
+        gc_dynamics_velocity(velocity, V->dynamics, equilibrium);
+        size = largest_entry(equilibrium, run->n);
+    }
+    double drift = largest_entry(velocity, run->n), steps = 100 + (double)run->steps / run->count;
+    for (size_t s = 0; s < run->count; s++) {
+        const double *x = run->x + s * run->n, elapsed = s ? run->t[s] - run->t[s - 1] : 0;
+        double scale = fmax(size, largest_entry(x, run->n)), slack;
+        double error = steps * (accuracy.absolute + accuracy.relative * scale) + drift * elapsed;
+        double value = gc_lyapunov_value(&slack, V, x, equilibrium, error);
+        double most = (before + slack_before) * exp(-2 * simulation->rate * elapsed);
+        if (value - slack > most)
+            gc_say(contradict(simulation, &later),
+                   "from start %zu, the Lyapunov function is %.6g at t = %.6g, above the %.6g that "
+                   "the certificate allows",
+                   k + 1, value, run->t[s], most);
+        simulation->saw_lyapunov |= isfinite(value - most);
+        if (V->kind == GC_ENERGY ? isfinite(value) : value > slack)
+            gc_points_add(&simulation->outcome[k].lyapunov, run->t[s], value);
+        before = value;
+        slack_before = slack;
+    }
+    free(velocity);
+}
+
+static void check_envelope(struct gc_simulation *simulation, size_t k, const struct gc_run *run,
+                           const double *equilibrium)
+{
+    const struct gc_points *distance = &simulation->outcome[k].distance;
+    double blur = gc_blur(run->n, equilibrium, simulation->plan.accuracy);
+    struct gc_reason later;
+    simulation->saw_envelope = true;
+    for (size_t s = 0; s < distance->n; s++) {
+        struct gc_point at = distance->at[s];
+        double most = simulation->constant * exp(-simulation->rate * at.x) * distance->at[0].y;
+        double error = blur + gc_blur(run->n, run->x + s * run->n, simulation->plan.accuracy);
+        if (at.y > most + (1 + simulation->constant) * error)
+            gc_say(contradict(simulation, &later),
+                   "from start %zu, the distance to the equilibrium is %.6g at t = %.6g, above the "
+                   "certified bound %.6g",
+                   k + 1, at.y, at.x, most);
+    }
+}
+
+/* An oscillation is no slow decay if a start far closer to the equilibrium grows into it. */
+static bool attracts_from_inside(const struct gc_simulation *simulation, const struct gc_run *run,
+                                 const double *equilibrium)
+{
+    const double *end = run->x + (run->count - 1) * run->n;
+    double *start = gc_reals(run->n, 0), swing = run->swing;
+    bool grown = true;
+    for (int power = 2; grown && power <= 5; power += 3) {
+        struct gc_run inner;
+        for (size_t i = 0; i < run->n; i++)
+            start[i] = equilibrium[i] + pow(10, -power) * (end[i] - equilibrium[i]);
+        gc_run(&inner, &simulation->model, start, &simulation->plan);
+        grown = inner.fate == GC_OSCILLATING && fabs(inner.swing - swing) < 0.02 * swing;
+        gc_run_clear(&inner);
+    }
+    free(start);
+    return grown;
+}
+
+/* The theorem on populations is about starts at which every species is present. */
+static bool is_covered(const struct gc_simulation *simulation, const struct gc_run *run)
+{
+    for (size_t i = 0; simulation->model.dynamics.form == GC_EQUATION_ECOLOGY && i < run->n; i++) {
+        if (run->x[i] <= 0)
+            return false;
+    }
+    return true;
+}
+
+void gc_check_run(struct gc_simulation *simulation, size_t k, const struct gc_run *run,
+                  const double *equilibrium)
+{
+    struct gc_reason later;
+    if (!simulation->plan.patient || !is_covered(simulation, run))
+        return;
+    if (equilibrium && simulation->constant > 0)
+        check_envelope(simulation, k, run, equilibrium);
+    if (simulation->lyapunov.kind != GC_NO_FUNCTION)
+        check_lyapunov(simulation, k, run, equilibrium);
+    /* Long chains amplify without limit, but then no Gamma of moderate range exists. */
+    if (run->fate == GC_DIVERGED && simulation->lyapunov.kind != GC_NO_FUNCTION &&
+        gc_distance(run->n, run->x, NULL) + gc_sparse_largest(&simulation->model.dynamics.W) +
+                gc_distance(run->n, simulation->model.dynamics.input, NULL) <
+            1e20)
+        gc_say(contradict(simulation, &later), "start %zu diverges", k + 1);
+    if (run->fate == GC_OSCILLATING && equilibrium && k == 0 && !simulation->contradicted &&
+        attracts_from_inside(simulation, run, equilibrium))
+        gc_say(contradict(simulation, &later),
+               "start %zu oscillates, and starts close to the equilibrium grow into the same "
+               "oscillation",
+               k + 1);
+}
+
+void gc_check_fates(struct gc_simulation *simulation)
+{
+    struct gc_reason later;
+    if (!(simulation->tags & (GC_BIT(GC_AT_MOST_ONE) | GC_BIT(GC_POSITIVE_ATTRACTOR))))
+        return;
+    for (size_t a = 1; a < simulation->equilibrium_count; a++) {
+        for (size_t b = 0; b < a && !simulation->contradicted; b++) {
+            if (gc_equilibria_differ(simulation, a, b))
+                gc_say(contradict(simulation, &later), "equilibria %zu and %zu are %.6g apart",
+                       b + 1, a + 1,
+                       gc_distance(simulation->model.dynamics.W.n, simulation->equilibria[a].x,
+                                   simulation->equilibria[b].x));
+        }
+    }
+}

@@ -1,0 +1,270 @@
+/* Runs from several starts, and what they show together. */
+#include "certify/simulate/simulate.h"
+
+#include "formats/real.h"
+#include "formats/write/table.h"
+#include "solvers/random.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool gc_can_simulate(struct gc_reason *why)
+{
+    return gc_ode_available ||
+           gc_fail(why, "this build has no simulator; install SUNDIALS 6 "
+                        "(libsundials-dev) and configure with -DGAMMACERT_SIMULATOR=ON");
+}
+
+bool gc_simulation_init(struct gc_simulation *simulation, const struct gc_network *network,
+                        const struct gc_certificate *certificate, struct gc_reason *why)
+{
+    size_t n = network->W.rows, work = network->W.nonzeros + 20 * n;
+    *simulation = (struct gc_simulation){
+        .plan = {.starts = work < 50000     ? 8
+                           : work < 2000000 ? 4
+                                            : 2,
+                 .seed = 1,
+                 .spread = 2,
+                 .accuracy = {1e-7, 1e-9}},
+        .input = network->model == GC_LOTKA_VOLTERRA ? "growth rates 1" : "input 0",
+        .certificate = certificate,
+    };
+    const struct gc_claim *claim = certificate ? &certificate->claim : NULL;
+    if (!gc_can_simulate(why) ||
+        !gc_model_init(&simulation->model, network, claim && claim->condition->recipe == GC_B_BETA,
+                       why))
+        return false;
+    if (!claim || claim->outcome == GC_FAILS || claim->outcome == GC_GAMMA_FAILS)
+        return true;
+    simulation->tags = gc_tags_closure(claim->condition->tags);
+    simulation->plan.patient =
+        simulation->tags & (GC_BIT(GC_CONVERGENT) | GC_BIT(GC_POSITIVE_ATTRACTOR));
+    simulation->rate = claim->rate.n ? gc_number_to_double(claim->rate.at, 0) : 0;
+    simulation->constant = claim->constant.n ? gc_number_to_double(claim->constant.at, 0) : 0;
+    gc_lyapunov_init(&simulation->lyapunov, certificate, &simulation->model.dynamics);
+    return true;
+}
+
+static void forget_runs(struct gc_simulation *simulation)
+{
+    for (size_t k = 0; simulation->outcome && k < simulation->plan.starts; k++) {
+        gc_points_clear(&simulation->outcome[k].distance);
+        gc_points_clear(&simulation->outcome[k].lyapunov);
+    }
+    for (size_t e = 0; e < simulation->equilibrium_count; e++)
+        free(simulation->equilibria[e].x);
+    for (size_t p = 0; p < GC_SHOWN_NEURONS; p++)
+        gc_points_clear(&simulation->states[p]);
+    free(simulation->outcome);
+    free(simulation->equilibria);
+    memset(simulation->fates, 0, sizeof simulation->fates);
+    simulation->equilibria = NULL;
+    simulation->equilibrium_count = simulation->steps = 0;
+}
+
+void gc_simulation_clear(struct gc_simulation *simulation)
+{
+    forget_runs(simulation);
+    gc_points_clear(&simulation->twin_static);
+    gc_points_clear(&simulation->twin_field);
+    gc_lyapunov_clear(&simulation->lyapunov);
+    gc_model_clear(&simulation->model);
+}
+
+/* The second random start mirrors the first, so that both sides of the origin are always tried. */
+void gc_simulation_start(double *out, const struct gc_simulation *simulation, size_t k)
+{
+    const struct gc_plan *plan = &simulation->plan;
+    const struct gc_dynamics *dynamics = &simulation->model.dynamics;
+    struct gc_random random = {plan->seed};
+    random.state = gc_random_bits(&random) + (k == 1 ? 0 : k);
+    random.state = gc_random_bits(&random);
+    for (size_t i = 0; i < dynamics->W.n; i++) {
+        double u = k == 1 ? 1 - gc_random_uniform(&random) : gc_random_uniform(&random);
+        out[i] = plan->start
+                     ? plan->start[i]
+                     : plan->spread * (dynamics->form == GC_EQUATION_ECOLOGY ? u : 2 * u - 1);
+    }
+}
+
+bool gc_equilibria_differ(struct gc_simulation *simulation, size_t a, size_t b)
+{
+    const struct gc_dynamics *dynamics = &simulation->model.dynamics;
+    struct gc_equilibrium *pair[] = {&simulation->equilibria[a], &simulation->equilibria[b]};
+    for (size_t k = 0; k < 2; k++) {
+        if (isnan(pair[k]->doubt))
+            pair[k]->doubt = gc_equilibrium_doubt(pair[k]->x, dynamics);
+    }
+    return gc_distance(dynamics->W.n, pair[0]->x, pair[1]->x) > pair[0]->doubt + pair[1]->doubt;
+}
+
+/* The place of x among the equilibria, where it is added if it is new. */
+static size_t note_equilibrium(struct gc_simulation *simulation, const double *x)
+{
+    size_t n = simulation->model.dynamics.W.n, count = simulation->equilibrium_count;
+    double blur = gc_blur(n, x, simulation->plan.accuracy);
+    for (size_t e = 0; e < count; e++) {
+        if (gc_distance(n, x, simulation->equilibria[e].x) <= blur)
+            return e;
+    }
+    simulation->equilibria = gc_grow(simulation->equilibria, count, sizeof *simulation->equilibria);
+    simulation->equilibria[count] =
+        (struct gc_equilibrium){memcpy(gc_reals(n, 0), x, n * sizeof *x), NAN};
+    return simulation->equilibrium_count++;
+}
+
+/* Newton's method from x, which it spoils. Of populations, only attractors are of interest. */
+static const double *seek_equilibrium(struct gc_simulation *simulation, double *x)
+{
+    const struct gc_dynamics *dynamics = &simulation->model.dynamics;
+    if (gc_effort_expired(&simulation->plan.effort) ||
+        !gc_equilibrium_find(x, dynamics, INFINITY, simulation->plan.accuracy))
+        return NULL;
+    for (size_t i = 0; dynamics->form == GC_EQUATION_ECOLOGY && i < dynamics->W.n; i++) {
+        if (x[i] <= gc_blur(dynamics->W.n, x, simulation->plan.accuracy))
+            return NULL;
+    }
+    size_t e = note_equilibrium(simulation, x);
+    return simulation->equilibria[e].x;
+}
+
+/* The slope of log distance, by least squares, over the later half of its fall to `floor`. */
+static double decay_rate(const struct gc_points *distance, double floor, bool settled)
+{
+    const struct gc_point *at = distance->at;
+    size_t end = distance->n, first = 0;
+    double top = 0, mean_t = 0, covariance = 0, variance = 0;
+    if (settled)
+        floor = fmax(floor, 10 * at[end - 1].y);
+    while (end > 0 && at[end - 1].y < floor)
+        end--;
+    for (size_t k = 0; k < end; k++)
+        top = fmax(top, at[k].y);
+    if (end < 2 || top < 3 * at[end - 1].y)
+        return NAN;
+    for (size_t k = 0; k + 1 < end; k++)
+        first = at[k].y >= sqrt(top * at[end - 1].y) ? k : first;
+    for (size_t k = first; k < end; k++)
+        mean_t += at[k].x / (double)(end - first);
+    for (size_t k = first; k < end; k++) {
+        covariance += (at[k].x - mean_t) * log(at[k].y);
+        variance += (at[k].x - mean_t) * (at[k].x - mean_t);
+    }
+    return covariance < 0 ? -covariance / variance : NAN;
+}
+
+static void keep_states(struct gc_simulation *simulation, const struct gc_run *run)
+{
+    double *travel = gc_reals(run->n, 0);
+    for (size_t k = 1; k < run->count; k++) {
+        for (size_t i = 0; i < run->n; i++)
+            travel[i] += fabs(run->x[k * run->n + i] - run->x[(k - 1) * run->n + i]);
+    }
+    simulation->shown_count = run->n < GC_SHOWN_NEURONS ? run->n : GC_SHOWN_NEURONS;
+    for (size_t p = 0; p < simulation->shown_count; p++) {
+        size_t best = p;
+        for (size_t i = 0; run->n > GC_SHOWN_NEURONS && i < run->n; i++)
+            best = travel[i] > travel[best] ? i : best;
+        travel[best] = -1;
+        simulation->shown[p] = best;
+        for (size_t k = 0; k < run->count; k++)
+            gc_points_add(&simulation->states[p], run->t[k], run->x[k * run->n + best]);
+    }
+    free(travel);
+}
+
+static void write_run(const struct gc_simulation *simulation, size_t k, const struct gc_run *run)
+{
+    FILE *csv = simulation->plan.csv;
+    if (k == 0)
+        gc_csv_header(csv, "start,time", simulation->model.network->labels, run->n);
+    for (size_t s = 0; s < run->count; s++) {
+        fprintf(csv, "%zu,%.15g", k + 1, run->t[s]);
+        gc_csv_end_row(csv, run->x + s * run->n, run->n);
+    }
+}
+
+/* The equilibrium from which a run's distance is measured, or NULL. */
+static const double *reference(struct gc_simulation *simulation, size_t k, struct gc_run *run)
+{
+    if (run->fate == GC_SETTLED) {
+        size_t e = simulation->outcome[k].equilibrium = note_equilibrium(simulation, run->limit);
+        simulation->equilibria[e].reached++;
+        return simulation->equilibria[e].x;
+    }
+    if (run->fate == GC_DIVERGED)
+        memcpy(run->centre, run->x, run->n * sizeof *run->x);
+    const double *found = k < 2 || run->n <= 100 ? seek_equilibrium(simulation, run->centre) : NULL;
+    return found || simulation->equilibrium_count != 1 ? found : simulation->equilibria[0].x;
+}
+
+static void take_run(struct gc_simulation *simulation, size_t k, struct gc_run *run)
+{
+    struct gc_outcome_of_start *outcome = &simulation->outcome[k];
+    *outcome = (struct gc_outcome_of_start){run->fate, run->t[run->count - 1], NAN, run->swing};
+    simulation->fates[run->fate]++;
+    simulation->steps += run->steps;
+    simulation->stiff |= run->stiff;
+    simulation->exhausted |= run->exhausted;
+    const double *equilibrium = reference(simulation, k, run);
+    for (size_t s = 0; equilibrium && s < run->count; s++)
+        gc_points_add(&outcome->distance, run->t[s],
+                      gc_distance(run->n, run->x + s * run->n, equilibrium));
+    if (equilibrium &&
+        (run->fate == GC_SETTLED || (run->fate == GC_MOVING && simulation->plan.horizon > 0)))
+        outcome->rate = decay_rate(&outcome->distance,
+                                   2 * gc_blur(run->n, equilibrium, simulation->plan.accuracy),
+                                   run->fate == GC_SETTLED);
+    gc_check_run(simulation, k, run, equilibrium);
+    if (k == 0)
+        keep_states(simulation, run);
+    if (simulation->plan.csv)
+        write_run(simulation, k, run);
+    if (k >= GC_SHOWN_STARTS) {
+        gc_points_clear(&outcome->distance);
+        gc_points_clear(&outcome->lyapunov);
+    }
+}
+
+static void run_all(struct gc_simulation *simulation)
+{
+    size_t n = simulation->model.dynamics.W.n;
+    double *x = gc_reals(n, 0);
+    simulation->outcome = gc_allocate(simulation->plan.starts, sizeof *simulation->outcome);
+    for (size_t k = 0; k < simulation->plan.starts; k++) {
+        struct gc_run run;
+        gc_simulation_start(x, simulation, k);
+        gc_run(&run, &simulation->model, x, &simulation->plan);
+        take_run(simulation, k, &run);
+        gc_run_clear(&run);
+        if (simulation->exhausted && !simulation->plan.every_start)
+            simulation->plan.starts = k + 1;
+    }
+    /* Between two attractors there is often an equilibrium that no trajectory shows. */
+    size_t tried = (size_t)fmin(simulation->equilibrium_count, n <= 100 ? 8 : 2);
+    for (size_t a = 0; a < tried; a++) {
+        for (size_t b = 0; b < a; b++) {
+            for (size_t i = 0; i < n; i++)
+                x[i] = (simulation->equilibria[a].x[i] + simulation->equilibria[b].x[i]) / 2;
+            seek_equilibrium(simulation, x);
+        }
+    }
+    free(x);
+    gc_check_fates(simulation);
+}
+
+/* A contradiction counts only if it survives a far more accurate integration. */
+void gc_simulate(struct gc_simulation *simulation)
+{
+    struct gc_plan *plan = &simulation->plan;
+    run_all(simulation);
+    if (!simulation->contradicted)
+        return;
+    forget_runs(simulation);
+    simulation->contradicted = simulation->exhausted = false;
+    plan->csv = NULL;
+    plan->accuracy = (struct gc_accuracy){fmin(plan->accuracy.relative, 1e-10),
+                                          fmin(plan->accuracy.absolute, 1e-12)};
+    run_all(simulation);
+}

@@ -1,0 +1,231 @@
+/* What a simulation saw, in words and as JSON. */
+#include "certify/simulate/simulate.h"
+
+#include <math.h>
+
+enum { LISTED_EQUILIBRIA = 8, LISTED_ENTRIES = 6, MOST_JSON_ENTRIES = 100000 };
+
+static const char *const fate_names[] = {"settled", "moving", "oscillating", "diverged", "failed"};
+
+static size_t attractors(const struct gc_simulation *simulation)
+{
+    size_t count = 0;
+    for (size_t e = 0; e < simulation->equilibrium_count; e++)
+        count += simulation->equilibria[e].reached > 0;
+    return count;
+}
+
+static bool all_settled(const struct gc_simulation *simulation)
+{
+    return simulation->fates[GC_SETTLED] == simulation->plan.starts;
+}
+
+static const char *behaviour(const struct gc_simulation *simulation)
+{
+    if (simulation->fates[GC_DIVERGED])
+        return "divergence";
+    if (simulation->fates[GC_OSCILLATING])
+        return "oscillation";
+    if (simulation->equilibrium_count > 1)
+        return "several-equilibria";
+    return all_settled(simulation) ? "one-equilibrium" : "unsettled";
+}
+
+/* NAN if no decay was seen. */
+static double slowest_rate(const struct gc_simulation *simulation)
+{
+    double rate = NAN;
+    for (size_t k = 0; k < simulation->plan.starts; k++)
+        rate = fmin(rate, simulation->outcome[k].rate);
+    return rate;
+}
+
+static struct gc_reason *add(struct gc_summary *summary, const char *heading)
+{
+    summary->line[summary->count].heading = heading;
+    summary->line[summary->count].words.text[0] = '\0';
+    return &summary->line[summary->count++].words;
+}
+
+static void state_fates(struct gc_reason *line, const struct gc_simulation *simulation)
+{
+    static const char *const verbs[] = {"settled", "still moving", "kept oscillating", "diverged",
+                                        "broke off, for lack of accuracy,"};
+    for (size_t fate = 0; fate < GC_FATE_COUNT; fate++) {
+        double end = 0;
+        for (size_t k = 0; k < simulation->plan.starts; k++)
+            end = fmax(end, simulation->outcome[k].fate == fate ? simulation->outcome[k].end : 0);
+        if (simulation->fates[fate] == 0)
+            continue;
+        gc_say(line, "%s%s%zu of %zu start%s %s", line->text, *line->text ? "; " : "",
+               simulation->fates[fate], simulation->plan.starts,
+               simulation->plan.starts > 1 ? "s" : "", verbs[fate]);
+        if (fate == GC_SETTLED)
+            gc_say(line, "%s at %zu equilibri%s", line->text, attractors(simulation),
+                   attractors(simulation) > 1 ? "a" : "um");
+        gc_say(line, "%s %s t = %.3g", line->text,
+               fate == GC_MOVING        ? "at"
+               : fate == GC_OSCILLATING ? "up to"
+                                        : "by",
+               end);
+    }
+}
+
+static void state_equilibria(struct gc_summary *out, const struct gc_simulation *simulation)
+{
+    size_t n = simulation->model.dynamics.W.n, count = simulation->equilibrium_count;
+    for (size_t e = 0; e < count && e < LISTED_EQUILIBRIA; e++) {
+        const struct gc_equilibrium *at = &simulation->equilibria[e];
+        struct gc_reason *line = add(out, "equilibrium");
+        for (size_t i = 0; i < n && i < LISTED_ENTRIES; i++) {
+            bool zero = fabs(at->x[i]) < simulation->plan.accuracy.absolute;
+            gc_say(line, "%s%s%.6g", line->text, i ? ", " : "(", zero ? 0 : at->x[i]);
+        }
+        gc_say(line, "%s%s), ", line->text, n > LISTED_ENTRIES ? ", ..." : "");
+        if (at->reached)
+            gc_say(line, "%sreached from %zu start%s", line->text, at->reached,
+                   at->reached > 1 ? "s" : "");
+        else
+            gc_say(line, "%sfound by Newton's method; no start reached it", line->text);
+    }
+    if (count > LISTED_EQUILIBRIA)
+        gc_say(add(out, "equilibrium"), "and %zu more", count - LISTED_EQUILIBRIA);
+}
+
+static bool is_refutation(const struct gc_simulation *simulation)
+{
+    return simulation->certificate && simulation->certificate->claim.outcome == GC_FAILS;
+}
+
+static bool looks_stable(const struct gc_simulation *simulation)
+{
+    return all_settled(simulation) && simulation->equilibrium_count == 1;
+}
+
+static const char *outlook(const struct gc_simulation *simulation)
+{
+    if (looks_stable(simulation))
+        return "the network looks stable all the same, for these starts and this input";
+    if (simulation->fates[GC_DIVERGED] || simulation->fates[GC_OSCILLATING] ||
+        simulation->equilibrium_count > 1)
+        return "the network does not look globally stable";
+    return "these runs do not show whether the network is stable";
+}
+
+static void state_cross_check(struct gc_summary *out, const struct gc_simulation *simulation)
+{
+    if (simulation->contradicted) {
+        gc_say(add(out, "CONTRADICTS"),
+               "the certificate: %s. Either the verifier or the simulator is at fault; please "
+               "report it",
+               simulation->contradiction.text);
+        return;
+    }
+    bool unique = simulation->tags & (GC_BIT(GC_AT_MOST_ONE) | GC_BIT(GC_POSITIVE_ATTRACTOR));
+    struct gc_reason *line = add(out, "cross-check");
+    gc_say(line, "no contradiction");
+    if (simulation->plan.patient)
+        gc_say(line, "%s; %s", line->text,
+               all_settled(simulation) ? "every start converged"
+                                       : "not every start was seen to converge");
+    if (unique)
+        gc_say(line, "%s; %s", line->text,
+               simulation->equilibrium_count > 1
+                   ? "the points of rest cannot be told apart in floating point"
+                   : "no second equilibrium was found");
+    if (simulation->saw_lyapunov)
+        gc_say(line, "%s; the Lyapunov function fell%s", line->text,
+               simulation->rate > 0 ? " at the certified rate" : "");
+    if (simulation->saw_envelope)
+        gc_say(line, "%s; the distance kept within the certified bound", line->text);
+    if (!unique && !simulation->plan.patient)
+        gc_say(line, "%s; a simulation cannot test that equilibria are finitely many", line->text);
+}
+
+void gc_simulation_summary(struct gc_summary *out, const struct gc_simulation *simulation)
+{
+    const struct gc_plan *plan = &simulation->plan;
+    bool discrete = simulation->model.dynamics.discrete;
+    out->count = 0;
+    state_fates(add(out, "simulated"), simulation);
+    struct gc_reason *line = add(out, "setting");
+    if (plan->start)
+        gc_say(line, "%s; the given start", simulation->input);
+    else
+        gc_say(line, "%s; random starts up to %g in size, seed %zu", simulation->input,
+               plan->spread, plan->seed);
+    gc_say(line, "%s; %zu steps%s; floating point, so no proof", line->text, simulation->steps,
+           simulation->stiff ? ", stiff" : "");
+    if (simulation->exhausted)
+        gc_say(add(out, "limit"), "a run used up its steps; simulate --horizon goes further");
+    if (simulation->model.stand_in)
+        gc_say(add(out, "activation"), "%s", simulation->model.stand_in);
+    state_equilibria(out, simulation);
+    if (!isnan(slowest_rate(simulation)))
+        gc_say(add(out, "decay"), "about e^(-%.3g t) from the slowest start%s",
+               slowest_rate(simulation), discrete ? ", with t in steps" : "");
+    if (simulation->twin_field.n > 0)
+        gc_say(add(out, "both models"),
+               "Wx + q of the static model stays within %.2g of the local-field state, whose size "
+               "reaches %.3g",
+               simulation->twin_gap, simulation->twin_size);
+    if (simulation->tags)
+        state_cross_check(out, simulation);
+    if (is_refutation(simulation))
+        gc_say(add(out, "outlook"), "%s", outlook(simulation));
+}
+
+static json_t *real_or_null(double x)
+{
+    return isfinite(x) ? json_real(x) : json_null();
+}
+
+static json_t *equilibria_json(const struct gc_simulation *simulation)
+{
+    size_t n = simulation->model.dynamics.W.n;
+    json_t *list = json_array();
+    for (size_t e = 0; e < simulation->equilibrium_count; e++) {
+        const struct gc_equilibrium *at = &simulation->equilibria[e];
+        json_t *state = n <= MOST_JSON_ENTRIES ? json_array() : json_null();
+        for (size_t i = 0; n <= MOST_JSON_ENTRIES && i < n; i++)
+            json_array_append_new(state, real_or_null(at->x[i]));
+        json_array_append_new(
+            list, json_pack("{sIso}", "reached", (json_int_t)at->reached, "state", state));
+    }
+    return list;
+}
+
+json_t *gc_simulation_json(const struct gc_simulation *simulation)
+{
+    const struct gc_model_in_doubles *model = &simulation->model;
+    json_t *starts = json_array();
+    for (size_t k = 0; k < simulation->plan.starts; k++) {
+        const struct gc_outcome_of_start *outcome = &simulation->outcome[k];
+        json_array_append_new(starts, json_pack("{sssososo}", "fate", fate_names[outcome->fate],
+                                                "time", real_or_null(outcome->end), "equilibrium",
+                                                outcome->fate == GC_SETTLED
+                                                    ? json_integer((json_int_t)outcome->equilibrium)
+                                                    : json_null(),
+                                                "decay_rate", real_or_null(outcome->rate)));
+    }
+    json_t *result = json_pack("{sssssosIsbsoso}", "behaviour", behaviour(simulation), "activation",
+                               model->stand_in ? model->stand_in
+                                               : gc_activation_names[model->network->activation],
+                               "decay_rate", real_or_null(slowest_rate(simulation)), "steps",
+                               (json_int_t)simulation->steps, "stiff", simulation->stiff, "starts",
+                               starts, "equilibria", equilibria_json(simulation));
+    if (simulation->tags)
+        json_object_set_new(
+            result, "cross_check",
+            json_pack("{ss?sbsbsb}", "contradiction",
+                      simulation->contradicted ? simulation->contradiction.text : NULL, "converged",
+                      all_settled(simulation), "lyapunov_checked", simulation->saw_lyapunov,
+                      "bound_checked", simulation->saw_envelope));
+    if (is_refutation(simulation))
+        json_object_set_new(result, "looks_stable", json_boolean(looks_stable(simulation)));
+    if (simulation->twin_field.n > 0)
+        json_object_set_new(result, "both_models",
+                            json_pack("{soso}", "gap", real_or_null(simulation->twin_gap), "size",
+                                      real_or_null(simulation->twin_size)));
+    return result;
+}
