@@ -1,3 +1,4 @@
+add_subdirectory(bench)
 add_subdirectory(fuzz)
 
 # Each unit/test_*.c is a cmocka program, and each cli/test_*.py a unittest module.

@@ -1,0 +1,54 @@
+"""The search against general semidefinite solvers."""
+import functools
+import os
+import pathlib
+from typing import Iterator
+
+import numpy as np
+
+import networks
+from timing import GAMMACERT, PROVED, REFUTED, Row, Timing, judged, measure, planted, ratio
+
+PEERS = ("dsdp5", "csdp", "sdpa")
+
+
+@functools.cache
+def peer(name: str, n: int, margin: float, limit: float = 3600) -> Timing:
+    problem = pathlib.Path(f"problem{n}_{margin}.dat-s")
+    if not problem.exists():
+        networks.write_sdpa(problem, np.load(planted(n, margin)))
+    threads = os.environ["OPENBLAS_NUM_THREADS"]
+    words = ["-ds", problem, "-o", "out", "-numThreads", threads] if name == "sdpa" else [problem]
+    return measure(name, *words, expect=0 if name == "dsdp5" else None, limit=limit)
+
+
+@functools.cache
+def ours(n: int, margin: float) -> Timing:
+    return measure(GAMMACERT, "certify", planted(n, margin), "-o", "out.cert",
+                   expect=PROVED if margin > 0 else REFUTED)
+
+
+def search_table() -> Iterator[Row]:
+    yield ["Neurons", "Margin", "`certify`", *(f"`{name}`" for name in PEERS), "Ratio", "Target"]
+    for n, target in (200, 15), (500, 25), (1000, 25):
+        for margin in 1e-3, -1e-3:
+            times = [peer(PEERS[0], n, margin)]
+            if n <= 500:
+                limit = 60 if n <= 200 else round(1.1 * times[0].seconds)
+                times += [peer(name, n, margin, limit) for name in PEERS[1:]]
+            best, own = min(times, key=lambda timing: timing.seconds), ours(n, margin)
+            cells = [timing.with_memory() for timing in times] + ["not run"] * (3 - len(times))
+            yield [str(n), f"{margin:+g}", own.with_memory(), *cells, ratio(best, own),
+                   f"{target}×, {judged(best.seconds >= target * own.seconds)}"]
+
+
+def scaling_table() -> Iterator[Row]:
+    yield ["Work", "Result", "Target", ""]
+    for margin in 1e-3, -1e-3:
+        large, small = ours(2000, margin), ours(1000, margin)
+        yield [f"`certify`, 2,000 neurons, margin {margin:+g}",
+               f"{large.with_memory()}; {ratio(large, small)} the time of 1,000", "9×; 1.5 GB",
+               judged(large.seconds <= 9 * small.seconds and large.megabytes <= 1500)]
+    bracket, plain = measure(GAMMACERT, "margin", planted(500, 1e-3)), peer(PEERS[0], 500, 1e-3)
+    yield ["`margin`, 500 neurons, to 1e-6", f"{bracket}; {ratio(bracket, plain)} one `dsdp5` solve",
+           "0.25×", judged(4 * bracket.seconds <= plain.seconds)]

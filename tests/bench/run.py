@@ -1,0 +1,46 @@
+#!/usr/bin/python3
+"""Runs the benchmarks, and rewrites their tables in docs/performance.md."""
+import argparse
+import os
+import re
+import tempfile
+
+import against_checkers
+import against_solvers
+import commands
+import large
+from timing import ROOT
+
+TABLES = {
+    "search": against_solvers.search_table,
+    "scaling": against_solvers.scaling_table,
+    "verifier": against_checkers.verifier_table,
+    "sparse": large.sparse_table,
+    "features": commands.feature_table,
+    "commands": commands.command_table,
+    "formats": commands.format_table,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=TABLES, default=list(TABLES))
+    parser.add_argument("--threads", type=int, default=os.cpu_count(), help="for every program")
+    parser.add_argument("--data", help="a folder with G_edgelist.txt, olm1000.mtx and cryg2500.mtx")
+    arguments = parser.parse_args()
+    os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = str(arguments.threads)
+    if arguments.data:
+        os.environ["GAMMACERT_DATA"] = os.path.abspath(arguments.data)
+    page = ROOT / "docs" / "performance.md"
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        for name in arguments.only:
+            head, *rows = TABLES[name]()
+            table = "".join(f"| {' | '.join(row)} |\n" for row in (head, ["---"] * len(head), *rows))
+            print(table, flush=True)
+            page.write_text(re.sub(rf"(<!-- {name} -->\n\n)(\|.*\n)*", lambda old: old[1] + table,
+                                   page.read_text()))
+
+
+if __name__ == "__main__":
+    main()
