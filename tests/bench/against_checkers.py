@@ -31,15 +31,16 @@ def verifier_table() -> Iterator[Row]:
     write_form(500)
     bits = next(bits for bits in range(32, 2048, 32) if run_once([PEER, bits], "m.txt")[1] == 0)
     own, other = measure(VERIFIER, "m.cert"), measure(PEER, bits, stdin="m.txt")
-    yield ["verify, 500 neurons", str(own), f"Arb at {bits} bits: {other}", ratio(other, own), "10×",
-           judged(other.seconds >= 10 * own.seconds)]
+    yield ["verify, 500 neurons", str(own), f"Arb at {bits} bits: {other}", ratio(other, own),
+           "10×", judged(other.seconds >= 10 * own.seconds)]
     write_form(100)
     own, other = measure(VERIFIER, "m.cert"), measure(PEER, stdin="m.txt")
     yield ["verify, 100 neurons", str(own), f"FLINT: {other}", ratio(other, own), "100×",
            judged(other.seconds >= 100 * own.seconds)]
     search = measure(GAMMACERT, "certify", roomy(2000), "-o", "m.cert")
     own = measure(VERIFIER, "m.cert")
-    yield ["verify, 2,000 neurons", own.with_memory(), "", "", "600 MB", judged(own.megabytes <= 600)]
+    yield ["verify, 2,000 neurons", own.with_memory(), "", "", "600 MB",
+           judged(own.megabytes <= 600)]
     yield ["`certify`, 2,000 neurons, where the balanced Γ works", str(search), "the row above",
            ratio(search, own), "at most 2×", judged(search.seconds <= 2 * own.seconds)]
     search = measure(GAMMACERT, "certify", planted(10, 1e-3), "-o", "m.cert")

@@ -50,5 +50,6 @@ def scaling_table() -> Iterator[Row]:
                f"{large.with_memory()}; {ratio(large, small)} the time of 1,000", "9×; 1.5 GB",
                judged(large.seconds <= 9 * small.seconds and large.megabytes <= 1500)]
     bracket, plain = measure(GAMMACERT, "margin", planted(500, 1e-3)), peer(PEERS[0], 500, 1e-3)
-    yield ["`margin`, 500 neurons, to 1e-6", f"{bracket}; {ratio(bracket, plain)} one `dsdp5` solve",
-           "0.25×", judged(4 * bracket.seconds <= plain.seconds)]
+    yield ["`margin`, 500 neurons, to 1e-6",
+           f"{bracket}; {ratio(bracket, plain)} one `dsdp5` solve", "0.25×",
+           judged(4 * bracket.seconds <= plain.seconds)]

@@ -36,7 +36,8 @@ def main() -> None:
         os.chdir(scratch)
         for name in arguments.only:
             head, *rows = TABLES[name]()
-            table = "".join(f"| {' | '.join(row)} |\n" for row in (head, ["---"] * len(head), *rows))
+            rule = ["---"] * len(head)
+            table = "".join(f"| {' | '.join(row)} |\n" for row in (head, rule, *rows))
             print(table, flush=True)
             page.write_text(re.sub(rf"(<!-- {name} -->\n\n)(\|.*\n)*", lambda old: old[1] + table,
                                    page.read_text()))
