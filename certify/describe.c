@@ -170,40 +170,18 @@ bool gc_is_own_file(const char *path, const char *kind)
     return own;
 }
 
-static bool read_own_file(struct gc_network *out, char **description, const char *path,
-                          const struct gammacert_options *o, struct gc_reason *why)
-{
-    if (o->format || o->key || o->columns || o->undirected)
-        return gc_fail(why,
-                       "%s: --format, --key, --columns and --undirected have no meaning for "
-                       "gammacert's own files",
-                       path);
-    if (!gc_network_load(out, path, why))
-        return false;
-    if (o->transpose) {
-        struct gc_matrix as_stored = out->W;
-        out->W = (struct gc_matrix){0};
-        gc_matrix_transpose(&out->W, &as_stored);
-        gc_matrix_clear(&as_stored);
-    }
-    *description = gc_printed("a stored network, %zu x %zu%s", out->W.rows, out->W.rows,
-                              o->transpose ? ", transposed" : "");
-    return true;
-}
-
 bool gc_read_network(struct gc_network *out, char **description, const char *path,
                      const struct gammacert_options *o, struct gc_reason *why)
 {
     struct gc_read_options options = {o->format, o->key,        o->columns,  o->encoding,
                                       o->as,     o->undirected, o->transpose};
     struct gc_array array;
-    if (gc_is_own_file(path, "network") || gc_is_own_file(path, "certificate"))
-        return read_own_file(out, description, path, o, why);
     if (!gc_read_matrix(&array, path, &options, why))
         return false;
-    *out = (struct gc_network){.W = array.matrix,
-                               .labels = array.labels,
-                               .label_count = array.labels ? array.matrix.rows : 0};
+    *out = array.stored;
+    out->W = array.matrix;
+    out->labels = array.labels;
+    out->label_count = array.labels ? array.matrix.rows : 0;
     *description = array.description;
     return true;
 }

@@ -123,7 +123,7 @@ bool gammacert_set_sparse(struct gammacert *handle, size_t n, size_t count, cons
 bool gammacert_read_certificate(struct gammacert *handle, const char *path)
 {
     gc_handle_clear(handle);
-    return keep_if(handle, gc_certificate_load(&handle->certificate, path, &handle->why));
+    return keep_if(handle, gc_certificate_load(&handle->certificate, path, false, &handle->why));
 }
 
 static enum gammacert_verdict conclude(struct gammacert *handle, enum gc_verdict verdict,

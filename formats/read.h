@@ -2,7 +2,7 @@
 #ifndef GC_READ_H
 #define GC_READ_H
 
-#include "verify/matrix.h"
+#include "verify/network.h"
 
 /* The command-line options of the same names, as typed. NULL or false leaves the default. */
 struct gc_read_options {
@@ -13,8 +13,9 @@ struct gc_read_options {
 
 struct gc_array {
     struct gc_matrix matrix;
-    char **labels;     /* one for each row, or NULL; distinct, trimmed, never empty, plain text */
-    char *description; /* one line: format, size, nonzeros, and any header or rows skipped */
+    char **labels; /* one for each row, or NULL; distinct, trimmed, never empty, plain text */
+    struct gc_network stored; /* what a network file says besides; otherwise zeroed */
+    char *description;        /* one line: format, size, nonzeros, and any header or rows skipped */
 };
 
 void gc_array_clear(struct gc_array *array);

@@ -83,11 +83,11 @@ size_t gc_certificate_order(const struct gc_certificate *certificate);
 
 /*
  * These read into a zeroed output, which the caller clears whatever the result. The path "-" is
- * standard input. A network comes from a network file or from a certificate.
+ * standard input. A network file, where that will do, leaves the claim and proof empty.
  */
-bool gc_certificate_read(struct gc_certificate *out, FILE *file, const char *name,
+bool gc_certificate_read(struct gc_certificate *out, FILE *file, bool network_will_do,
                          struct gc_reason *why);
-bool gc_certificate_load(struct gc_certificate *out, const char *path, struct gc_reason *why);
-bool gc_network_load(struct gc_network *out, const char *path, struct gc_reason *why);
+bool gc_certificate_load(struct gc_certificate *out, const char *path, bool network_will_do,
+                         struct gc_reason *why);
 
 #endif

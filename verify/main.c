@@ -56,8 +56,7 @@ struct run {
     const char *given[REQUIRE]; /* each option's text */
     struct gc_check check;
     struct gc_question question;
-    struct gc_network network, bounds;
-    struct gc_certificate certificate;
+    struct gc_certificate certificate, asked, bounds; /* of the last two, only the network counts */
 };
 
 static bool parse_options(struct run *run, int argc, char **argv)
@@ -88,13 +87,13 @@ static bool load(struct run *run, const char *path)
     struct gc_reason *why = &run->check.why;
     run->check.exact = given[EXACT];
     question->condition = given[CONDITION];
-    question->network = given[NETWORK] ? &run->network : NULL;
+    question->network = given[NETWORK] ? &run->asked.network : NULL;
     if (given[TOLERANCE] &&
         !gc_parse_tolerance(&question->tolerance, given[TOLERANCE], given[KEEP_ZEROS])) {
-        if (!gc_network_load(&run->bounds, given[TOLERANCE], why))
+        if (!gc_certificate_load(&run->bounds, given[TOLERANCE], true, why))
             return false;
         question->tolerance.kind = GC_BOUNDS;
-        gc_matrix_copy(&question->tolerance.bounds, &run->bounds.W);
+        gc_matrix_copy(&question->tolerance.bounds, &run->bounds.network.W);
     }
     if (given[KEEP_ZEROS] && question->tolerance.kind != GC_NONZERO)
         return gc_fail(why, "--keep-zeros needs an absolute --tolerance");
@@ -102,8 +101,8 @@ static bool load(struct run *run, const char *path)
            (!given[MAX_WORK] || gc_parse_limit(&run->check.max_work, given[MAX_WORK], why)) &&
            (!given[MAX_MEMORY] ||
             gc_parse_limit(&run->check.max_megabytes, given[MAX_MEMORY], why)) &&
-           (!given[NETWORK] || gc_network_load(&run->network, given[NETWORK], why)) &&
-           gc_certificate_load(&run->certificate, path, why);
+           (!given[NETWORK] || gc_certificate_load(&run->asked, given[NETWORK], true, why)) &&
+           gc_certificate_load(&run->certificate, path, false, why);
 }
 
 static int finish(int exit_code)

@@ -297,45 +297,25 @@ static bool read_whole(struct reader *r, struct gc_certificate *out, bool networ
            gc_fail(r->why, "there is text after the end");
 }
 
-static bool read_file(struct gc_certificate *out, FILE *file, const char *name,
-                      bool network_will_do, struct gc_reason *why)
+bool gc_certificate_read(struct gc_certificate *out, FILE *file, bool network_will_do,
+                         struct gc_reason *why)
 {
     struct reader r = {.file = file, .why = why, .line = 1, .ahead = ' '};
-    bool ok = read_whole(&r, out, network_will_do) ||
-              gc_fail(why, "%s, line %zu: %s", name, r.line, why->text);
+    bool ok =
+        read_whole(&r, out, network_will_do) || gc_fail(why, "line %zu: %s", r.line, why->text);
     gc_number_clear(&r.number);
     return ok;
 }
 
-static bool load_file(struct gc_certificate *out, const char *path, bool network_will_do,
-                      struct gc_reason *why)
+bool gc_certificate_load(struct gc_certificate *out, const char *path, bool network_will_do,
+                         struct gc_reason *why)
 {
     FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
     if (!file)
         return gc_fail(why, "%s: %s", path, strerror(errno));
-    bool ok = read_file(out, file, path, network_will_do, why);
+    bool ok = gc_certificate_read(out, file, network_will_do, why) ||
+              gc_fail(why, "%s, %s", path, why->text);
     if (file != stdin)
         fclose(file);
-    return ok;
-}
-
-bool gc_certificate_read(struct gc_certificate *out, FILE *file, const char *name,
-                         struct gc_reason *why)
-{
-    return read_file(out, file, name, false, why);
-}
-
-bool gc_certificate_load(struct gc_certificate *out, const char *path, struct gc_reason *why)
-{
-    return load_file(out, path, false, why);
-}
-
-bool gc_network_load(struct gc_network *out, const char *path, struct gc_reason *why)
-{
-    struct gc_certificate whole = {0};
-    bool ok = load_file(&whole, path, true, why);
-    *out = whole.network;
-    whole.network = (struct gc_network){0};
-    gc_certificate_clear(&whole);
     return ok;
 }

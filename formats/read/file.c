@@ -81,14 +81,13 @@ static bool is_other_octave_text(const char *text)
 static bool read_text(struct gc_reading *reading, const char *text)
 {
     const char *start = gc_find_market(text), *first = text + strspn(text, " \t\n[");
+    if (strncmp(text, "gammacert network", 17) == 0 ||
+        strncmp(text, "gammacert certificate", 21) == 0)
+        return gc_read_stored(reading, text);
     if (reading->precision)
         gc_note(reading, "numbers taken as the nearest %s", reading->options->as);
     if (start)
         return gc_read_market(reading, text, start);
-    if (strncmp(text, "gammacert network", 17) == 0 ||
-        strncmp(text, "gammacert certificate", 21) == 0)
-        return gc_fail(reading->why, "gammacert's own files are read only as weights, and only "
-                                     "from a regular, uncompressed file");
     if (*first == '{' && first[1 + strspn(first + 1, " \t\n")] == '"')
         return gc_fail(reading->why, "this is a JSON object; take the array out of it: "
                                      "jq .KEY FILE > w.json");

@@ -20,4 +20,7 @@ struct gc_mat_reply {
 /* mat_child.c. `variables` is how many the file has, or 0 if that is unknown. */
 void gc_mat_answer(FILE *out, struct gc_reading *reading, const char *path, size_t variables);
 
+/* mat_chunks.c: for the child, on a version 7.3 file and an array named W or S.W. */
+bool gc_mat_check_chunks(const char *path, const char *name, struct gc_reason *why);
+
 #endif

@@ -10,6 +10,7 @@ struct child {
     matvar_t **arrays;
     mat_t *file;
     GC_FUNCTION(Mat_Open);
+    GC_FUNCTION(Mat_GetVersion);
     GC_FUNCTION(Mat_LogInitFunc);
     GC_FUNCTION(Mat_VarReadNextInfo);
     GC_FUNCTION(Mat_VarReadDataAll);
@@ -88,6 +89,7 @@ static bool list_file(struct child *child, const char *path, size_t variables)
     struct gc_reason *why = child->reading->why;
     const struct gc_symbol symbols[] = {
         GC_SYMBOL(child, Mat_Open),
+        GC_SYMBOL(child, Mat_GetVersion),
         GC_SYMBOL(child, Mat_LogInitFunc),
         GC_SYMBOL(child, Mat_VarReadNextInfo),
         GC_SYMBOL(child, Mat_VarReadDataAll),
@@ -112,7 +114,7 @@ static bool list_file(struct child *child, const char *path, size_t variables)
 }
 
 static bool describe(struct gc_mat_reply *reply, const void **parts, struct child *child,
-                     const struct gc_member *member)
+                     const struct gc_member *member, const char *path)
 {
     matvar_t *array = child->arrays[member->place];
     bool is_sparse = array->class_type == MAT_C_SPARSE;
@@ -122,6 +124,9 @@ static bool describe(struct gc_mat_reply *reply, const void **parts, struct chil
     complained = false;
     if (child->Mat_VarReadDataAll(child->file, array) != 0 || complained || !array->data)
         return gc_fail(child->reading->why, "the data is truncated or corrupt");
+    if (child->Mat_GetVersion(child->file) == MAT_FT_MAT73 &&
+        !gc_mat_check_chunks(path, member->name, child->reading->why))
+        return false;
     struct gc_tensor type = tensor_of_type(array->data_type);
     *reply = (struct gc_mat_reply){.parts = 1,
                                    type.element,
@@ -153,7 +158,7 @@ void gc_mat_answer(FILE *out, struct gc_reading *reading, const char *path, size
     child.reading = reading;
     if (!list_file(&child, path, variables) ||
         !(member = gc_members_choose(reading, &child.members)) ||
-        !(describe(&reply, parts, &child, member) || gc_member_failed(member, reading->why)))
+        !(describe(&reply, parts, &child, member, path) || gc_member_failed(member, reading->why)))
         reply.text = *reading->why;
     fwrite(&reply, sizeof reply, 1, out);
     for (size_t k = 0; k < GC_COUNT(parts); k++) {

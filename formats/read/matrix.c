@@ -9,6 +9,7 @@ void gc_array_clear(struct gc_array *array)
 {
     gc_matrix_clear(&array->matrix);
     gc_labels_free(array->labels);
+    gc_network_clear(&array->stored);
     free(array->description);
     *array = (struct gc_array){0};
 }
@@ -50,6 +51,7 @@ bool gc_read_matrix(struct gc_array *out, const char *path, const struct gc_read
         gc_reading_clear(&reading);
         return gc_name_file(why, path);
     }
+    out->stored = reading.stored;
     out->labels = reading.labels;
     out->matrix = reading.matrix;
     if (options->transpose) {

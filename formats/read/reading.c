@@ -66,6 +66,7 @@ bool gc_reading_init(struct gc_reading *reading, const struct gc_read_options *o
 
 void gc_reading_clear(struct gc_reading *reading)
 {
+    gc_network_clear(&reading->stored);
     gc_matrix_clear(&reading->matrix);
     gc_labels_free(reading->labels);
     reading->labels = NULL;

@@ -39,7 +39,8 @@ struct gc_reading {
     struct gc_reason *why;
 
     struct gc_matrix matrix;
-    char **labels; /* of the rows, or of the columns of a single row; ends with NULL */
+    char **labels;            /* of the rows, or of the columns of a single row; ends with NULL */
+    struct gc_network stored; /* as in gc_array */
     const char *kind;
     struct gc_reason notes;
     bool used_key, used_format, used_edge_options;

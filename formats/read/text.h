@@ -77,4 +77,7 @@ bool gc_read_market(struct gc_reading *reading, const char *text, const char *st
 /* The number of the line that holds `at`. */
 size_t gc_line_at(const char *text, const char *at);
 
+/* stored.c */
+bool gc_read_stored(struct gc_reading *reading, const char *text);
+
 #endif

@@ -83,12 +83,13 @@ class Mistakes(WithRing):
         self.gammacert("certify", "w.csv", "-o", "w.cert", expect=PROVED)
         for words in ("certify w.csv --model static --leak 2", "certify w.csv --step 2",
                       "certify w.csv --exact", "import w.csv --rate 1", "verify w.cert -o x",
-                      "show w.cert --gain 2", "certify w.cert --key W"):
+                      "show w.cert --gain 2"):
             self.refused(words, "no meaning")
         self.refused("verify w.cert --gain 2", "WEIGHTS")
         self.refused("certify w.csv --keep-zeros", "--tolerance")
         self.refused("certify w.csv --alpha 1 --gain 2", "exclude")
         self.refused("certify w.csv --key W", "key")
+        self.refused("certify w.cert --key W", "key")
         self.refused("certify w.csv --condition C5 --activation tanh", "C5")
         self.refused("certify w.csv --condition P3 --activation logistic", "P3")
 

@@ -19,7 +19,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
     struct gc_certificate certificate = {0};
     struct gc_reason why;
-    bool read = gc_certificate_read(&certificate, file, "input", &why);
+    bool read = gc_certificate_read(&certificate, file, false, &why);
     fclose(file);
     enum gc_verdict verdict = read ? verify(&certificate, false) : GC_ERROR;
     if (verdict == GC_PROVED || verdict == GC_REFUTED) {
