@@ -90,8 +90,9 @@ static bool set_entries(struct gammacert *handle, size_t n, size_t count, const 
 {
     struct gc_entries entries = {0};
     gc_handle_clear(handle);
-    bool ok = (n > 0 && n <= GC_MAX_NEURONS) ||
-              gc_fail(&handle->why, "a network has 1 to %d neurons", GC_MAX_NEURONS);
+    if (n == 0 || n > GC_MAX_NEURONS)
+        return gc_fail(&handle->why, "a network has 1 to %d neurons", GC_MAX_NEURONS);
+    bool ok = true;
     for (size_t k = 0; ok && k < count; k++) {
         size_t i = rows ? rows[k] : k / n, j = rows ? columns[k] : k % n;
         ok = (i < n && j < n && isfinite(weights[k])) ||

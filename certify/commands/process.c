@@ -43,6 +43,15 @@ static void show_progress(void *data, const char *text)
     fprintf(stderr, "%s%.78s", wipe, text);
 }
 
+/* While the handler runs, other signals wait. Returns whether this one was ignored until now. */
+static bool handle_signal(int number, void (*handler)(int))
+{
+    struct sigaction action = {.sa_handler = handler}, before;
+    sigfillset(&action.sa_mask);
+    sigaction(number, &action, &before);
+    return before.sa_handler == SIG_IGN;
+}
+
 static void on_interrupt(int number)
 {
     gc_output_abandon();
@@ -79,7 +88,7 @@ bool gc_prepare_process(struct gc_call *call, struct gc_reason *why)
     static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
     gc_guard_gmp_memory();
     for (size_t k = 0; k < GC_COUNT(interrupts); k++) {
-        if (signal(interrupts[k], on_interrupt) == SIG_IGN)
+        if (handle_signal(interrupts[k], on_interrupt))
             signal(interrupts[k], SIG_IGN);
     }
     signal(SIGXFSZ, SIG_IGN); /* a file past its size limit is then an ordinary failed write */
@@ -104,12 +113,13 @@ pid_t gc_fork_worker(size_t *slot)
     signal(SIGCHLD, SIG_DFL); /* were it ignored, exit codes would be lost */
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);
-    pid_t worker = workers[*slot] = fork();
+    pid_t worker = fork();
+    workers[*slot] = worker;
     if (worker == 0) {
         for (size_t k = 0; k < GC_MAX_WORKERS; k++)
             workers[k] = 0;
         progress_shown = 0;
-        signal(SIGTERM, on_interrupt);
+        handle_signal(SIGTERM, on_interrupt);
         sigdelset(&before, SIGTERM);
         prctl(PR_SET_PDEATHSIG, SIGTERM);
         if (getppid() != parent)
@@ -150,7 +160,7 @@ bool gc_start_timer(const struct gc_call *call, const char *input, double grace,
     free(json);
     json_decref(result);
     seconds = fmin(seconds * (1 + grace), 1e8) + 1e-6;
-    signal(SIGALRM, on_timeout);
+    handle_signal(SIGALRM, on_timeout);
     setitimer(
         ITIMER_REAL,
         &(struct itimerval){.it_value = {(time_t)seconds, (suseconds_t)(fmod(seconds, 1) * 1e6)}},

@@ -9,6 +9,10 @@ if(NOT GAMMACERT_VERIFIER_ONLY)
           DESTINATION "${CMAKE_INSTALL_DATADIR}/gammacert")
   install(DIRECTORY "${PROJECT_SOURCE_DIR}/examples" DESTINATION "${CMAKE_INSTALL_DOCDIR}"
           USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
+  if(GAMMACERT_SIMULATOR) # CVODE is linked statically, so its notice goes with the program
+    install(FILES /usr/share/doc/libsundials-dev/copyright RENAME sundials-copyright
+            DESTINATION "${CMAKE_INSTALL_DOCDIR}" OPTIONAL)
+  endif()
 endif()
 install(TARGETS ${programs})
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs/" DESTINATION "${CMAKE_INSTALL_DOCDIR}")

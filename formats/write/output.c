@@ -23,7 +23,7 @@ char *gc_printed(const char *format, ...)
 
 void gc_output_abandon(void)
 {
-    const char *path = atomic_exchange(&pending, NULL);
+    const char *path = atomic_load(&pending); /* a second signal may overtake the first */
     if (path)
         unlink(path);
 }
