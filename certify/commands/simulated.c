@@ -33,6 +33,7 @@ static void print_json(const struct gammacert *handle, const struct gc_simulatio
                         "file", gc_json_text(input));
     if (simulation->contradicted) { /* a pipeline that reads only the verdict must stop too */
         json_object_set_new(result, "verdict", json_string(gc_verdict_name(GC_REJECTED)));
+        json_object_set_new(result, "conclusions", json_array());
         json_object_set_new(result, "message",
                             json_sprintf("the simulation contradicts the certificate: %s",
                                          simulation->contradiction.text));

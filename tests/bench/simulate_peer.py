@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.integrate import solve_ivp  # type: ignore
+from scipy.integrate import solve_ivp
 
 Array = NDArray[np.float64]
 

@@ -30,6 +30,9 @@ margin w.csv --of rate --gain 0.01
 margin w.csv --of tolerance
 margin w.csv --of rate --gain 9
 margin zero.csv
+certify w.csv --simulate
+certify w.csv --gain 2 --activation tanh --simulate
+simulate w.cert
 """
 
 
@@ -55,8 +58,8 @@ class Schema(Case):
                 self.assertTrue(lines)
                 for result in map(json.loads, lines):
                     validator.validate(result)
-                    verdicts.add(result["verdict"])
-        self.assertEqual(verdicts, set(SCHEMA["$defs"]["verdict"]["enum"]))
+                    verdicts.add(result.get("verdict"))
+        self.assertEqual(verdicts - {None}, set(SCHEMA["$defs"]["verdict"]["enum"]))
 
     def test_only_a_proof_may_conclude(self):
         result = self.json("certify", self.matrix([[0]]))
