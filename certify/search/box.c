@@ -58,6 +58,13 @@ void gc_box_clear(struct gc_box *box)
     free(box->leaning);
 }
 
+bool gc_box_affords(const struct gc_box *box, const struct gc_sdp *sdp)
+{
+    const struct gc_search *search = box->search;
+    return (!search->max_order || box->A.n <= search->max_order) &&
+           gc_sdp_bytes(sdp) < search->effort.bytes;
+}
+
 /*
  * With d_i^2 = x_ii, pair the first constraint with X and the second with dd'. R drops out, and
  * their sum is that of g_i ((AX)_ii - d_i (Fd)_i), which cannot be positive if no bracket is.

@@ -32,6 +32,9 @@ void gc_box_clear(struct gc_box *box);
 /* Changes the images so that what was g becomes all ones. */
 void gc_box_rescale(struct gc_box *box, const double *g);
 
+/* Whether the search's limits allow that semidefinite program for the box. */
+bool gc_box_affords(const struct gc_box *box, const struct gc_sdp *sdp);
+
 /* Whether the iterate shows, in floating point, that no Gamma and reserve pass the test. */
 bool gc_box_is_hopeless(const struct gc_box *box, const struct gc_iterate *iterate);
 

@@ -212,6 +212,23 @@ static void widen_tolerance(struct hunt *h, double goal)
         proved = probe_between(h, &lower->value, 0.8 * stride, 0.98 * stride) == GC_PROVED;
 }
 
+/*
+ * On a large sparse network, semidefinite programs for a tolerance would take minutes. If the plain
+ * claim needs none, the search is left limited to the cheap tries.
+ */
+static bool holds_cheaply(struct hunt *h)
+{
+    const struct gc_matrix *W = &h->original->network.W;
+    if (h->quantity != GC_OF_TOLERANCE || h->search->only_sdp ||
+        W->nonzeros > W->rows * W->rows / 20)
+        return false;
+    h->search->max_order = GC_QUICK_ORDER;
+    if (probe(h, &gc_zero) == GC_PROVED)
+        return true;
+    h->search->max_order = 0;
+    return false;
+}
+
 static void hunt(struct hunt *h)
 {
     double estimate =
@@ -228,7 +245,7 @@ static void hunt(struct hunt *h)
         enclose(h, goal * 4);
     } else if (!prove_every_gain(h)) {
         /* A rate or tolerance has a lower end only if the claim holds without it. */
-        if (h->quantity != GC_OF_GAIN && probe(h, &gc_zero) != GC_PROVED)
+        if (h->quantity != GC_OF_GAIN && !holds_cheaply(h) && probe(h, &gc_zero) != GC_PROVED)
             return;
         end_clear(&h->bracket->lower);
         probe(h, h->quantity == GC_OF_RATE ? &h->cap : &gc_one);

@@ -143,7 +143,7 @@ static bool prove_box(struct gc_box *box)
     /* Where every entry can pull the same way, the comparison has already decided. */
     struct gc_sdp sdp = {&box->A, &box->F, watch, box, &search->effort};
     if (!proved && (search->only_sdp || gc_has_positive_off_diagonal(&box->B)) &&
-        gc_sdp_bytes(&sdp) < search->effort.bytes)
+        gc_box_affords(box, &sdp))
         proved = gc_sdp_solve(&sdp) && box->out->block_count > 0;
     free(g);
     return proved;

@@ -74,7 +74,7 @@ static double widen(struct gc_box *box, double precision, double ceiling)
     double factor = 1, step = INFINITY;
     for (int round = 0; round < ROUNDS && 0.03 * step > precision && factor < ceiling; round++) {
         s.found = false;
-        if (gc_sdp_bytes(&sdp) < sdp.effort->bytes)
+        if (gc_box_affords(box, &sdp))
             gc_sdp_solve(&sdp);
         if (!s.found)
             break;

@@ -119,6 +119,11 @@ class RateAndTolerance(Margins):
         self.assertAlmostEqual(float(Q(result["lower"])), 0.1, 6)
         self.assertIn("undecided", result["message"])
 
+    def test_a_large_sparse_network_gets_both_ends_by_cheap_methods(self):
+        result = self.json("margin", self.weights(negative_ring(400, Q(1, 2))), "--of", "tolerance",
+                           "--tolerance", "1%", expect=PROVED)
+        self.assertTrue(0.9999 < Q(result["lower"]) < Q(result["upper"]), result["message"])
+
     def test_certify_proves_no_more_than_the_lower_end(self):
         rng = random.Random(9)
         for n in (3, 5, 8):
