@@ -180,7 +180,9 @@ static struct constraintmatrix *new_constraints(const struct program *p)
             if (p->r)
                 add_entry(new_part(constraints, n + i, side + 1, n, 1), i, i, reserve_sign(side));
             size_t count = A->start[i + 1] - A->start[i];
-            struct sparseblock *row = count ? new_part(constraints, i, side + 1, n, count) : NULL;
+            if (count == 0)
+                continue;
+            struct sparseblock *row = new_part(constraints, i, side + 1, n, count);
             for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
                 size_t j = A->index[k];
                 add_entry(row, i, j,

@@ -126,18 +126,18 @@ static void put_proof(struct writer *w, const struct gc_proof *proof)
     }
 }
 
-static bool save(const struct gc_network *network, const struct gc_certificate *certificate,
-                 const char *path, struct gc_reason *why)
+static bool save(const struct gc_network *network, const struct gc_claim *claim,
+                 const struct gc_proof *proof, const char *path, struct gc_reason *why)
 {
     struct gc_output out;
     if (!gc_output_open(&out, path, why))
         return false;
     struct writer w = {out.file, true};
-    fprintf(w.file, "gammacert %s 1\n", certificate ? "certificate" : "network");
+    fprintf(w.file, "gammacert %s 1\n", claim ? "certificate" : "network");
     put_network(&w, network);
-    if (certificate) {
-        put_claim(&w, &certificate->claim);
-        put_proof(&w, &certificate->proof);
+    if (claim) {
+        put_claim(&w, claim);
+        put_proof(&w, proof);
     }
     if (w.fits)
         fputs("end\n", w.file);
@@ -150,11 +150,11 @@ static bool save(const struct gc_network *network, const struct gc_certificate *
 
 bool gc_network_save(const struct gc_network *network, const char *path, struct gc_reason *why)
 {
-    return save(network, NULL, path, why);
+    return save(network, NULL, NULL, path, why);
 }
 
 bool gc_certificate_save(const struct gc_certificate *certificate, const char *path,
                          struct gc_reason *why)
 {
-    return save(&certificate->network, certificate, path, why);
+    return save(&certificate->network, &certificate->claim, &certificate->proof, path, why);
 }

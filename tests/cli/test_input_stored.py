@@ -13,7 +13,8 @@ class Stored(Case):
         self.assertEqual(self.gammacert("import", "-", input=text, expect=PROVED).stdout, text)
         packed = self.write("n.gz", gzip.compress(text.encode()))
         self.assertEqual(self.gammacert("import", packed, expect=PROVED).stdout, text)
-        self.assertIn("line 11", self.gammacert("import", "-", input=text[:-4], expect=ERROR).stderr)
+        cut_short = self.gammacert("import", "-", input=text[:-4], expect=ERROR)
+        self.assertIn("line 11", cut_short.stderr)
 
     def test_a_chunk_lost_from_the_index_is_not_read_as_zeros(self):
         """The sample is a compressed 6 x 6 matrix of k/4, written by matio."""
