@@ -17,8 +17,12 @@ struct gc_ascent {
     const struct gc_effort *effort;
 };
 
-/* Maximises log det(M + sI) for falling s, with at most `steps` factors of the planned kind. */
-bool gc_ascend_barrier(const struct gc_ascent *ascent, const struct gc_fronts *fronts, int steps);
+/*
+ * Maximises log det(M + sI) for falling s, with about `steps` factors of the planned kind. Sets g
+ * to each centre that it reaches.
+ */
+bool gc_ascend_barrier(double *g, const struct gc_ascent *ascent, const struct gc_fronts *fronts,
+                       int steps);
 
 /* Minimises trace(V'MV) over V of `rank` columns, with about `steps` products by A and by A'. */
 bool gc_ascend_low_rank(const struct gc_ascent *ascent, size_t rank, int steps);

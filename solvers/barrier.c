@@ -19,6 +19,7 @@ struct barrier {
     double shift, fall;     /* s, and how far it last fell */
     double *centre;         /* x before that */
     int steps;              /* the factors so far */
+    double *g;              /* G at the last centre */
     double *S, *root;       /* the values of S, and G^1/2 */
     double *factor, *X;     /* tables */
     double *laplacian;      /* the factor of the preconditioner */
@@ -153,11 +154,11 @@ static bool lower_shift(struct barrier *b, double gap)
     return false;
 }
 
-static bool propose_gamma(struct barrier *b)
+/* The gap is only an estimate, so a factor of this cheaper kind has to confirm it. */
+static bool propose_gamma(struct barrier *b, double margin)
 {
-    for (size_t i = 0; i < b->fronts->n; i++)
-        b->least[i] = b->root[i] * b->root[i];
-    return b->ascent->try_gamma(b->ascent->data, b->least);
+    return isfinite(factor_at(b, b->descent.x, -margin / 4)) &&
+           b->ascent->try_gamma(b->ascent->data, b->g);
 }
 
 static bool propose_witness(struct barrier *b, bool thorough)
@@ -176,24 +177,26 @@ static bool follow_centres(struct barrier *b, int steps)
     while (b->steps < steps && !gc_effort_expired(effort) && centre(b)) {
         double gap = estimate_gap(b);
         gc_effort_report(effort, "barrier search, step %d, margin %.2e", b->steps, gap - b->shift);
-        if (gap > b->shift && isfinite(factor_at(b, b->descent.x, (b->shift - gap) / 4)) &&
-            propose_gamma(b))
+        for (size_t i = 0; i < b->fronts->n; i++)
+            b->g[i] = b->root[i] * b->root[i];
+        if (gap > b->shift && propose_gamma(b, gap - b->shift))
             return true;
         bool thorough = gap < next_look * b->shift;
         next_look /= thorough ? 30 : 1;
         if (gap < b->shift && propose_witness(b, thorough))
             return true;
-        if (gap < 1e-13 || gap < 1e-6 * b->shift || !lower_shift(b, gap))
+        if (gap < 1e-13 || gap < 1e-3 * b->shift || !lower_shift(b, gap))
             break;
     }
     return false;
 }
 
-bool gc_ascend_barrier(const struct gc_ascent *ascent, const struct gc_fronts *fronts, int steps)
+bool gc_ascend_barrier(double *g, const struct gc_ascent *ascent, const struct gc_fronts *fronts,
+                       int steps)
 {
     const struct gc_sparse *A = ascent->A;
     size_t n = A->n, size = fronts->table_size;
-    struct barrier b = {ascent, fronts, {n, evaluate, precondition, &b, .scale = 1}};
+    struct barrier b = {ascent, fronts, {n, evaluate, precondition, &b, .scale = 1}, .g = g};
     b.factor = gc_reals(3 * size + 4 * n + A->start[n], 0);
     b.X = b.factor + size;
     b.laplacian = b.X + size;

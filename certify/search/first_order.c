@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_ORDER = 100, MOST_STEPS = 3000, MOST_HEAVY = 1024, MOST_CHEAP = 16384 };
+enum { LEAST_ORDER = 100, MOST_STEPS = 20000, MOST_HEAVY = 1024, MOST_CHEAP = 16384 };
 
 /* Work is counted in products of dense single-precision algebra. These take minutes and seconds. */
 #define LONG_WORK 1e13
@@ -91,6 +91,19 @@ static bool climb_by_low_rank(const struct gc_ascent *ascent, double budget)
            gc_ascend_low_rank(ascent, rank, steps);
 }
 
+/* What follows starts from the last centre, whose long-range trends it would find only slowly. */
+static bool climb_by_barrier(const struct gc_ascent *ascent, const struct gc_fronts *fronts,
+                             int steps)
+{
+    struct climb *climb = ascent->data;
+    double *g = gc_reals(fronts->n, 1);
+    bool ended = gc_ascend_barrier(g, ascent, fronts, steps);
+    if (!ended)
+        gc_part_rescale(climb->part, g);
+    free(g);
+    return ended;
+}
+
 static bool climb_sparse(const struct gc_ascent *ascent, double budget)
 {
     struct gc_fronts fronts;
@@ -100,8 +113,8 @@ static bool climb_sparse(const struct gc_ascent *ascent, double budget)
     double cost = 6 * fronts.products + 2000 * entries;
     bool filled = !fits || fronts.products > 3000 * entries;
     bool ended = (filled && climb_by_low_rank(ascent, fmin(budget / 2, 20 * cost))) ||
-                 (fits && gc_ascend_barrier(ascent, &fronts, steps_within(budget, cost) / 4)) ||
-                 (!filled && climb_by_low_rank(ascent, budget / 2));
+                 (fits && climb_by_barrier(ascent, &fronts, steps_within(budget, cost) / 16)) ||
+                 climb_by_low_rank(ascent, budget / 2);
     gc_fronts_clear(&fronts);
     return ended;
 }
