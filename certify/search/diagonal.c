@@ -30,7 +30,8 @@ static enum gc_verdict decide_part(struct gc_search *search, struct gc_proof *ou
         return GC_UNDECIDED;
     }
     verdict = gc_decide_by_sdp(search, out, part);
-    if (verdict != GC_UNDECIDED || search->probing || gc_effort_expired(&search->effort))
+    if (verdict != GC_UNDECIDED || search->probing || gc_effort_expired(&search->effort) ||
+        !gc_part_fits_sdp(search, part)) /* exact arithmetic takes more memory still */
         return verdict;
     struct gc_reason why = search->why;
     verdict = gc_decide_exactly(search, out, part);

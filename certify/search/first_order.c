@@ -2,7 +2,6 @@
 #include "certify/search/part.h"
 
 #include "solvers/ascent.h"
-#include "solvers/sdp.h"
 #include "solvers/witness.h"
 
 #include <math.h>
@@ -125,7 +124,7 @@ enum gc_verdict gc_decide_by_first_order(struct gc_search *search, struct gc_pro
     struct climb climb = {search, out, part};
     struct gc_ascent ascent = {&part->A, try_gamma, try_witness, try_rows, &climb, &search->effort};
     double n = (double)part->n, budget = 30 * n * n * n;
-    if (gc_sdp_bytes(&(struct gc_sdp){&part->A}) > search->effort.bytes)
+    if (!gc_part_fits_sdp(search, part))
         budget = LONG_WORK;
     else if (n < LEAST_ORDER)
         return GC_UNDECIDED;

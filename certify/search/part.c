@@ -2,6 +2,7 @@
 
 #include "formats/real.h"
 #include "solvers/balance.h"
+#include "solvers/sdp.h"
 
 #include <float.h>
 #include <math.h>
@@ -163,6 +164,11 @@ struct gc_cholesky *gc_part_cholesky(struct gc_search *search, struct gc_part *p
             "--max-memory and --max-work",
             c->n, bytes / 1e6, c->products + 200 * c->entries);
     return NULL;
+}
+
+bool gc_part_fits_sdp(const struct gc_search *search, const struct gc_part *part)
+{
+    return gc_sdp_bytes(&(struct gc_sdp){&part->A}) <= search->effort.bytes;
 }
 
 /* up_i / down_i, as a double and a power of two. */

@@ -47,6 +47,8 @@ double gc_part_noise(const struct gc_part *part);
 /* The planned Cholesky test; NULL, with the reason, if it or its exact twin is past the limits. */
 struct gc_cholesky *gc_part_cholesky(struct gc_search *search, struct gc_part *part);
 
+bool gc_part_fits_sdp(const struct gc_search *search, const struct gc_part *part);
+
 /* Between x_i and the exact x_i up_i / down_i; `down` may be NULL. Both keep only proportions. */
 void gc_scale_to_exact(struct gc_vector *out, const double *x, size_t n, const struct gc_scale *up,
                        const struct gc_scale *down);

@@ -10,8 +10,8 @@ NO_ROOM_FOR_CSDP = ("--max-memory", 3)
 def planted(n, groups, margin, seed):
     """Entries of W = I - B, where Gamma exists exactly when margin > 0.
 
-    B is similar to P + K + margin I, with P >= 0, K skew and P1 = K1 = 0. Each group of neurons adds
-    a term to both, and K follows P so that balancing does not find Gamma.
+    B is similar to P + K + margin I, with P >= 0, K skew and P1 = K1 = 0. Each group of neurons
+    adds a term to both, and K follows P so that balancing does not find Gamma.
     """
     rng = random.Random(seed)
     b = {(i, i): margin for i in range(n)}
@@ -73,7 +73,8 @@ class Large(Case):
     def test_expander_without_room_for_a_factor(self):
         self.save(2000, expander(2000, 8, seed=4))
         self.settle(REFUTED, "--gain", 0.3, "--max-memory", 8)
-        done = self.gammacert("certify", "w.mtx", "--gain", 0.2, "--max-memory", 8, expect=UNDECIDED)
+        done = self.gammacert("certify", "w.mtx", "--gain", 0.2, "--max-memory", 8,
+                              expect=UNDECIDED)
         self.assertRegex(done.output, r"would take \d+ MB")
 
     def test_small_world_either_side_of_a_known_radius(self):

@@ -13,8 +13,8 @@ def setUpModule():
 class CriticalGains(Case):
     def settle(self, name, gain, verdict, *options):
         with self.subTest(name=name, gain=gain):
-            self.gammacert("certify", DATA / name, "--gain", f"{gain:.9g}", "-o", "c.cert", *options,
-                           expect=verdict)
+            self.gammacert("certify", DATA / name, "--gain", f"{gain:.9g}", "-o", "c.cert",
+                           *options, expect=verdict)
             self.verifier("c.cert", expect=verdict)
 
     def test_either_side_of_each_known_gain(self):
