@@ -3,6 +3,7 @@
 #include "formats/write/output.h"
 
 struct writer {
+    struct gc_output out;
     FILE *file;
     bool fits; /* every number so far is within the limits of the reader */
     struct gc_number_text number;
@@ -126,35 +127,41 @@ static void put_proof(struct writer *w, const struct gc_proof *proof)
     }
 }
 
-static bool save(const struct gc_network *network, const struct gc_claim *claim,
-                 const struct gc_proof *proof, const char *path, struct gc_reason *why)
+static bool begin(struct writer *w, const char *kind, const struct gc_network *network,
+                  const char *path, struct gc_reason *why)
 {
-    struct gc_output out;
-    if (!gc_output_open(&out, path, why))
+    if (!gc_output_open(&w->out, path, why))
         return false;
-    struct writer w = {out.file, true};
-    fprintf(w.file, "gammacert %s 1\n", claim ? "certificate" : "network");
-    put_network(&w, network);
-    if (claim) {
-        put_claim(&w, claim);
-        put_proof(&w, proof);
-    }
-    if (w.fits)
-        fputs("end\n", w.file);
+    w->file = w->out.file;
+    fprintf(w->file, "gammacert %s 1\n", kind);
+    put_network(w, network);
+    return true;
+}
+
+static bool end(struct writer *w, struct gc_reason *why)
+{
+    if (w->fits)
+        fputs("end\n", w->file);
     else
         gc_fail(why,
                 "cannot write %s: a number is past the format's limit of %d characters or 1e%d",
-                out.path, GC_NUMBER_MAX_LENGTH, GC_NUMBER_MAX_EXPONENT);
-    return gc_output_close(&out, w.fits, why);
+                w->out.path, GC_NUMBER_MAX_LENGTH, GC_NUMBER_MAX_EXPONENT);
+    return gc_output_close(&w->out, w->fits, why);
 }
 
 bool gc_network_save(const struct gc_network *network, const char *path, struct gc_reason *why)
 {
-    return save(network, NULL, NULL, path, why);
+    struct writer w = {.fits = true};
+    return begin(&w, "network", network, path, why) && end(&w, why);
 }
 
 bool gc_certificate_save(const struct gc_certificate *certificate, const char *path,
                          struct gc_reason *why)
 {
-    return save(&certificate->network, &certificate->claim, &certificate->proof, path, why);
+    struct writer w = {.fits = true};
+    if (!begin(&w, "certificate", &certificate->network, path, why))
+        return false;
+    put_claim(&w, &certificate->claim);
+    put_proof(&w, &certificate->proof);
+    return end(&w, why);
 }
