@@ -2,7 +2,7 @@
 #ifndef GC_READ_H
 #define GC_READ_H
 
-#include "verify/network.h"
+#include "formats/release.h"
 
 /* The command-line options of the same names, as typed. NULL or false leaves the default. */
 struct gc_read_options {

@@ -1,7 +1,5 @@
 #include "certificate.h"
 
-#include <stdlib.h>
-
 const char *const gc_outcome_names[] = {"holds", "fails", "gamma-holds", "gamma-fails", NULL};
 const char *const gc_tolerance_names[] = {"none",    "relative", "absolute",
                                           "nonzero", "bounds",   NULL};
@@ -16,47 +14,11 @@ struct gc_block *gc_proof_add_block(struct gc_proof *proof)
     return &proof->blocks[proof->block_count++];
 }
 
-void gc_block_clear(struct gc_block *block)
-{
-    gc_indices_clear(&block->members);
-    gc_vector_clear(&block->gamma);
-    gc_vector_clear(&block->weights);
-}
-
-void gc_proof_clear(struct gc_proof *proof)
-{
-    for (int k = 0; k < GC_LIST_COUNT; k++)
-        gc_vector_clear(&proof->list[k]);
-    for (size_t b = 0; b < proof->block_count; b++)
-        gc_block_clear(&proof->blocks[b]);
-    free(proof->blocks);
-    gc_indices_clear(&proof->cycle);
-    gc_matrix_clear(&proof->shift);
-    gc_vector_clear(&proof->d);
-    gc_matrix_clear(&proof->V);
-    *proof = (struct gc_proof){0};
-}
-
 void gc_tolerance_clear(struct gc_tolerance *tolerance)
 {
     gc_number_clear(&tolerance->size);
     gc_matrix_clear(&tolerance->bounds);
     tolerance->kind = GC_RIGID;
-}
-
-void gc_claim_clear(struct gc_claim *claim)
-{
-    gc_vector_clear(&claim->rate);
-    gc_vector_clear(&claim->constant);
-    gc_tolerance_clear(&claim->tolerance);
-    *claim = (struct gc_claim){0};
-}
-
-void gc_certificate_clear(struct gc_certificate *certificate)
-{
-    gc_network_clear(&certificate->network);
-    gc_claim_clear(&certificate->claim);
-    gc_proof_clear(&certificate->proof);
 }
 
 void gc_rate_cap(struct gc_number *out, const struct gc_network *network)

@@ -63,11 +63,7 @@ struct gc_certificate {
 /* Appends a zeroed block. */
 struct gc_block *gc_proof_add_block(struct gc_proof *proof);
 
-void gc_block_clear(struct gc_block *block);
-void gc_proof_clear(struct gc_proof *proof);
 void gc_tolerance_clear(struct gc_tolerance *tolerance);
-void gc_claim_clear(struct gc_claim *claim);
-void gc_certificate_clear(struct gc_certificate *certificate);
 
 /* Whether the claim may be made of this valid network at all: combinations and ranges. */
 bool gc_claim_validate(const struct gc_claim *claim, const struct gc_network *network,

@@ -88,12 +88,6 @@ void gc_indices_push(struct gc_indices *list, size_t index)
     list->at[list->n++] = (uint32_t)index;
 }
 
-void gc_indices_clear(struct gc_indices *list)
-{
-    free(list->at);
-    *list = (struct gc_indices){0};
-}
-
 void gc_matrix_init(struct gc_matrix *A, size_t columns)
 {
     *A = (struct gc_matrix){.columns = columns,

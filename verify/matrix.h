@@ -38,7 +38,6 @@ struct gc_indices {
 };
 
 void gc_indices_push(struct gc_indices *list, size_t index);
-void gc_indices_clear(struct gc_indices *list);
 
 /*
  * Compressed rows: row i has value[k] in column index[k], for start[i] <= k < start[i + 1].

@@ -1,6 +1,5 @@
 #include "network.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 const char *const gc_model_names[] = {"local-field", "static",         "bcop", "bsb",
@@ -18,18 +17,6 @@ int gc_name_index(const char *const *names, const char *name)
             return k;
     }
     return -1;
-}
-
-void gc_network_clear(struct gc_network *network)
-{
-    gc_vector_clear(&network->shape);
-    for (int p = 0; p < GC_PARAMETER_COUNT; p++)
-        gc_vector_clear(&network->parameter[p]);
-    gc_matrix_clear(&network->W);
-    for (size_t i = 0; i < network->label_count; i++)
-        free(network->labels[i]);
-    free(network->labels);
-    *network = (struct gc_network){0};
 }
 
 bool gc_network_uses(const struct gc_network *network, enum gc_parameter parameter)

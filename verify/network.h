@@ -55,8 +55,6 @@ struct gc_network {
     char **labels;
 };
 
-void gc_network_clear(struct gc_network *network);
-
 /* Whether the parameter appears in the network's equation. */
 bool gc_network_uses(const struct gc_network *network, enum gc_parameter parameter);
 

@@ -5,6 +5,7 @@
 #ifndef GC_SEARCH_H
 #define GC_SEARCH_H
 
+#include "formats/release.h"
 #include "solvers/effort.h"
 #include "verify/check.h"
 
