@@ -15,7 +15,8 @@ static const struct gc_option options[] = {
                "the input q (default 0) or the growth rates (default 1); or 'random', for seeded "
                "values in (-1, 1)"},
     [START] = {"start", "VECTOR", "one start, in place of random ones"},
-    [STARTS] = {"starts", "N", "how many random starts; default 8, and fewer for large networks"},
+    [STARTS] = {"starts", "N",
+                "how many random starts; default 8, and fewer where runs are costly"},
     [SPREAD] = {"spread", "S", "entries of random starts are up to S in size; default 2"},
     [SEED] = {"seed", "S", "of random starts and input; default 1"},
     [HORIZON] = {"horizon", "T", "run to this time or step; by default until the fate is clear"},

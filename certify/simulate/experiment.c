@@ -230,15 +230,16 @@ static void take_run(struct gc_simulation *simulation, size_t k, struct gc_run *
 static void run_all(struct gc_simulation *simulation)
 {
     size_t n = simulation->model.dynamics.W.n;
-    double *x = gc_reals(n, 0);
+    double *x = gc_reals(n, 0), cost = 0;
     simulation->outcome = gc_allocate(simulation->plan.starts, sizeof *simulation->outcome);
     for (size_t k = 0; k < simulation->plan.starts; k++) {
         struct gc_run run;
         gc_simulation_start(x, simulation, k);
         gc_run(&run, &simulation->model, x, &simulation->plan);
         take_run(simulation, k, &run);
+        cost += run.cost;
         gc_run_clear(&run);
-        if (simulation->exhausted && !simulation->plan.every_start)
+        if (!simulation->plan.every_start && (simulation->exhausted || (k > 0 && cost > 1)))
             simulation->plan.starts = k + 1;
     }
     /* Between two attractors there is often an equilibrium that no trajectory shows. */

@@ -110,17 +110,23 @@ static enum gc_fate observe(struct gc_run *run, struct watch *watch)
     return watch->steady >= 2 && !watch->plan->patient ? GC_OSCILLATING : GC_MOVING;
 }
 
+/* A few seconds' worth, counted in products so that results do not depend on the machine. */
+static double affordable_steps(const struct gc_dynamics *dynamics)
+{
+    size_t n = dynamics->W.n;
+    return 5e9 / ((double)dynamics->W.start[n] / (dynamics->full ? 4 : 1) + 60.0 * n);
+}
+
 static void set_limits(struct watch *watch, const double *start)
 {
     const struct gc_dynamics *dynamics = &watch->model->dynamics;
     const struct gc_plan *plan = watch->plan;
     size_t n = dynamics->W.n;
     double size = 1 + gc_distance(n, start, NULL) + gc_distance(n, dynamics->input, NULL);
-    double step_work = (double)dynamics->W.start[n] / (dynamics->full ? 4 : 1) + 60.0 * n;
     watch->horizon = plan->horizon > 0 ? plan->horizon : 1e9 * watch->model->slowest;
     watch->ceiling =
         plan->patient || dynamics->curve.kind <= GC_CURVE_CLAMP ? 1e120 : fmin(1e15 * size, 1e120);
-    watch->most_steps = (size_t)fmin(fmax(5e9 / step_work, 500), 1e5);
+    watch->most_steps = (size_t)fmin(fmax(affordable_steps(dynamics), 500), 1e5);
     if (plan->horizon > 0)
         watch->most_steps = 100000000;
     watch->stretch_end = ldexp(watch->horizon, -60);
@@ -182,6 +188,7 @@ void gc_run(struct gc_run *run, const struct gc_model_in_doubles *model, const d
     if (watch.ode.t > run->t[run->count - 1])
         record(run, &watch.ode);
     run->stiff = watch.ode.stiff;
+    run->cost = run->steps / affordable_steps(&model->dynamics);
     run->exhausted = run->steps == watch.most_steps && run->fate != GC_SETTLED;
     gc_ode_clear(&watch.ode);
     free(watch.previous);

@@ -27,7 +27,7 @@ bool gc_matrix_in_doubles(struct gc_sparse *A, const struct gc_matrix *exact);
 struct gc_plan {
     const double *start; /* the one start, or NULL for random ones */
     size_t starts, seed;
-    bool every_start; /* otherwise the first run that uses up its steps is the last */
+    bool every_start; /* otherwise costly runs make for fewer starts */
     double spread;    /* of random starts */
     double horizon;   /* or 0, to go on until the fate is clear */
     size_t samples;   /* even intervals up to the horizon; or 0 for the integrator's own steps */
@@ -46,6 +46,7 @@ struct gc_run {
     double *t, *x;         /* sample k is x + k n */
     double *limit;         /* the equilibrium, if it settled */
     double *centre, swing; /* of the box that held the last stretch of the run */
+    double cost;           /* as a share of what one run may take */
     bool stiff, exhausted; /* it met the limit on steps */
 };
 
