@@ -164,10 +164,11 @@ static void show_weights(FILE *file, const struct gc_network *network)
     struct gc_sparse W;
     bool stepped = gc_network_uses(network, GC_STEP);
     gc_page_section(file, "Weights and spectrum", false);
-    gc_page_paragraph(file, "Nonzero weights: %zu.%s", network->W.nonzeros,
-                      network->W.rows > GC_MOST_CELLS
-                          ? " Each cell of the picture shows the strongest of many."
-                          : "");
+    gc_page_paragraph(
+        file, "Nonzero weights: %zu.%s", network->W.nonzeros,
+        network->W.rows > GC_MOST_CELLS
+            ? " Each cell of the picture shows the total size of many, with the sign of their sum."
+            : "");
     gc_heatmap_write(file, "The weights", &network->W, NULL, network->labels);
     if (stepped)
         gc_build_effective(&effective, network, &network->W);

@@ -12,22 +12,25 @@ enum { NAMED_ROWS = 24, LEVELS = 6, LEFT = 130, TOP = 34, NUMBERED_ROWS = 7 };
 struct map {
     size_t n, cells;
     int side;      /* in pixels */
-    double *value; /* of each cell: its entry of greatest size */
+    double *value; /* of each cell: the total size of its entries, with the sign of their sum */
     double largest;
 };
 
 static void gather(struct map *map, const struct gc_matrix *A)
 {
-    size_t n = A->rows, cells = n < GC_MOST_CELLS ? n : GC_MOST_CELLS;
-    *map = (struct map){n, cells, n < 5 ? 200 : 320, gc_allocate(cells * cells, sizeof(double))};
+    size_t n = A->rows, bin = (n - 1) / GC_MOST_CELLS + 1, cells = (n - 1) / bin + 1;
+    double *sum = gc_allocate(cells * cells, sizeof *sum);
+    *map = (struct map){n, cells, n < 5 ? 200 : 320, gc_allocate(cells * cells, sizeof *sum)};
     for (size_t i = 0; i < n; i++) {
         for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
-            double value = fmax(fmin(gc_number_to_double(&A->value[k], 0), 1e308), -1e308);
-            double *cell = &map->value[i * cells / n * cells + A->index[k] * cells / n];
-            *cell = fabs(value) > fabs(*cell) ? value : *cell;
-            map->largest = fmax(map->largest, fabs(value));
+            double value = fmax(fmin(gc_number_to_double(&A->value[k], 0), 1e299), -1e299);
+            size_t c = i / bin * cells + A->index[k] / bin;
+            sum[c] += value;
+            map->value[c] = copysign(fabs(map->value[c]) + fabs(value), sum[c]);
+            map->largest = fmax(map->largest, fabs(map->value[c]));
         }
     }
+    free(sum);
 }
 
 /* From -LEVELS to LEVELS, by the square root of the size. Only 0 has the level 0. */

@@ -4,7 +4,7 @@
 
 #include "verify/matrix.h"
 
-enum { GC_MOST_CELLS = 80 }; /* on a side; beyond that, a cell shows its largest entry */
+enum { GC_MOST_CELLS = 80 }; /* on a side; beyond that, a cell stands for many entries */
 
 /* Row k is neuron members[k], or neuron k if that is NULL. The labels, by neuron, may be NULL. */
 void gc_heatmap_write(FILE *file, const char *title, const struct gc_matrix *A,

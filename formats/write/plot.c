@@ -71,9 +71,14 @@ static void pad_and_divide(struct scale *scale)
 {
     if (scale->low > scale->high)
         scale->low = scale->high = 0;
+    if (scale->axis.logarithmic && scale->high - scale->low < 1.4) { /* too short for two ticks */
+        scale->axis.logarithmic = false;
+        scale->low = pow(10, scale->low);
+        scale->high = pow(10, scale->high);
+    }
     double size = fmax(fabs(scale->low), fabs(scale->high)), span = scale->high - scale->low;
     double pad = span > 1e-4 * size && span > 1e-290 ? 0.03 * span : size > 1e-290 ? size / 10 : 1;
-    if (scale->axis.logarithmic || scale->axis.counting)
+    if (scale->axis.counting)
         pad = fmax(0.03 * span, (1.1 - span) / 2);
     scale->low -= pad;
     scale->high += pad;
@@ -160,7 +165,7 @@ static void draw_series(FILE *file, const struct gc_series *series, const struct
     for (size_t k = 0; k < series->points.n; k++) {
         struct gc_point at = {pixel(x, position(x, series->points.at[k].x)),
                               pixel(y, position(y, series->points.at[k].y))};
-        if (!isfinite(at.x + at.y))
+        if (!(at.x >= LEFT && at.x <= RIGHT && at.y >= TOP && at.y <= BOTTOM))
             continue;
         if (marks) {
             bool *place = &taken[(int)at.y / cell * WIDTH + (int)at.x / cell];

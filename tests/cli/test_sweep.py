@@ -1,9 +1,10 @@
 """sweep: the figures of the small-world study, and verdicts that agree with the eigenvalues."""
 import csv
 import io
+import os
 from xml.etree import ElementTree
 
-from support import ERROR, PROVED, REFUTED, Case
+from support import BUILD, ERROR, PROVED, REFUTED, ROOT, Case
 
 
 class Sweep(Case):
@@ -38,6 +39,12 @@ class Sweep(Case):
             for words in ("Largest eigenvalue against p", "Largest eigenvalue against N",
                           "The stable zone", "0.5[4 + (N − 5)p]"):
                 self.assertIn(words, text)
+
+    def test_the_example_reproduces_the_study(self):
+        done = self.run_program(ROOT / "examples/small-world/study.sh", expect=0,
+                                env={**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}"})
+        self.assertIn(" 0 undecided", done.stdout)
+        self.assertEqual(sorted(os.listdir(self.folder)), ["study.csv", "study.svg"])
 
     def test_bad_grids_are_refused(self):
         for words in "--neurons 4", "--p 0.2,0.1", "--p 2", "--neurons 1e6", "--leak 0":
