@@ -46,8 +46,8 @@ static double reserve_sign(int side)
  */
 REPLACEMENT void initparams(struct paramstruc *params, int *printlevel)
 {
-    *params = (struct paramstruc){.axtol = 1e-6,
-                                  .atytol = 1e-6,
+    *params = (struct paramstruc){.axtol = 1e-8,
+                                  .atytol = 1e-8,
                                   .objtol = 1e-16,
                                   .pinftol = 1e30,
                                   .dinftol = 1e30,

@@ -37,6 +37,11 @@ static bool refute_by_minor(struct gc_search *search, struct gc_proof *out,
 enum gc_verdict gc_decide_exactly(struct gc_search *search, struct gc_proof *out,
                                   struct gc_part *part)
 {
+    /* Even a user who asks for CSDP gets the other methods' answer where it has none. */
+    enum gc_verdict verdict =
+        search->only_sdp ? gc_decide_cheaply(search, out, part) : GC_UNDECIDED;
+    if (verdict != GC_UNDECIDED)
+        return verdict;
     if (gc_refute_evenly(search, out, part))
         return GC_REFUTED;
     if (prove_plainly(search, out, part->B))

@@ -8,7 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROUNDS = 4, PATIENCE = 3 };
+/* Rounds are cut short once Gamma has settled. */
+enum { ROUNDS = 24, SETTLED_ROUNDS = 3, PATIENCE = 3 };
 
 #define NEAR_GAP 1e-3  /* an iterate with a wider gap is not worth refining */
 #define FINAL_GAP 1e-8 /* below this, slow progress means that doubles can do no more */
@@ -21,6 +22,7 @@ struct run {
     double *g, *weight; /* of the iterate of least gap; the weights are the diagonal of X */
     double *X, gap;     /* X is kept only once the gap is narrow */
     int idle;           /* iterates in a row that have gained little on a final gap */
+    int settled;        /* rounds that changed no ratio in Gamma by a factor 10 */
     bool narrowed;      /* the support of X has been searched alone */
 };
 
@@ -65,9 +67,13 @@ static bool watch(void *data, const struct gc_iterate *iterate)
 static void recentre(struct run *run)
 {
     size_t n = run->part->n;
-    double largest = 0;
-    for (size_t i = 0; i < n; i++)
+    double largest = 0, least = INFINITY;
+    for (size_t i = 0; i < n; i++) {
         largest = fmax(largest, run->g[i]);
+        least = fmin(least, run->g[i]);
+    }
+    run->settled += largest < 10 * least;
+
     for (size_t i = 0; i < n; i++)
         run->g[i] = 1e4 * fmax(run->g[i] / largest, 1e-8);
     gc_part_rescale(run->part, run->g);
@@ -83,12 +89,12 @@ static enum gc_verdict follow_up(struct run *run)
 {
     struct gc_part *part = run->part;
     size_t n = part->n, heavy = 0;
-    double least = 1e-6 / (double)n;
+
     for (size_t i = 0; i < n; i++)
-        heavy += run->weight[i] > least;
+        heavy += run->weight[i] > 1e-6 / (double)n;
     if (heavy < n && !run->narrowed) {
         run->narrowed = true;
-        if (gc_refute_on_support(run->search, run->out, part->B, run->weight, least))
+        if (gc_refute_on_support(run->search, run->out, part->B, run->weight, heavy))
             return GC_REFUTED;
     }
     recentre(run);
@@ -116,7 +122,8 @@ enum gc_verdict gc_decide_by_sdp(struct gc_search *search, struct gc_proof *out,
     }
     run.g = gc_reals(2 * n, 1);
     run.weight = run.g + n;
-    for (int round = 0; round < ROUNDS && run.verdict == GC_UNDECIDED; round++) {
+    for (int round = 0;
+         round < ROUNDS && run.settled < SETTLED_ROUNDS && run.verdict == GC_UNDECIDED; round++) {
         run.gap = INFINITY;
         gc_sdp_solve(&sdp);
         if (run.verdict != GC_UNDECIDED || search->probing || gc_effort_expired(&search->effort))

@@ -95,9 +95,9 @@ enum gc_verdict gc_dominant_multiplier(double *g, double *u, const struct gc_spa
 bool gc_refute_on_heaviest(struct gc_search *search, struct gc_proof *out,
                            const struct gc_matrix *B, const double *weight, size_t limit);
 
-/* The whole search, on the rows whose weight is above `least`, for a refutation alone. */
+/* The whole search, on so many of the heaviest rows, for a refutation alone. */
 bool gc_refute_on_support(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B,
-                          const double *weight, double least);
+                          const double *weight, size_t count);
 
 /* Replaces a refutation by one on fewer rows, where that is cheap to find. */
 void gc_shrink_refutation(struct gc_search *search, struct gc_proof *proof,

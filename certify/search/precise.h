@@ -7,6 +7,8 @@
 
 #include "certify/search/part.h"
 
+enum { GC_MAX_RECOVERED_RANK = 64 };
+
 /* Arrays of floats, all 0 at first. Matrices are stored by rows. */
 mpf_t *gc_floats_new(size_t count, long bits);
 void gc_floats_set_precision(mpf_t *x, size_t count, long bits);

@@ -11,7 +11,7 @@
 
 #include <math.h>
 
-#define MAX_WORK 2e10 /* in the units of gc_float_cost */
+#define MAX_WORK 3e10 /* in the units of gc_float_cost */
 
 enum { MAX_LEVEL = 12000, FEWEST_STEPS = 40, MATRICES = 6, VECTORS = 4, SCALARS = 3 };
 
@@ -27,9 +27,10 @@ struct barrier {
     double work;
 };
 
-static double step_cost(size_t n, long bits)
+static double step_cost(const struct gc_part *part, long bits)
 {
-    return (2.3 * n + 20) * n * n * gc_float_cost(bits);
+    double n = (double)part->n;
+    return ((0.7 * n + 20) * n + 1.5 * part->B->nonzeros) * n * gc_float_cost(bits);
 }
 
 static bool may_go_on(const struct barrier *b)
@@ -132,7 +133,7 @@ static bool factor_hessian(struct barrier *b)
 static bool reach_path(struct barrier *b, double goal, double limit)
 {
     while (may_go_on(b) && is_definite(b, b->g, 1) && factor_hessian(b)) {
-        b->work += step_cost(b->n, b->bits);
+        b->work += step_cost(b->part, b->bits);
         for (size_t i = 0; i < b->n; i++)
             mpf_sub(b->step[i], b->Q[i * (b->n + 1)], *b->c);
         double decrement = solve_hessian(b, b->step);
@@ -212,7 +213,7 @@ enum gc_verdict gc_decide_by_barrier(struct gc_search *search, struct gc_proof *
                                      const struct gc_part *part)
 {
     size_t n = part->n;
-    if (FEWEST_STEPS * step_cost(n, 256) > MAX_WORK)
+    if (FEWEST_STEPS * step_cost(part, 256) > MAX_WORK)
         return GC_UNDECIDED;
     struct barrier b = {search, part, n, (MATRICES * n + VECTORS) * n + SCALARS, .bits = 64};
     mpf_t *next = gc_floats_new(b.count, b.bits);

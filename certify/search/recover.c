@@ -9,12 +9,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { LEAST_GAP = 10, MAX_RANK = 64 }; /* the gap is the fall between two pivots, in bits */
+enum { LEAST_GAP = 10 }; /* the fall between two pivots, in bits */
 
 /* X = R X_PP R' + E, where row pivot[k] of R is the k-th unit vector and E >= 0 is 0 on P. */
 struct echelon {
     size_t n, rank, width; /* R is n by rank, in rows of `width` */
-    size_t pivot[MAX_RANK];
+    size_t pivot[GC_MAX_RECOVERED_RANK];
     mpf_t *X, *R, *left, *scratch; /* left is the diagonal of E */
 };
 
@@ -166,7 +166,7 @@ static bool refute_at_gap(struct gc_search *search, struct gc_proof *out, const 
 static bool refute_side(struct gc_search *search, struct gc_proof *out, const struct side *side,
                         mpf_t *X, long bits)
 {
-    size_t n = side->B->rows, width = n < MAX_RANK ? n : MAX_RANK;
+    size_t n = side->B->rows, width = n < GC_MAX_RECOVERED_RANK ? n : GC_MAX_RECOVERED_RANK;
     size_t count = (n + 2) * width + n + 2;
     struct echelon e = {n, .width = width, .X = X, .R = gc_floats_new(count, bits + 64)};
     e.left = e.R + n * width;

@@ -13,7 +13,7 @@
 
 #define MAX_WORK 2e10 /* in the units of gc_float_cost */
 
-enum { FIRST_BITS = 128, MAX_BITS = 4096, FRESH_STEPS = 5 };
+enum { FIRST_BITS = 128, MAX_BITS = 4096, FRESH_STEPS = 5, HIGH_RANK = 24 };
 
 /* The point and the residual both hold V, n by rank, and then the n entries of g. */
 struct refinement {
@@ -156,8 +156,27 @@ static enum gc_verdict accept_settled(struct refinement *f, double bits)
     return proved ? GC_PROVED : GC_UNDECIDED;
 }
 
+/*
+ * A high rank makes the exact equations large. Without m of the rows, M still has a kernel of
+ * dimension rank - m, and a small one often holds a witness already.
+ */
+static bool refute_with_lower_rank(struct refinement *f)
+{
+    double *weight = gc_reals(f->n, 0);
+    for (size_t i = 0; i < f->n; i++)
+        weight[i] = gc_floats_size(f->point + i * f->rank, f->rank);
+    bool refuted = false;
+    for (size_t rank = 3; !refuted && rank <= HIGH_RANK && 2 * rank <= f->rank; rank *= 2)
+        refuted =
+            gc_refute_on_support(f->search, f->out, f->part->B, weight, f->n - f->rank + rank);
+    free(weight);
+    return refuted;
+}
+
 static enum gc_verdict refine(struct refinement *f)
 {
+    if (f->rank > HIGH_RANK && refute_with_lower_rank(f))
+        return GC_REFUTED;
     if (recover(f, 44)) /* the solver's own answer is often good enough */
         return GC_REFUTED;
     for (; f->bits <= MAX_BITS; f->bits *= 2) {
@@ -170,7 +189,7 @@ static enum gc_verdict refine(struct refinement *f)
             return verdict;
         if (bits > 20 && recover(f, (long)bits))
             return GC_REFUTED;
-        if (bits < goal)
+        if (bits < goal || f->rank >= GC_MAX_RECOVERED_RANK)
             break;
     }
     return GC_UNDECIDED;

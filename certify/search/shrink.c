@@ -52,13 +52,14 @@ static bool members_refute(const struct gc_search *search, struct gc_proof *best
 }
 
 bool gc_refute_on_support(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B,
-                          const double *weight, double least)
+                          const double *weight, size_t count)
 {
     struct gc_indices members = {0};
-    for (size_t i = 0; i < B->rows; i++) {
-        if (weight[i] > least)
-            gc_indices_push(&members, i);
-    }
+    for (size_t i = 0; i < B->rows; i++)
+        gc_indices_push(&members, i);
+    qsort_r(members.at, members.n, sizeof *members.at, by_weight, (void *)weight);
+    members.n = count;
+    qsort_r(members.at, members.n, sizeof *members.at, by_weight, NULL);
     bool refuted = members_refute(search, out, B, &members, false);
     gc_indices_clear(&members);
     return refuted;
