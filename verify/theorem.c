@@ -50,8 +50,8 @@ static void state_activation(struct gc_theorem *theorem, const struct gc_certifi
     struct gc_reason *line = add(theorem, GC_ASSUMPTION);
     if (network->activation == GC_DECLARED) {
         gc_say(line,
-               "(g_i(s) - g_i(t))(s - t) %s (g_i(s) - g_i(t))² on a set that holds every "
-               "equilibrium, with %s = %s",
+               "(g_i(s) - g_i(t))(s - t) %s (g_i(s) - g_i(t))² whenever s and t are the "
+               "arguments of g_i at two equilibria, with %s = %s",
                beta ? "≤ β_i" : "≥ α_i", beta ? "β" : "α",
                every ? "anything positive"
                      : range(&network->parameter[beta ? GC_BETA : GC_ALPHA]).text);

@@ -65,6 +65,7 @@ class WhatIsPrinted(BothVerifiers):
                 ("E1", "globally asymptotically stable", "exponential"),
                 ("C4, declared", "at most one equilibrium", "stable"),
                 ("C5, declared", "at most one equilibrium", "stable"),
+                ("C4, declared", "the arguments of g_i at two equilibria", "every equilibrium"),
                 ("C1", "finitely many equilibria", "converges"),
                 ("convergence", "every trajectory converges", "stable"),
                 ("discrete", "echo-state", "transfer"),
