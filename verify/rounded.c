@@ -2,13 +2,16 @@
  * Rounded LDL': an exact proof of definiteness at the cost of floating point.
  *
  * For powers of two s_i, let N be the integer matrix with 0 <= 2 s_i M_ij s_j - N_ij < 2. We find
- * an integer lower triangular F and its exact remainder R = N - F F'. If every row has
- * R_ii > sum over j != i of (|R_ij| + 2), then 2 S M S is F F' plus a strictly dominant matrix with
- * positive diagonal, so M is positive definite. How F was chosen does not matter.
+ * an integer lower triangular F, and put R = N - F F'. Then 2 S M S - F F' is strictly dominant
+ * with a positive diagonal, so M is positive definite:
+ *
+ *   - Off the diagonal, R_ij is the remainder of a division by F_jj < 2^62.5. With the error of
+ *     N_ij, the entry is at most 2^63 in size.
+ *   - F_ii is a square root, rounded down, that leaves R_ii >= n 2^63.
  *
  * Nothing overflows: |N_ij| < 2^125 is checked first, and a row fails as soon as the sum of its
- * F_ij^2 would pass N_ii. So |F_ij| < 2^63, and by Cauchy-Schwarz every partial sum of products
- * of two rows is below 2^125.
+ * F_ij^2 would pass N_ii. So |F_ij| < 2^62.5, and by Cauchy-Schwarz every partial sum of
+ * products of two rows is below 2^125.
  */
 #include "check.h"
 
@@ -24,7 +27,6 @@ struct factor {
     int64_t *F;
     long *shift; /* s_i = 2^shift[i] */
     wide *N;     /* the current row, by column; otherwise 0 */
-    wide *slack; /* R_ii less the charges so far */
     mpz_t integer;
     struct gc_number product;
 };
@@ -122,52 +124,43 @@ static bool factor_row(struct factor *f, size_t i)
         wide rest =
             f->N[j] - dot(row + (from - f->first[i]), above + (from - f->first[j]), j - from);
         int64_t pivot = above[j - f->first[j]];
-        wide quotient = rest / pivot, remainder = rest - quotient * pivot; /* F_ij and R_ij */
+        wide quotient = rest / pivot; /* F_ij; the remainder is R_ij */
         if (quotient > INT64_MAX || quotient < -INT64_MAX || (left -= quotient * quotient) < 0)
             return false;
         row[j - f->first[i]] = (int64_t)quotient;
-        wide charge = (remainder < 0 ? -remainder : remainder) + 2;
-        f->slack[i] -= charge;
-        f->slack[j] -= charge;
         f->N[j] = 0;
     }
-    wide reserve = (wide)f->n << 62; /* kept back for the charges, each below some F_jj */
+    wide reserve = (wide)f->n << 63; /* kept back for R_ii */
     if (left <= reserve)
         return false;
-    int64_t pivot = square_root(f->integer, left - reserve); /* at least 1 */
-    row[i - f->first[i]] = pivot;
-    f->slack[i] += left - (wide)pivot * pivot;
+    row[i - f->first[i]] = square_root(f->integer, left - reserve); /* at least 1 */
     f->N[i] = 0;
     return true;
 }
 
 bool gc_check_rounded(struct gc_check *check, const struct gc_form *form)
 {
-    size_t n = form->B->rows, done = 0, dominant = 0;
+    size_t n = form->B->rows, done = 0;
     struct factor f = {.n = n,
                        .first = gc_allocate(n, sizeof *f.first),
                        .start = gc_allocate(n + 1, sizeof *f.start),
                        .shift = gc_allocate(n, sizeof *f.shift),
-                       .N = gc_allocate(n, sizeof *f.N),
-                       .slack = gc_allocate(n, sizeof *f.slack)};
+                       .N = gc_allocate(n, sizeof *f.N)};
     mpz_init(f.integer);
     if (lay_out(check, &f, form)) {
         f.F = gc_allocate(f.start[n], sizeof *f.F);
         while (done < n && round_row(check, &f, form, done) && factor_row(&f, done))
             done++;
     }
-    while (done == n && dominant < n && f.slack[dominant] > 0)
-        dominant++;
-    if (dominant < n && !check->over_limit)
+    if (done < n && !check->over_limit)
         gc_fail(&check->why, "the rounded factor does not show M positive definite, at pivot %zu",
-                (done < n ? done : dominant) + 1);
+                done + 1);
     free(f.first);
     free(f.start);
     free(f.F);
     free(f.shift);
     free(f.N);
-    free(f.slack);
     mpz_clear(f.integer);
     gc_number_clear(&f.product);
-    return dominant == n;
+    return done == n;
 }
