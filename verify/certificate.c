@@ -21,13 +21,21 @@ void gc_tolerance_clear(struct gc_tolerance *tolerance)
     tolerance->kind = GC_RIGID;
 }
 
+/* This runs before any limit applies, so it keeps no table of quotients, which may be long. */
 void gc_rate_cap(struct gc_number *out, const struct gc_network *network)
 {
-    struct gc_vector rates = {0};
-    gc_vector_combine(&rates, &network->parameter[GC_LEAK], gc_number_divide,
-                      &network->parameter[GC_TAU]);
-    gc_number_multiply(out, gc_vector_extreme(&rates, -1), &gc_half);
-    gc_vector_clear(&rates);
+    const struct gc_vector *a = &network->parameter[GC_LEAK], *c = &network->parameter[GC_TAU];
+    struct gc_number rate = {0};
+    /* The least quotient, if the leak or tau is one number for all neurons. */
+    gc_number_divide(out, gc_vector_extreme(a, -1), gc_vector_extreme(c, 1));
+    for (size_t i = 0; a->n > 1 && c->n > 1 && i < a->n; i++) {
+        gc_number_divide(&rate, &a->at[i], &c->at[i]);
+        if (i == 0 || gc_number_compare(&rate, out) < 0)
+            gc_number_copy(out, &rate);
+    }
+    gc_number_multiply(out, out, &gc_half);
+    gc_number_reduce(out);
+    gc_number_clear(&rate);
 }
 
 static bool validate_rate(const struct gc_vector *rate, const struct gc_network *network,

@@ -2,6 +2,7 @@
 #include "check.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 uint64_t gc_times(uint64_t a, uint64_t b)
 {
@@ -44,6 +45,22 @@ static uint64_t extra_words(const struct gc_vector *v)
     return most - 1;
 }
 
+/* The B of D8 and E3 holds sums over the columns of W, which each new denominator lengthens. */
+static bool afford_column_sums(struct gc_check *check, const struct gc_network *network,
+                               uint64_t shared)
+{
+    const struct gc_matrix *W = &network->W;
+    uint64_t *length = gc_allocate(W->columns, sizeof *length);
+    bool ok = true, leaks_differ = network->parameter[GC_LEAK].n > 1;
+    for (size_t k = 0; ok && k < W->nonzeros; k++) {
+        uint64_t words = shared + gc_number_words(&W->value[k]);
+        length[W->index[k]] += words - 1 + leaks_differ;
+        ok = gc_afford(check, gc_times(2 * words, length[W->index[k]]));
+    }
+    free(length);
+    return ok;
+}
+
 /* A few bytes such as 1e30000 become long in a sum, and one long parameter enters every entry. */
 bool gc_afford_long_numbers(struct gc_check *check, const struct gc_certificate *certificate)
 {
@@ -66,6 +83,9 @@ bool gc_afford_long_numbers(struct gc_check *check, const struct gc_certificate 
             ok = extra == 0 || gc_afford(check, 10 * extra * extra);
         }
     }
+    enum gc_recipe recipe = gc_certificate_tested(certificate)->recipe;
+    if (ok && (recipe == GC_B_D8 || recipe == GC_B_E3))
+        ok = afford_column_sums(check, network, shared);
     return ok && gc_afford_table(check, gc_times(words, 8));
 }
 

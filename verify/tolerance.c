@@ -1,20 +1,23 @@
 /* A tolerance as a matrix E of bounds on how far each weight may move. */
 #include "check.h"
 
+/* A check holds four tables like E at once, whose entries are words or GMP's fractions. */
+static const uint64_t TABLES = 4, WORD_BYTES = 20, FRACTION_BYTES = 120;
+
 bool gc_tolerance_bounds(struct gc_check *check, struct gc_matrix *E,
                          const struct gc_tolerance *tolerance, const struct gc_matrix *W)
 {
     size_t n = W->rows;
     bool everywhere = tolerance->kind == GC_ABSOLUTE && gc_number_sign(&tolerance->size) != 0;
     uint64_t entries = everywhere ? n * n : W->nonzeros;
-    uint64_t each = tolerance->size.is_big ? 120 + 8 * gc_number_words(&tolerance->size) : 20;
+    uint64_t each = tolerance->size.is_big ? FRACTION_BYTES + 8 * gc_number_words(&tolerance->size)
+                                           : WORD_BYTES;
     *E = (struct gc_matrix){0};
     if (tolerance->kind == GC_BOUNDS) {
         gc_matrix_copy(E, &tolerance->bounds);
         return true;
     }
-    /* A check holds four tables of this size at once. */
-    if (tolerance->kind != GC_RIGID && !gc_afford_table(check, gc_times(entries, 4 * each)))
+    if (tolerance->kind != GC_RIGID && !gc_afford_table(check, gc_times(entries, TABLES * each)))
         return false;
     struct gc_number bound = {0};
     gc_number_copy(&bound, &tolerance->size);
@@ -39,10 +42,16 @@ bool gc_effective_bounds(struct gc_check *check, struct gc_matrix *E,
                          const struct gc_certificate *certificate)
 {
     const struct gc_network *network = &certificate->network;
+    const struct gc_vector *step = &network->parameter[GC_STEP];
     if (!gc_tolerance_bounds(check, E, &certificate->claim.tolerance, &network->W))
         return false;
-    if (gc_network_uses(network, GC_STEP))
-        gc_matrix_scale(E, &network->parameter[GC_STEP], NULL);
+    if (gc_vector_is_ones(step))
+        return true;
+    /* Scaled bounds may be fractions, and these ones are not paid for by the file's length. */
+    if (certificate->claim.tolerance.kind == GC_ABSOLUTE &&
+        !gc_afford_table(check, gc_times(E->nonzeros, TABLES * FRACTION_BYTES)))
+        return false;
+    gc_matrix_scale(E, step, NULL);
     return true;
 }
 

@@ -181,3 +181,19 @@ class Exhaustion(BothVerifiers):
             self.assert_undecided(certificate(many, "P1 holds", ONE, net), "--max-work")
         self.assert_undecided(certificate("1:0" + ";" * 2000, "P1 holds; tolerance absolute 1", ONE,
                                           f"bcop sat; step {LONG}"), "--max-work")
+
+    def test_one_long_leak_in_every_quotient_of_the_rate_cap(self):
+        n = 150000
+        self.assert_undecided(
+            certificate("1:0" + ";" * (n - 1), "P1 holds; rate 0.1", ONE,
+                        f"local-field tanh; leak {LONG}; tau" + " 1" * n), "--max-work")
+
+    def test_a_step_that_makes_every_bound_a_fraction(self):
+        self.assert_undecided(certificate("1:0" + ";" * 3500, "P1 holds; tolerance absolute 1", ONE,
+                                          "bcop sat; step 1/3"), "--max-memory")
+
+    def test_a_column_sum_with_many_denominators(self):
+        weights = ";".join(f"1:1/{10**17 + 2 * i + 1}" for i in range(10000))
+        for name, code in ("D7", REJECTED), ("D8", UNDECIDED), ("E3", UNDECIDED):
+            self.first(certificate(weights, name + " holds", "multiplier 1"), "--max-work", "1e7",
+                       expect=code)

@@ -35,6 +35,8 @@ DEFINITENESS = {
     "rounded: a zero diagonal": (cert("1", "P1 holds", "block rounded 1; gamma 1"), ROUNDED),
     "rounded: a negative diagonal": (cert("2", "P1 holds", "block rounded 1; gamma 1"), ROUNDED),
     "rounded: singular": (cert(TIE, "P1 holds", "block rounded 1 2; gamma 1 1"), ROUNDED),
+    "rounded: singular, with only remainders left for the last pivot": (
+        cert("-2 3; 3 -2", "P1 holds", "block rounded 1 2; gamma 1 1"), ROUNDED),
     "rounded: indefinite below the rounding": (
         cert(f"0 {JUST_OVER}; 1 0", "P1 holds", "block rounded 1 2; gamma 1 1"), ROUNDED),
     "rounded: the last row": (cert(LAST_ROW, "P1 holds", "block rounded " + WHOLE_3), "pivot 3"),
@@ -278,6 +280,10 @@ FORBIDDEN_CLAIMS = {
     "the slowest neuron sets the cap": (
         cert("0 0; 0 0", "P1 holds; rate 0.2", WHOLE, "local-field tanh; leak 2 1; tau 1 4"),
         "above the cap 0.125"),
+    "the longest time constant sets the cap": (
+        cert("0 0; 0 0", "P1 holds; rate 0.2", WHOLE, "static tanh; tau 1 4"), "the cap 0.125"),
+    "the least leak sets the cap": (
+        cert("0 0; 0 0", "P1 holds; rate 0.6", WHOLE, "local-field tanh; leak 4 1"), "the cap 0.5"),
     "a rate for D1": (cert("0.9", "D1 holds; rate 0.5", "multiplier 1"), "takes no rate"),
     "a tolerance for D1": (cert("0", "D1 holds; tolerance absolute 9", "multiplier 1"),
                            "takes no rate or tolerance"),

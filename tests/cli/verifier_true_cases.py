@@ -35,6 +35,8 @@ HOLDS = {
     "bsb": cert("-0.1", "P4 holds", ONE, "bsb relu; step 30"),
     "given gamma": cert(ROTATION, "P1 gamma-holds", "block exact 1 2; gamma 1 100"),
     "rate at the cap": cert("0.49", "P1 holds; rate 0.5", ONE),
+    "rate at each neuron's cap": cert("0 0; 0 0", "P1 holds; rate 0.5", WHOLE,
+                                      "local-field tanh; leak 1 4; tau 1 4"),
     "every gain": cert("0 1; -1 0", "P1 holds; every-gain", WHOLE),
     "every gain, in blocks": cert(CHAIN, "C4 holds; every-gain", SPLIT),
     "every gain, contraction": cert(CHAIN, "contraction holds; every-gain", SPLIT, "discrete gelu"),
