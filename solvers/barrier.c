@@ -138,7 +138,8 @@ static bool lower_shift(struct barrier *b, double gap)
         trend[i] = b->fall > 0 ? (x[i] - b->centre[i]) / b->fall : 0;
         b->centre[i] = x[i];
     }
-    double fall = fmax(safe, fmin(2 * b->fall, from / 2)), ahead = 1.3;
+    double fall = fmax(safe, fmin(2 * b->fall, from / 2));
+    const double ahead = 1.3; /* a long step must stay well inside, so a longer one is tested */
     for (int trial = 0; trial < 20; trial++, fall /= 2) {
         for (size_t i = 0; i < n; i++)
             x[i] = b->centre[i] + (fall >= safe ? ahead * fall * trend[i] : 0);

@@ -161,8 +161,8 @@ static bool propose_witness(struct low_rank *l)
     }
     if (fewest > 0)
         return false;
-    for (size_t k = 0; k < n * l->rank; k++)
-        V[k] *= l->inverse[k % n];
+    for (size_t i = 0; i < n; i++)
+        cblas_dscal((int)l->rank, l->inverse[i], V + i, (int)n);
     return l->ascent->try_witness(l->ascent->data, V, l->rank);
 }
 

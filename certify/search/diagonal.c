@@ -24,14 +24,14 @@ static enum gc_verdict decide_part(struct gc_search *search, struct gc_proof *ou
         &search->why,
         "a component of %zu neurons is on the boundary, or nearer to it than the search can tell",
         part->n);
-    if (!search->only_sdp && !gc_part_cholesky(search, part)) {
+    bool fits = gc_part_fits_sdp(search, part);
+    if (!fits && !search->only_sdp && !gc_part_cholesky(search, part)) {
         gc_fail(&search->why, "a component of %zu neurons is not dominant, and %s", part->n,
                 search->why.text);
         return GC_UNDECIDED;
     }
     verdict = gc_decide_by_sdp(search, out, part);
-    if (verdict != GC_UNDECIDED || search->probing || gc_effort_expired(&search->effort) ||
-        !gc_part_fits_sdp(search, part)) /* exact arithmetic takes more memory still */
+    if (verdict != GC_UNDECIDED || !fits || search->probing || gc_effort_expired(&search->effort))
         return verdict;
     struct gc_reason why = search->why;
     verdict = gc_decide_exactly(search, out, part);

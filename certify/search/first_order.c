@@ -8,7 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_ORDER = 100, MOST_STEPS = 20000, MOST_HEAVY = 1024, MOST_CHEAP = 16384 };
+enum { LEAST_ORDER = 100, MOST_PRODUCTS = 20000, MOST_FACTORS = 1000 };
+enum { MOST_HEAVY = 1024, MOST_CHEAP = 16384 }; /* the rows that a refutation is sought on */
 
 /* Work is counted in products of dense single-precision algebra. These take minutes and seconds. */
 #define LONG_WORK 1e13
@@ -72,12 +73,6 @@ static bool try_rows(void *data, const double *weight)
     return refuted;
 }
 
-/* How many steps of this cost the budget buys. */
-static int steps_within(double budget, double cost)
-{
-    return (int)fmin(budget / cost, MOST_STEPS);
-}
-
 static bool climb_by_low_rank(const struct gc_ascent *ascent, double budget)
 {
     const struct gc_sparse *A = ascent->A;
@@ -85,7 +80,7 @@ static bool climb_by_low_rank(const struct gc_ascent *ascent, double budget)
     bool full = gc_sparse_is_full(A);
     size_t rank = full ? 8 * (size_t)ceil(sqrt(n) / 8) : 8;
     double cost = (double)rank * (400 * n + (full ? n * n : 40.0 * A->start[A->n]));
-    int steps = (int)fmax(steps_within(budget, cost), full && n < 1000 ? 200 : 0);
+    int steps = (int)fmin(fmax(budget / cost, full && n < 1000 ? 200 : 0), MOST_PRODUCTS);
     return steps >= 50 && gc_low_rank_bytes(A, rank) < ascent->effort->bytes &&
            gc_ascend_low_rank(ascent, rank, steps);
 }
@@ -111,8 +106,9 @@ static bool climb_sparse(const struct gc_ascent *ascent, double budget)
     /* Where the factor fills in, many products by A cost less than one step of the barrier. */
     double cost = 6 * fronts.products + 2000 * entries;
     bool filled = !fits || fronts.products > 3000 * entries;
+    int steps = (int)fmin(budget / 2 / cost, MOST_FACTORS);
     bool ended = (filled && climb_by_low_rank(ascent, fmin(budget / 2, 20 * cost))) ||
-                 (fits && climb_by_barrier(ascent, &fronts, steps_within(budget, cost) / 16)) ||
+                 (fits && steps >= 20 && climb_by_barrier(ascent, &fronts, steps)) ||
                  climb_by_low_rank(ascent, budget / 2);
     gc_fronts_clear(&fronts);
     return ended;
@@ -123,7 +119,7 @@ enum gc_verdict gc_decide_by_first_order(struct gc_search *search, struct gc_pro
 {
     struct climb climb = {search, out, part};
     struct gc_ascent ascent = {&part->A, try_gamma, try_witness, try_rows, &climb, &search->effort};
-    double n = (double)part->n, budget = 30 * n * n * n;
+    double n = (double)part->n, budget = 50 * n * n * n;
     if (!gc_part_fits_sdp(search, part))
         budget = LONG_WORK;
     else if (n < LEAST_ORDER)
