@@ -135,7 +135,7 @@ static double decay_rate(const struct gc_points *distance, double floor, bool se
     const struct gc_point *at = distance->at;
     size_t end = distance->n, first = 0;
     double top = 0, mean_t = 0, covariance = 0, variance = 0;
-    if (settled)
+    if (settled && end > 0)
         floor = fmax(floor, 10 * at[end - 1].y);
     while (end > 0 && at[end - 1].y < floor)
         end--;
