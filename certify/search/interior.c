@@ -23,6 +23,7 @@ struct run {
     double *X, gap;     /* X is kept only once the gap is narrow */
     int idle;           /* iterates in a row that have gained little on a final gap */
     int settled;        /* rounds that changed no ratio in Gamma by a factor 10 */
+    bool converged;     /* an iterate has been refined, and no other would give more */
     bool narrowed;      /* the support of X has been searched alone */
 };
 
@@ -98,9 +99,10 @@ static enum gc_verdict follow_up(struct run *run)
             return GC_REFUTED;
     }
     recentre(run);
-    enum gc_verdict verdict = run->gap < NEAR_GAP
-                                  ? gc_decide_by_refining(run->search, run->out, part, run->X)
-                                  : GC_UNDECIDED;
+    enum gc_verdict verdict =
+        run->gap < NEAR_GAP
+            ? gc_decide_by_refining(run->search, run->out, part, run->X, &run->converged)
+            : GC_UNDECIDED;
     if (verdict == GC_UNDECIDED && gc_refute_on_heaviest(run->search, run->out, part->B,
                                                          run->weight, heavy < n ? heavy : n - 1))
         return GC_REFUTED;
@@ -129,6 +131,8 @@ enum gc_verdict gc_decide_by_sdp(struct gc_search *search, struct gc_proof *out,
         if (run.verdict != GC_UNDECIDED || search->probing || gc_effort_expired(&search->effort))
             break;
         run.verdict = follow_up(&run);
+        if (run.converged)
+            break;
     }
     free(run.g);
     free(run.X);

@@ -58,9 +58,12 @@ bool gc_refute_in_range(struct gc_search *search, struct gc_tally *tally, struct
                         const struct gc_matrix *B, const struct gc_vector *U,
                         const struct gc_vector *guess, size_t rank);
 
-/* Continues from X, the last dual matrix of a semidefinite program whose last g is all ones. */
+/*
+ * Continues from X, the last dual matrix of a semidefinite program whose last g is all ones. Sets
+ * `converged` if it got far beyond the accuracy of doubles, so that another solve cannot help.
+ */
 enum gc_verdict gc_decide_by_refining(struct gc_search *search, struct gc_proof *out,
-                                      struct gc_part *part, const double *X);
+                                      struct gc_part *part, const double *X, bool *converged);
 
 /* Starts afresh, at a precision that grows as needed. For a few dozen rows. */
 enum gc_verdict gc_decide_by_barrier(struct gc_search *search, struct gc_proof *out,

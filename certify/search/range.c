@@ -10,6 +10,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* Factoring S makes its entries `rank` times as long, and a certificate must hold the result. */
+enum { MAX_FACTOR_WORDS = 4000 };
+
 /* The unknowns are the S_kl with l <= k, at place k rank + l of an equation. */
 struct system {
     const struct gc_matrix *B;
@@ -19,7 +22,13 @@ struct system {
     size_t *pivot;
     double *size; /* log2 sqrt(S_kk S_ll), by the guess */
     struct gc_tally *tally;
+    bool too_long;
 };
+
+static bool may_go_on(const struct system *s)
+{
+    return !s->too_long && gc_tally_allows(s->tally);
+}
 
 /* The coefficients of (B U S U')_ii. */
 static void build_equation(struct gc_vector *out, struct system *s, size_t i)
@@ -61,6 +70,7 @@ static void add_equation(struct system *s, size_t i)
         gc_number_copy(&factor, &row->at[s->pivot[s->count++]]);
         for (size_t m = 0; m < row->n; m++)
             gc_number_divide(&row->at[m], &row->at[m], &factor);
+        s->too_long = gc_number_words(&factor) * s->rank > MAX_FACTOR_WORDS;
     }
     gc_number_clear(&factor);
 }
@@ -138,11 +148,11 @@ bool gc_refute_in_range(struct gc_search *search, struct gc_tally *tally, struct
                      gc_real_log2(&guess->at[m % rank * (rank + 1)])) /
                     2;
     /* With one free unknown left, the other equations hold or fail whatever its value. */
-    for (size_t i = 0; i < n && s.count + 1 < unknowns && gc_tally_allows(tally); i++)
+    for (size_t i = 0; i < n && s.count + 1 < unknowns && may_go_on(&s); i++)
         add_equation(&s, i);
     struct gc_vector S = {0};
     bool factored = false;
-    for (int digits = 1; digits <= 64 && !factored && gc_tally_allows(tally); digits *= 2) {
+    for (int digits = 1; digits <= 64 && !factored && may_go_on(&s); digits *= 2) {
         solve(&S, &s, digits);
         factored = factor(&s, &S);
     }

@@ -26,6 +26,7 @@ struct refinement {
     double *rounded, work;
     long bits;
     int steps;
+    bool converged;
 };
 
 /* Sets the residual to (G A V + A' G V, diag(A V V')), and returns log2 of its size. */
@@ -184,6 +185,7 @@ static enum gc_verdict refine(struct refinement *f)
         gc_part_floats(f->A, f->part, false);
         long goal = f->bits - 32;
         double bits = converge(f, goal);
+        f->converged = f->converged || bits >= goal;
         enum gc_verdict verdict = bits < goal ? accept_settled(f, bits) : GC_UNDECIDED;
         if (verdict != GC_UNDECIDED)
             return verdict;
@@ -196,7 +198,7 @@ static enum gc_verdict refine(struct refinement *f)
 }
 
 enum gc_verdict gc_decide_by_refining(struct gc_search *search, struct gc_proof *out,
-                                      struct gc_part *part, const double *X)
+                                      struct gc_part *part, const double *X, bool *converged)
 {
     size_t n = part->n, rank, nonzeros = part->B->nonzeros;
     double *V = gc_newton_start(&rank, X, n);
@@ -222,6 +224,7 @@ enum gc_verdict gc_decide_by_refining(struct gc_search *search, struct gc_proof 
     for (size_t m = 0; m < f.length; m++)
         mpf_set_d(f.point[m], *rounded_entry(&f, m));
     enum gc_verdict verdict = refine(&f);
+    *converged = f.converged;
     gc_newton_clear(&f.newton);
     gc_floats_free(f.A, f.count);
     free(V);

@@ -54,11 +54,10 @@ static bool members_refute(const struct gc_search *search, struct gc_proof *best
 bool gc_refute_on_support(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B,
                           const double *weight, size_t count)
 {
-    struct gc_indices members = {0};
+    struct gc_indices members = {count, gc_allocate(B->rows, sizeof *members.at)};
     for (size_t i = 0; i < B->rows; i++)
-        gc_indices_push(&members, i);
-    qsort_r(members.at, members.n, sizeof *members.at, by_weight, (void *)weight);
-    members.n = count;
+        members.at[i] = (uint32_t)i;
+    qsort_r(members.at, B->rows, sizeof *members.at, by_weight, (void *)weight);
     qsort_r(members.at, members.n, sizeof *members.at, by_weight, NULL);
     bool refuted = members_refute(search, out, B, &members, false);
     gc_indices_clear(&members);
