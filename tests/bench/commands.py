@@ -30,6 +30,33 @@ def read_all(name: str) -> Timing:
     return measure(GAMMACERT, "certify", name, "--beta", 9, expect=REFUTED)
 
 
+def final_state(command: list[object]) -> Array:
+    lines = subprocess.check_output([str(word) for word in command], text=True).splitlines()
+    return np.array(lines[-1].split(","), dtype=float)
+
+
+def simulation_row() -> Row:
+    """Our tolerance is the tighter one, so that our error is no larger than SciPy's."""
+    random = np.random.default_rng(1)
+    np.save("w.npy", random.normal(size=(1000, 1000)) * 0.6 / np.sqrt(1000))
+    np.save("start.npy", random.uniform(-2, 2, 1000))
+    np.save("input.npy", random.uniform(-1, 1, 1000))
+    setting = ["w.npy", "--start", "start.npy", "--input", "input.npy", "--horizon", 20]
+
+    def scipy_run(method: str, rtol: float) -> list[object]:
+        return [sys.executable, pathlib.Path(__file__).with_name("simulate_peer.py"), *setting,
+                "--method", method, "--rtol", rtol, "--atol", rtol / 100]
+
+    own = [GAMMACERT, "simulate", *setting, "--activation", "tanh", "--rtol", 1e-10, "--atol",
+           1e-12, "--samples", 1, "--csv", "-"]
+    times = {name: measure(*scipy_run(name, 1e-8)) for name in ("RK45", "DOP853", "LSODA", "BDF")}
+    best = min(times, key=lambda name: times[name].seconds)
+    truth = final_state(scipy_run("DOP853", 1e-13))
+    errors = [abs(final_state(run) - truth).max() for run in (own, scipy_run(best, 1e-8))]
+    return compared(f"`simulate`, 1,000 neurons, error {errors[0]:.0e}", measure(*own),
+                    f"SciPy's {best}, error {errors[1]:.0e}", times[best], 0.5)
+
+
 def feature_table() -> Iterator[Row]:
     yield ["Work", "Time", "Against", "Ratio", "Target", ""]
     for margin, verdict in (1e-3, 0), (-1e-3, REFUTED):
@@ -44,6 +71,8 @@ def feature_table() -> Iterator[Row]:
     yield compared("`check`, 1,000 neurons, a false Γ",
                    measure(GAMMACERT, "check", name, "--gamma", 1, expect=REJECTED), "a true one",
                    measure(GAMMACERT, "check", name, "--gamma", "gamma.txt"), 1)
+
+    yield simulation_row()
 
     random = np.random.default_rng(1)
     np.savetxt("small.csv", random.normal(size=(2000, 2000)), delimiter=",")

@@ -39,8 +39,9 @@ def main() -> None:
             rule = ["---"] * len(head)
             table = "".join(f"| {' | '.join(row)} |\n" for row in (head, rule, *rows))
             print(table, flush=True)
-            page.write_text(re.sub(rf"(<!-- {name} -->\n\n)(\|.*\n)*", lambda old: old[1] + table,
-                                   page.read_text()))
+            before, marker, after = page.read_text().partition(f"<!-- {name} -->\n")
+            after = re.sub(r"\A(\n|\|.*\n)*", "", after)
+            page.write_text(f"{before}{marker}\n{table}\n{after}".rstrip() + "\n")
 
 
 if __name__ == "__main__":
