@@ -173,7 +173,7 @@ struct gc_optimum gc_best_margin(const struct gc_sparse *A, double precision, do
     struct gc_sdp sdp = {&S, NULL, watch, &round, effort};
     if (n > 30 && is_symmetric_or_cooperative(A)) {
         best.margin = gc_leftmost_eigenvalue(A, precision / 100, effort);
-    } else if (gc_sdp_bytes(&sdp) < effort->bytes) {
+    } else if ((n <= 300 || gc_sparse_is_full(A)) && gc_sdp_bytes(&sdp) < effort->bytes) {
         S.value = gc_reals(2 * (A->start[n] + n), 0);
         round.scratch.value = S.value + A->start[n];
         round.g = round.scratch.value + A->start[n];

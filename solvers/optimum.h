@@ -5,7 +5,7 @@
 #include "solvers/sparse.h"
 
 struct gc_optimum {
-    double margin; /* that g attains; NAN if no method fits */
+    double margin; /* that g attains; NAN where no method suits, as for most large sparse A */
     double *g;
     double *V; /* NULL, or a witness for A - (margin + slack) I, of n rows and `rank` columns */
     size_t rank;

@@ -20,7 +20,7 @@ struct hunt {
     struct gc_bracket *bracket;
     const struct gc_certificate *original;
     enum gc_quantity quantity;
-    double precision;
+    double precision, goal;     /* the relative width, and a little less in bits */
     struct gc_number stop, cap; /* the least value not proved, and the largest allowed; or 0 */
     int undecided;
     struct gc_proof witness; /* from the estimate */
@@ -93,6 +93,9 @@ static enum gc_verdict probe(struct hunt *h, const struct gc_number *value)
     if (verdict != GC_PROVED &&
         (gc_number_sign(&h->stop) == 0 || gc_number_compare(value, &h->stop) < 0))
         gc_number_copy(&h->stop, value);
+    if (verdict == GC_PROVED && h->quantity != GC_OF_TOLERANCE)
+        gc_proof_gamma(&h->search->hint, &end.certificate.proof,
+                       gc_certificate_order(&end.certificate), false);
     if (verdict == GC_PROVED || verdict == GC_REFUTED) {
         struct gc_end *kept = verdict == GC_PROVED ? &h->bracket->lower : &h->bracket->upper;
         end_clear(kept);
@@ -146,12 +149,16 @@ static bool at_cap(const struct hunt *h)
     return h->bracket->lower.found && gc_number_compare(&h->bracket->lower.value, &h->cap) == 0;
 }
 
+static bool is_enclosed(const struct hunt *h)
+{
+    return h->bracket->lower.found && gc_number_sign(&h->stop) != 0;
+}
+
 /* Strides, of growing length in bits, until one value is proved and a larger one is not. */
 static void enclose(struct hunt *h, double stride)
 {
     const struct gc_end *lower = &h->bracket->lower;
-    while (stride <= WIDEST && may_go_on(h) && !at_cap(h) &&
-           !(lower->found && gc_number_sign(&h->stop))) {
+    while (stride <= WIDEST && may_go_on(h) && !at_cap(h) && !is_enclosed(h)) {
         if (lower->found)
             probe_between(h, &lower->value, 0.75 * stride, stride);
         else
@@ -163,19 +170,21 @@ static void enclose(struct hunt *h, double stride)
 static void bisect(struct hunt *h)
 {
     const struct gc_end *lower = &h->bracket->lower, *upper = &h->bracket->upper;
-    double goal = log1p(0.99 * h->precision) / M_LN2;
-    if (!lower->found || gc_number_sign(&h->stop) == 0)
-        return;
-    while (may_go_on(h)) {
+    while (is_enclosed(h) && may_go_on(h)) {
         double width = distance(&lower->value, &h->stop);
         bool closed = upper->found && gc_number_compare(&upper->value, &h->stop) == 0;
-        if (width <= (closed ? goal : goal / 2))
+        if (width <= (closed ? h->goal : h->goal / 2))
             break;
         probe_between(h, &lower->value, 0.45 * width, 0.55 * width);
     }
-    /* Where the value next above the lower end is undecided, look further for a refutation. */
-    double stride = h->quantity == GC_OF_TOLERANCE ? 1e-3 : goal / 2;
-    for (; stride < 16 && !gc_effort_expired(&h->search->effort);
+}
+
+/* Where the value next above the lower end is undecided, looks further for a refutation. */
+static void refute_beyond(struct hunt *h)
+{
+    const struct gc_end *upper = &h->bracket->upper;
+    double stride = h->quantity == GC_OF_TOLERANCE ? 1e-3 : h->goal / 2;
+    for (; is_enclosed(h) && stride < 16 && !gc_effort_expired(&h->search->effort);
          stride *= stride < 0.02 ? 30 : 2) {
         if (upper->found && distance(&h->stop, &upper->value) <= stride)
             break;
@@ -233,7 +242,7 @@ static void hunt(struct hunt *h)
 {
     double estimate =
         gc_estimate_critical(h->search, &h->witness, h->original, h->quantity, 0.4 * h->precision);
-    double goal = log1p(h->precision) / M_LN2;
+    double goal = h->goal;
     if (estimate > 0 && isfinite(estimate)) {
         struct gc_number centre = gc_number_of_double(estimate);
         probe_between(h, &centre, -0.35 * goal, -0.15 * goal);
@@ -250,10 +259,11 @@ static void hunt(struct hunt *h)
         end_clear(&h->bracket->lower);
         probe(h, h->quantity == GC_OF_RATE ? &h->cap : &gc_one);
         enclose(h, 2);
-        if (h->quantity == GC_OF_TOLERANCE && h->bracket->lower.found && gc_number_sign(&h->stop))
+        if (h->quantity == GC_OF_TOLERANCE && is_enclosed(h))
             widen_tolerance(h, goal);
     }
     bisect(h);
+    refute_beyond(h);
 }
 
 static void verify_end(struct gc_search *search, struct gc_end *end, enum gc_verdict proposed)
@@ -272,7 +282,7 @@ enum gc_verdict gc_find_bracket(struct gc_search *search, struct gc_bracket *out
                                 const struct gc_certificate *original, enum gc_quantity quantity,
                                 double precision)
 {
-    struct hunt h = {search, out, original, quantity, precision};
+    struct hunt h = {search, out, original, quantity, precision, log1p(0.99 * precision) / M_LN2};
     if (quantity == GC_OF_RATE)
         gc_rate_cap(&h.cap, &original->network);
     search->unexplained = true;

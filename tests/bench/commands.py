@@ -91,7 +91,7 @@ def command_table() -> Iterator[Row]:
         "500 dense": [planted(500, 1e-3)],
         "10⁵ sparse": [small_world(10**5), "--gain", 0.1],
     }
-    for name, gain in ("olm1000.mtx", 0.0001), ("cryg2500.mtx", 0.01):
+    for name, gain in ("olm1000.mtx", 0.04), ("cryg2500.mtx", 0.27):
         if path := public_file(name):
             inputs[f"{name}, gain {gain}"] = [path, "--gain", gain]
     rows: dict[str, Row] = {}
@@ -113,7 +113,7 @@ def command_table() -> Iterator[Row]:
             "report": ["report", "in.cert", "-o", "out.html"],
         }
         for title, words in commands.items():
-            timing = measure(GAMMACERT, *words, expect=None, limit=60)
+            timing = measure(GAMMACERT, *words, expect=None, limit=100)
             note = {0: "", STOPPED: "", UNDECIDED: ", undecided"}[timing.exit_code]
             rows.setdefault(title, [f"`{title}`"]).append(f"{timing}{note}")
     yield ["Command", *inputs]
