@@ -10,8 +10,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Factoring S makes its entries `rank` times as long, and a certificate must hold the result. */
-enum { MAX_FACTOR_WORDS = 4000 };
+/* What a certificate can hold of one number. Factoring S lengthens its entries with the rank. */
+enum { MAX_WORDS = 1000 };
 
 /* The unknowns are the S_kl with l <= k, at place k rank + l of an equation. */
 struct system {
@@ -70,7 +70,7 @@ static void add_equation(struct system *s, size_t i)
         gc_number_copy(&factor, &row->at[s->pivot[s->count++]]);
         for (size_t m = 0; m < row->n; m++)
             gc_number_divide(&row->at[m], &row->at[m], &factor);
-        s->too_long = gc_number_words(&factor) * s->rank > MAX_FACTOR_WORDS;
+        s->too_long = gc_number_words(&factor) * s->rank / 4 > MAX_WORDS;
     }
     gc_number_clear(&factor);
 }
@@ -93,13 +93,16 @@ static void solve(struct gc_vector *S, struct system *s, int digits)
     }
 }
 
-/* S = L D L' in place, with D on the diagonal; false if a pivot is negative. */
+/* S = L D L' in place, with D on the diagonal; false if a pivot is negative or too long. */
 static bool factor(struct system *s, struct gc_vector *S)
 {
     size_t r = s->rank;
     struct gc_number ratio = {0};
     size_t k = 0;
     for (; k < r && gc_number_sign(&S->at[k * (r + 1)]) >= 0; k++) {
+        s->too_long = gc_number_words(&S->at[k * (r + 1)]) > MAX_WORDS;
+        if (!may_go_on(s))
+            break;
         for (size_t i = r - 1; i > k && gc_number_sign(&S->at[k * (r + 1)]) > 0; i--) {
             gc_number_divide(&ratio, &S->at[i * r + k], &S->at[k * (r + 1)]);
             for (size_t j = k + 1; j <= i; j++)
