@@ -9,6 +9,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#define MAX_WASTED 1e9 /* half the limit of one elimination, so that a hopeless one runs once */
+
 enum { LEAST_GAP = 10 }; /* the fall between two pivots, in bits */
 
 /* X = R X_PP R' + E, where row pivot[k] of R is the k-th unit vector and E >= 0 is 0 on P. */
@@ -191,6 +193,8 @@ static bool refute_side(struct gc_search *search, struct gc_proof *out, const st
 bool gc_recover_witness(struct gc_search *search, struct gc_proof *out, const struct gc_part *part,
                         mpf_t *X, mpf_t *g, long bits)
 {
+    if (search->wasted > MAX_WASTED)
+        return false;
     struct gc_matrix transpose;
     struct gc_tally tally = {&search->effort};
     gc_matrix_transpose(&transpose, part->B);
@@ -214,5 +218,6 @@ bool gc_recover_witness(struct gc_search *search, struct gc_proof *out, const st
     }
     gc_matrix_clear(&transpose);
     gc_number_clear(&tally.product);
+    search->wasted += refuted ? 0 : tally.work;
     return refuted;
 }

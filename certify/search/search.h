@@ -25,6 +25,7 @@ struct gc_search {
 
     double margin; /* the least eigenvalue of M with unit diagonal, roughly; 0 if unknown */
     struct gc_reason why;
+    double wasted; /* the exact work of failed tries at a singular witness */
 
     /* Keeps the answer for P1's matrix, while many plain claims are made of one network. */
     bool sharing;
