@@ -83,22 +83,29 @@ static bool accept(struct gc_box *box, const double *g, const double *s, double 
     return accepted;
 }
 
-/* Tests sym(GA) - GD for the reserve of g and s, in floating point first. */
-static bool try_pair(struct gc_box *box, const double *g, const double *s)
+/* The caller frees it. */
+static double *estimate_reserve(const struct gc_sparse *F, const double *g, const double *s)
 {
-    const struct gc_sparse *A = &box->A, *F = &box->F;
-    struct gc_cholesky *c = gc_part_cholesky(box->search, &box->part);
-    if (!c)
-        return false;
-    struct gc_sparse reduced = {A->n, A->start, A->index, gc_reals(A->start[A->n], 0)};
-    double *d = gc_reals(A->n, 0);
-    for (size_t i = 0; i < A->n; i++) {
+    double *d = gc_reals(F->n, 0);
+    for (size_t i = 0; i < F->n; i++) {
         for (size_t k = F->start[i]; k < F->start[i + 1]; k++) {
             size_t j = F->index[k];
             d[i] += F->value[k] * s[j] / (2 * s[i]);
             d[j] += g[i] * F->value[k] * s[i] / (2 * g[j] * s[j]);
         }
     }
+    return d;
+}
+
+/* Tests sym(GA) - GD for the reserve of g and s, in floating point first. */
+static bool try_pair(struct gc_box *box, const double *g, const double *s)
+{
+    const struct gc_sparse *A = &box->A;
+    struct gc_cholesky *c = gc_part_cholesky(box->search, &box->part);
+    if (!c)
+        return false;
+    struct gc_sparse reduced = {A->n, A->start, A->index, gc_reals(A->start[A->n], 0)};
+    double *d = estimate_reserve(&box->F, g, s);
     for (size_t i = 0; i < A->n; i++) {
         for (size_t k = A->start[i]; k < A->start[i + 1]; k++)
             reduced.value[k] = A->value[k] - (A->index[k] == i ? d[i] : 0);
@@ -108,6 +115,47 @@ static bool try_pair(struct gc_box *box, const double *g, const double *s)
     free(reduced.value);
     free(d);
     return accepted;
+}
+
+/* The plain search, on B less a little more than the reserve of g and s. It replaces g. */
+static bool search_with_reserve(struct gc_box *box, double *g, const double *s)
+{
+    const struct gc_part *part = &box->part;
+    double *d = estimate_reserve(&box->F, g, s);
+    struct gc_vector reserve = {0}, gamma = {0};
+    gc_vector_fill(&reserve, part->n, &gc_zero);
+    for (size_t i = 0; i < part->n; i++) { /* the worst case has a unit diagonal in the image */
+        struct gc_number share = gc_number_of_double(fmin(1.1 * d[i], 2));
+        gc_number_multiply(&reserve.at[i], &share, gc_matrix_entry(part->B, i, i));
+    }
+    struct gc_matrix reduced;
+    gc_matrix_copy(&reduced, &box->B);
+    gc_matrix_add_diagonal(&reduced, -1, &reserve);
+    struct gc_proof proof = {0};
+    struct gc_search plain = {box->search->effort, box->search->limits,
+                              .max_order = box->search->max_order, .unexplained = true};
+    bool found = gc_search_diagonal(&plain, &proof, &reduced) == GC_PROVED &&
+                 gc_assemble(&plain, &gamma, &proof, &reduced, NULL);
+    if (found)
+        gc_scale_from_exact(g, &gamma, part->n, &part->row, &part->column);
+    gc_proof_clear(&proof);
+    gc_matrix_clear(&reduced);
+    gc_vector_clear(&reserve);
+    gc_vector_clear(&gamma);
+    free(d);
+    return found;
+}
+
+/* The reserve depends on Gamma, so a few rounds may be needed. Both start as all ones. */
+static bool alternate(struct gc_box *box, double *g, double *s)
+{
+    bool proved = try_pair(box, g, s);
+    for (int round = 0; round < 4 && !proved && search_with_reserve(box, g, s); round++) {
+        for (size_t i = 0; i < box->part.n; i++)
+            s[i] = 1 / sqrt(g[i]);
+        proved = try_pair(box, g, s);
+    }
+    return proved;
 }
 
 /* R - sym(GF) > 0 has no positive entry off its diagonal, so one solve gives its spread. */
@@ -139,7 +187,7 @@ static bool prove_box(struct gc_box *box)
         proved = accept(box, g, s, gc_dominance_slack(&box->part.A, g, s));
     for (size_t i = 0; i < 2 * n; i++)
         g[i] = 1;
-    proved = proved || (!search->only_sdp && n > 200 && try_pair(box, g, s));
+    proved = proved || (!search->only_sdp && n > 200 && alternate(box, g, s));
     /* Where every entry can pull the same way, the comparison has already decided. */
     struct gc_sdp sdp = {&box->A, &box->F, watch, box, &search->effort};
     if (!proved && (search->only_sdp || gc_has_positive_off_diagonal(&box->B)) &&
