@@ -49,6 +49,9 @@ def scaling_table() -> Iterator[Row]:
         yield [f"`certify`, 2,000 neurons, margin {margin:+g}",
                f"{large.with_memory()}; {ratio(large, small)} the time of 1,000", "9×; 1.5 GB",
                judged(large.seconds <= 9 * small.seconds and large.megabytes <= 1500)]
+    own, other = ours(500, 1e-6), peer(PEERS[0], 500, 1e-6)
+    yield ["`certify`, 500 neurons, margin +1e-6, which needs CSDP",
+           f"{own}; {ratio(other, own)} as fast as `dsdp5`", "", ""]
     bracket, plain = measure(GAMMACERT, "margin", planted(500, 1e-3)), peer(PEERS[0], 500, 1e-3)
     yield ["`margin`, 500 neurons, to 1e-6",
            f"{bracket}; {ratio(bracket, plain)} one `dsdp5` solve", "0.25×",

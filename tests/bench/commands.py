@@ -26,8 +26,8 @@ def compared(work: str, own: Timing, name: str, other: Timing, most: float) -> R
 
 
 def read_all(name: str) -> Timing:
-    """Reading with next to nothing after it: C5 is refuted by the first diagonal entry."""
-    return measure(GAMMACERT, "certify", name, "--beta", 9, expect=REFUTED)
+    """Reading with next to nothing after it: at this gain one diagonal entry refutes."""
+    return measure(GAMMACERT, "certify", name, "--gain", 1e9, expect=REFUTED)
 
 
 def final_state(command: list[object]) -> Array:
