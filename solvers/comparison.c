@@ -144,7 +144,7 @@ static enum gc_lead solve_directly(struct system *s, double *x)
     int n = (int)s->K.n;
     cs_di *K = by_columns(&s->K);
     cs_dis *symbolic = K && (n <= 200 || factor_fits(K, s->effort)) ? cs_di_sqr(1, K, 0) : NULL;
-    cs_din *factors = cs_di_lu(K, symbolic, 1e-12);
+    cs_din *factors = symbolic ? cs_di_lu(K, symbolic, 1e-12) : NULL;
     enum gc_lead lead = GC_LEAD_NONE;
     for (int i = 0; factors && i < n; i++)
         x[i] = 1;

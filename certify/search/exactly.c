@@ -1,23 +1,14 @@
 /* The last resort, for components on the boundary or nearer to it than doubles can see. */
 #include "certify/search/precise.h"
 
-static bool passes_exactly(struct gc_search *search, struct gc_proof *out,
-                           const struct gc_matrix *B, const struct gc_vector *gamma)
-{
-    if (gc_examine(search, out, B, gamma, GC_TEST_DIAGONAL) == GC_PROVED)
-        return true;
-    gc_proof_clear(out);
-    return false;
-}
-
 /* Gamma = I, and the Gamma that makes opposite entries of Gamma B equal in size. */
 static bool prove_plainly(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B)
 {
     struct gc_vector gamma = {0};
     struct gc_indices parent = {0};
-    bool proved =
-        passes_exactly(search, out, B, &gamma) ||
-        (gc_tree_multiplier(&gamma, &parent, B) && passes_exactly(search, out, B, &gamma));
+    bool proved = gc_gamma_passes(search, out, B, &gamma, GC_TEST_DIAGONAL) ||
+                  (gc_tree_multiplier(&gamma, &parent, B) &&
+                   gc_gamma_passes(search, out, B, &gamma, GC_TEST_DIAGONAL));
     gc_vector_clear(&gamma);
     gc_indices_clear(&parent);
     return proved;

@@ -215,3 +215,12 @@ enum gc_verdict gc_examine(struct gc_search *search, struct gc_proof *out,
         return GC_PROVED;
     return refute_by_pivots(&e) ? GC_REFUTED : GC_UNDECIDED;
 }
+
+bool gc_gamma_passes(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B,
+                     const struct gc_vector *gamma, enum gc_test test)
+{
+    if (gc_examine(search, out, B, gamma, test) == GC_PROVED)
+        return true;
+    gc_proof_clear(out);
+    return false;
+}

@@ -4,15 +4,6 @@
 static const char no_natural[] =
     "no natural multiplier works; `gammacert check` decides a given one";
 
-static bool gamma_is_semidefinite(struct gc_search *search, struct gc_proof *out,
-                                  const struct gc_matrix *B, const struct gc_vector *gamma)
-{
-    if (gc_examine(search, out, B, gamma, GC_TEST_SEMIDEFINITE) == GC_PROVED)
-        return true;
-    gc_proof_clear(out);
-    return false;
-}
-
 /*
  * If b_ii = 0, each b_ij must cancel b_ji. Where their signs forbid it, v_j = 1 and a large v_i
  * against the sign of b_ji refute; the exact check sorts out the other pairs.
@@ -59,7 +50,7 @@ static enum gc_verdict borrow_from_definite(struct gc_search *search, struct gc_
         return GC_REFUTED;
     bool assembled = verdict == GC_PROVED && gc_assemble(search, &gamma, out, B, NULL);
     gc_proof_clear(out);
-    assembled = assembled && gamma_is_semidefinite(search, out, B, &gamma);
+    assembled = assembled && gc_gamma_passes(search, out, B, &gamma, GC_TEST_SEMIDEFINITE);
     gc_vector_clear(&gamma);
     return assembled ? GC_PROVED : GC_UNDECIDED;
 }
@@ -72,9 +63,9 @@ static enum gc_verdict search_whole(struct gc_search *search, struct gc_proof *o
     gc_proof_clear(out);
     struct gc_vector gamma = {0};
     struct gc_indices parent = {0};
-    bool proved = gamma_is_semidefinite(search, out, B, &gamma) ||
+    bool proved = gc_gamma_passes(search, out, B, &gamma, GC_TEST_SEMIDEFINITE) ||
                   (gc_tree_multiplier(&gamma, &parent, B) && !gc_vector_is_ones(&gamma) &&
-                   gamma_is_semidefinite(search, out, B, &gamma));
+                   gc_gamma_passes(search, out, B, &gamma, GC_TEST_SEMIDEFINITE));
     gc_vector_clear(&gamma);
     gc_indices_clear(&parent);
     return proved ? GC_PROVED : borrow_from_definite(search, out, B);

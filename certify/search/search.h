@@ -109,6 +109,10 @@ enum gc_verdict gc_examine(struct gc_search *search, struct gc_proof *out,
                            const struct gc_matrix *B, const struct gc_vector *gamma,
                            enum gc_test test);
 
+/* Whether that ends proved; otherwise `out` is left empty. */
+bool gc_gamma_passes(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B,
+                     const struct gc_vector *gamma, enum gc_test test);
+
 /*
  * Weights the proof's blocks into one Gamma, by rows, that passes on the whole of B, and of
  * `second` unless that is NULL.
