@@ -121,18 +121,6 @@ void gc_proof_gamma(struct gc_vector *out, const struct gc_proof *proof, size_t 
     }
 }
 
-void gc_proof_support(struct gc_indices *out, const struct gc_proof *proof)
-{
-    bool *touched = gc_allocate(proof->V.columns, sizeof *touched);
-    for (size_t k = 0; k < proof->V.nonzeros; k++)
-        touched[proof->V.index[k]] = true;
-    for (size_t i = 0; i < proof->V.columns; i++) {
-        if (touched[i])
-            gc_indices_push(out, i);
-    }
-    free(touched);
-}
-
 void gc_vector_fill(struct gc_vector *out, size_t n, const struct gc_number *x)
 {
     gc_vector_clear(out);

@@ -46,9 +46,6 @@ void gc_proof_lift(struct gc_proof *out, const struct gc_proof *part,
 void gc_proof_gamma(struct gc_vector *out, const struct gc_proof *proof, size_t order,
                     bool weights);
 
-/* The rows that some vector of the proof touches, ascending. */
-void gc_proof_support(struct gc_indices *out, const struct gc_proof *proof);
-
 void gc_vector_fill(struct gc_vector *out, size_t n, const struct gc_number *x);
 void gc_vector_select(struct gc_vector *out, const struct gc_vector *v,
                       const struct gc_indices *members);
