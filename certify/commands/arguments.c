@@ -196,7 +196,7 @@ bool gc_parse_arguments(struct gc_call *call, int count, char **words, struct gc
         call->operand_count > command->most_operands)
         return gc_fail(why, "usage: gammacert %s %s [options]; see `gammacert %s --help`",
                        command->name, command->operands, command->name);
-    if (call->json && call->output && strcmp(call->output, "-") == 0)
+    if (call->json && gc_is_standard_output(call->output))
         return gc_fail(why, "--json and -o - would both write to standard output");
     return !call->output || gc_may_write(call, call->output, why);
 }

@@ -81,8 +81,8 @@ static int run(struct gc_call *call)
     if (call->operand_count == 1 && !call->out_dir)
         return has_folder(call->output, &why) ? certify(call, call->operands[0], call->output)
                                               : gc_report_error(call, &why);
-    struct gc_search search = {
-        0}; /* bad options are refused once, and even if nothing is searched */
+    /* Bad options are refused once, and even if nothing is searched. */
+    struct gc_search search = {0};
     bool ok = (!call->output || gc_fail(&why, "-o names the certificate of one input; for several, "
                                               "use --out-dir instead")) &&
               gc_request_search(&search, &call->options, &why) &&

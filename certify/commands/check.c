@@ -1,8 +1,6 @@
 /* Someone's multiplier: the verdict and, where it fails, what might have been meant. */
 #include "certify/commands/command.h"
 
-#include <string.h>
-
 enum { GAMMA };
 enum { SHOWN_ENTRIES = 12 };
 
@@ -124,8 +122,7 @@ static int run(struct gc_call *call)
         gammacert_check(&handle, call->own[GAMMA], &call->options);
     gc_end_work();
     gc_save_result(&handle, call->output);
-    bool advised =
-        handle.verdict == GC_REJECTED && !(call->output && strcmp(call->output, "-") == 0);
+    bool advised = handle.verdict == GC_REJECTED && !gc_is_standard_output(call->output);
     if (advised)
         advise(&advice, &handle, call);
     gc_end_work();

@@ -120,8 +120,6 @@ void gc_print_line(const char *heading, const char *format, ...) GC_PRINTF(2);
 /* Appends the names of the first few neurons, and how many more there are. */
 void gc_list_neurons(struct gc_reason *text, const struct gc_network *network,
                      const struct gc_indices *neurons);
-/* The handle's verdict in words: the theorem, what was read, and the multiplier or the blame. */
-void gc_print_result(const struct gammacert *handle);
 /* Writes the certificate, if there is one and a path. A failure makes the verdict an error. */
 void gc_save_result(struct gammacert *handle, const char *path);
 /* The handle's verdict as JSON, with the input's name and the certificate's, where given. */

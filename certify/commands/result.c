@@ -63,7 +63,8 @@ static void print_multiplier(const struct gammacert *handle)
     gc_vector_clear(&gamma);
 }
 
-void gc_print_result(const struct gammacert *handle)
+/* The theorem, what was read, and the multiplier or the blame. */
+static void print_result(const struct gammacert *handle)
 {
     const char *verdict = gc_verdict_name(handle->verdict);
     if (handle->verdict == GC_ERROR) {
@@ -104,14 +105,14 @@ json_t *gc_result_json(const struct gammacert *handle, const char *input, const 
 int gc_report(const struct gc_call *call, const struct gammacert *handle, const char *input,
               const char *saved)
 {
-    bool stdout_taken = saved && handle->verified && strcmp(saved, "-") == 0;
+    bool stdout_taken = handle->verified && gc_is_standard_output(saved);
     gc_end_work();
     if (stdout_taken)
         return gc_verdict_exit_code(handle->verdict);
     if (call->json)
         gc_json_print(stdout, gc_result_json(handle, input, saved));
     if (!call->json || (handle->verdict == GC_ERROR && !call->worker))
-        gc_print_result(handle);
+        print_result(handle);
     if (!call->json && saved && handle->verified)
         gc_print_line("saved", "%s", saved);
     return gc_verdict_exit_code(handle->verdict);

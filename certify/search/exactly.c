@@ -1,19 +1,6 @@
 /* The last resort, for components on the boundary or nearer to it than doubles can see. */
 #include "certify/search/precise.h"
 
-/* Gamma = I, and the Gamma that makes opposite entries of Gamma B equal in size. */
-static bool prove_plainly(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B)
-{
-    struct gc_vector gamma = {0};
-    struct gc_indices parent = {0};
-    bool proved = gc_gamma_passes(search, out, B, &gamma, GC_TEST_DIAGONAL) ||
-                  (gc_tree_multiplier(&gamma, &parent, B) &&
-                   gc_gamma_passes(search, out, B, &gamma, GC_TEST_DIAGONAL));
-    gc_vector_clear(&gamma);
-    gc_indices_clear(&parent);
-    return proved;
-}
-
 static bool refute_by_minor(struct gc_search *search, struct gc_proof *out,
                             const struct gc_matrix *B)
 {
@@ -35,7 +22,7 @@ enum gc_verdict gc_decide_exactly(struct gc_search *search, struct gc_proof *out
         return verdict;
     if (gc_refute_evenly(search, out, part))
         return GC_REFUTED;
-    if (prove_plainly(search, out, part->B))
+    if (gc_plain_gamma_passes(search, out, part->B, GC_TEST_DIAGONAL))
         return GC_PROVED;
     if (refute_by_minor(search, out, part->B))
         return GC_REFUTED;

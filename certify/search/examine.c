@@ -224,3 +224,16 @@ bool gc_gamma_passes(struct gc_search *search, struct gc_proof *out, const struc
     gc_proof_clear(out);
     return false;
 }
+
+bool gc_plain_gamma_passes(struct gc_search *search, struct gc_proof *out,
+                           const struct gc_matrix *B, enum gc_test test)
+{
+    struct gc_vector gamma = {0};
+    struct gc_indices parent = {0};
+    bool passes = gc_gamma_passes(search, out, B, &gamma, test) ||
+                  (gc_tree_multiplier(&gamma, &parent, B) && !gc_vector_is_ones(&gamma) &&
+                   gc_gamma_passes(search, out, B, &gamma, test));
+    gc_vector_clear(&gamma);
+    gc_indices_clear(&parent);
+    return passes;
+}

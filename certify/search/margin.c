@@ -10,10 +10,8 @@
 
 #include <math.h>
 
-enum {
-    WIDEST = 4096,
-    PATIENCE = 6
-}; /* the last stride, in bits; undecided probes to put up with */
+enum { WIDEST = 4096 }; /* the last stride, in bits */
+enum { PATIENCE = 6 };  /* how many undecided probes to put up with */
 
 struct hunt {
     struct gc_search *search;
@@ -208,8 +206,9 @@ static bool prove_every_gain(struct hunt *h)
 }
 
 /* Probes just below and above the estimate of the largest tolerance, and beyond if it is off. */
-static void widen_tolerance(struct hunt *h, double goal)
+static void widen_tolerance(struct hunt *h)
 {
+    double goal = h->goal;
     struct gc_end *lower = &h->bracket->lower;
     double bits = log2(gc_estimate_widest(h->search, &lower->certificate, h->precision / 10));
     if (!(bits > goal && bits < distance(&lower->value, &h->stop) + goal))
@@ -260,7 +259,7 @@ static void hunt(struct hunt *h)
         probe(h, h->quantity == GC_OF_RATE ? &h->cap : &gc_one);
         enclose(h, 2);
         if (h->quantity == GC_OF_TOLERANCE && is_enclosed(h))
-            widen_tolerance(h, goal);
+            widen_tolerance(h);
     }
     bisect(h);
     refute_beyond(h);

@@ -61,13 +61,7 @@ static enum gc_verdict search_whole(struct gc_search *search, struct gc_proof *o
     if (refute_by_signs(search, out, B))
         return GC_REFUTED;
     gc_proof_clear(out);
-    struct gc_vector gamma = {0};
-    struct gc_indices parent = {0};
-    bool proved = gc_gamma_passes(search, out, B, &gamma, GC_TEST_SEMIDEFINITE) ||
-                  (gc_tree_multiplier(&gamma, &parent, B) && !gc_vector_is_ones(&gamma) &&
-                   gc_gamma_passes(search, out, B, &gamma, GC_TEST_SEMIDEFINITE));
-    gc_vector_clear(&gamma);
-    gc_indices_clear(&parent);
+    bool proved = gc_plain_gamma_passes(search, out, B, GC_TEST_SEMIDEFINITE);
     return proved ? GC_PROVED : borrow_from_definite(search, out, B);
 }
 

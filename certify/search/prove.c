@@ -51,7 +51,7 @@ static enum gc_verdict search_test(struct gc_search *search, struct gc_proof *ou
     }
 }
 
-enum gc_verdict gc_search_claim(struct gc_search *search, struct gc_certificate *certificate)
+static enum gc_verdict search_claim(struct gc_search *search, struct gc_certificate *certificate)
 {
     struct gc_matrix B;
     gc_build(&B, certificate);
@@ -66,7 +66,7 @@ enum gc_verdict gc_search_condition(struct gc_search *search, struct gc_proof *o
                                     const struct gc_certificate *certificate, const char *name)
 {
     struct gc_certificate other = {certificate->network, {gc_condition_named(name)}}; /* borrowed */
-    enum gc_verdict verdict = gc_search_claim(search, &other);
+    enum gc_verdict verdict = search_claim(search, &other);
     *out = other.proof;
     return verdict;
 }
@@ -75,7 +75,7 @@ enum gc_verdict gc_search_with_symmetry(struct gc_search *search,
                                         struct gc_certificate *certificate,
                                         const struct gc_vector *symmetrizer)
 {
-    enum gc_verdict verdict = gc_search_claim(search, certificate);
+    enum gc_verdict verdict = search_claim(search, certificate);
     if (verdict == GC_PROVED || certificate->claim.condition->test == GC_TEST_DIAGONAL)
         gc_vector_copy(&certificate->proof.list[GC_SYMMETRIZER], symmetrizer);
     return verdict;
@@ -163,7 +163,7 @@ enum gc_verdict gc_propose(struct gc_search *search, struct gc_certificate *cert
     if (condition->flags & GC_SYMMETRIC)
         return search_symmetric(search, certificate);
     return condition->test == GC_TEST_ROWS ? search_with_twins(search, certificate)
-                                           : gc_search_claim(search, certificate);
+                                           : search_claim(search, certificate);
 }
 
 enum gc_verdict gc_prove(struct gc_search *search, struct gc_certificate *certificate)

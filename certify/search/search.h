@@ -50,7 +50,6 @@ bool gc_given_passes(struct gc_search *search, struct gc_certificate *certificat
 enum gc_verdict gc_begin(struct gc_search *search, struct gc_certificate *certificate,
                          enum gc_outcome outcome);
 enum gc_verdict gc_propose(struct gc_search *search, struct gc_certificate *certificate);
-enum gc_verdict gc_search_claim(struct gc_search *search, struct gc_certificate *certificate);
 enum gc_verdict gc_search_with_symmetry(struct gc_search *search,
                                         struct gc_certificate *certificate,
                                         const struct gc_vector *symmetrizer);
@@ -112,6 +111,10 @@ enum gc_verdict gc_examine(struct gc_search *search, struct gc_proof *out,
 /* Whether that ends proved; otherwise `out` is left empty. */
 bool gc_gamma_passes(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B,
                      const struct gc_vector *gamma, enum gc_test test);
+
+/* The same for Gamma = I, and then for the Gamma that evens out opposite entries of Gamma B. */
+bool gc_plain_gamma_passes(struct gc_search *search, struct gc_proof *out,
+                           const struct gc_matrix *B, enum gc_test test);
 
 /*
  * Weights the proof's blocks into one Gamma, by rows, that passes on the whole of B, and of
