@@ -1,4 +1,5 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c search/*.c generate/*.c simulate/*.c report/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/certify/commands/[^/]*$")
 add_library(gammacert_certify STATIC ${sources})
 target_compile_definitions(gammacert_certify PRIVATE _GNU_SOURCE)
 target_link_libraries(gammacert_certify PUBLIC gammacert_formats gammacert_solvers)

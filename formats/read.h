@@ -15,7 +15,8 @@ struct gc_array {
     struct gc_matrix matrix;
     char **labels; /* one for each row, or NULL; distinct, trimmed, never empty, plain text */
     struct gc_network stored; /* what a network file says besides; otherwise zeroed */
-    char *description;        /* one line: format, size, nonzeros, and any header or rows skipped */
+    bool recurrent_layer; /* the array is named as the recurrence of a layer, in discrete time */
+    char *description;    /* one line: format, size, nonzeros, and any header or rows skipped */
 };
 
 void gc_array_clear(struct gc_array *array);

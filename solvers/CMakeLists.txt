@@ -6,7 +6,7 @@ find_library(CXSPARSE_LIBRARY cxsparse REQUIRED)
 find_library(BTF_LIBRARY btf REQUIRED)
 find_package(Threads REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c flow/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(gammacert_solvers STATIC ${sources})
 target_compile_definitions(gammacert_solvers PRIVATE _GNU_SOURCE)
 target_include_directories(gammacert_solvers PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")

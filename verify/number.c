@@ -6,6 +6,11 @@
 const struct gc_number gc_zero = {.word = 0}, gc_one = {.word = 1}, gc_two = {.word = 2},
                        gc_half = {.word = 1, .two = -1};
 
+struct gc_number gc_number_of(bool negative, uint64_t word, int two, int five)
+{
+    return (struct gc_number){.word = word, .two = two, .five = five, .negative = negative};
+}
+
 /* The factor q of x, read-only. A word is viewed in place through `room`. */
 static mpq_srcptr view(mpq_ptr room, const struct gc_number *x)
 {

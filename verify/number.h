@@ -36,6 +36,9 @@ struct gc_number {
 
 extern const struct gc_number gc_zero, gc_one, gc_two, gc_half;
 
+/* word 2^two 5^five, negated if asked. It owns no memory. */
+struct gc_number gc_number_of(bool negative, uint64_t word, int two, int five);
+
 void gc_number_clear(struct gc_number *x); /* leaves 0 */
 void gc_number_copy(struct gc_number *out, const struct gc_number *x);
 void gc_number_set_mpq(struct gc_number *out, mpq_srcptr q);

@@ -2,7 +2,7 @@
 
 #include "certify/generate/generate.h"
 #include "certify/simulate/simulate.h"
-#include "solvers/spectrum.h"
+#include "solvers/linalg/spectrum.h"
 
 #include <stdlib.h>
 

@@ -5,7 +5,7 @@
 #include "formats/write/heatmap.h"
 #include "formats/write/output.h"
 #include "formats/write/page.h"
-#include "solvers/spectrum.h"
+#include "solvers/linalg/spectrum.h"
 #include "verify/build.h"
 #include "verify/theorem.h"
 

@@ -2,7 +2,7 @@
 #include "certify/search/part.h"
 
 #include "formats/real.h"
-#include "solvers/witness.h"
+#include "solvers/linalg/witness.h"
 
 #include <cblas.h>
 #include <math.h>

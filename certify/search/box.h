@@ -3,7 +3,7 @@
 #define GC_BOX_H
 
 #include "certify/search/part.h"
-#include "solvers/sdp.h"
+#include "solvers/sdp/sdp.h"
 
 /* The worst case has b_ii - e_ii on its diagonal and -|b_ij| - e_ij off it. */
 struct gc_boxes {

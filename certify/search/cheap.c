@@ -1,8 +1,8 @@
 /* The tries that cost no more than a Cholesky factor or a linear solve. */
 #include "certify/search/part.h"
 
-#include "solvers/comparison.h"
-#include "solvers/witness.h"
+#include "solvers/linalg/comparison.h"
+#include "solvers/linalg/witness.h"
 
 #include <math.h>
 #include <stdlib.h>

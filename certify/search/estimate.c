@@ -6,7 +6,7 @@
 
 #include "certify/search/part.h"
 #include "formats/real.h"
-#include "solvers/optimum.h"
+#include "solvers/sdp/optimum.h"
 #include "verify/build.h"
 
 #include <math.h>

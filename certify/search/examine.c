@@ -1,7 +1,7 @@
 /* One given Gamma on the whole matrix: a block that proves it, or a vector with v'Mv <= 0. */
 #include "certify/search/part.h"
 
-#include "solvers/comparison.h"
+#include "solvers/linalg/comparison.h"
 
 #include <math.h>
 #include <stdlib.h>

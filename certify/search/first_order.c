@@ -1,8 +1,8 @@
 /* A large component through the first-order searches, for a share of what CSDP would cost. */
 #include "certify/search/part.h"
 
-#include "solvers/ascent.h"
-#include "solvers/witness.h"
+#include "solvers/first_order/ascent.h"
+#include "solvers/linalg/witness.h"
 
 #include <math.h>
 #include <stdlib.h>

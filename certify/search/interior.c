@@ -1,8 +1,8 @@
 /* A component through the semidefinite program, stopping at the first iterate that decides it. */
 #include "certify/search/precise.h"
 
-#include "solvers/sdp.h"
-#include "solvers/witness.h"
+#include "solvers/linalg/witness.h"
+#include "solvers/sdp/sdp.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "certify/search/part.h"
 
 #include "formats/real.h"
-#include "solvers/balance.h"
-#include "solvers/sdp.h"
+#include "solvers/linalg/balance.h"
+#include "solvers/sdp/sdp.h"
 
 #include <float.h>
 #include <math.h>

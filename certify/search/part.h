@@ -3,7 +3,7 @@
 #define GC_PART_H
 
 #include "certify/search/pieces.h"
-#include "solvers/cholesky.h"
+#include "solvers/linalg/cholesky.h"
 
 enum { GC_EXACT_ORDER = 20 }; /* up to here, blocks are checked by exact elimination */
 

@@ -3,7 +3,7 @@
 #define GC_PIECES_H
 
 #include "certify/search/search.h"
-#include "solvers/graph.h"
+#include "solvers/linalg/graph.h"
 
 /* The strongly connected components of B, visited one at a time. */
 struct gc_split {

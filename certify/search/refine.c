@@ -6,7 +6,7 @@
  */
 #include "certify/search/precise.h"
 
-#include "solvers/newton.h"
+#include "solvers/linalg/newton.h"
 
 #include <math.h>
 #include <stdlib.h>

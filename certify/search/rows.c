@@ -5,7 +5,7 @@
 #include "certify/search/part.h"
 
 #include "formats/real.h"
-#include "solvers/comparison.h"
+#include "solvers/linalg/comparison.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -6,7 +6,7 @@
 #include "certify/search/box.h"
 
 #include "formats/real.h"
-#include "solvers/comparison.h"
+#include "solvers/linalg/comparison.h"
 #include "verify/build.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* The weights of a network, from a file. */
-#include "formats/read/text.h"
+#include "formats/read/text/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -53,6 +53,7 @@ bool gc_read_matrix(struct gc_array *out, const char *path, const struct gc_read
     }
     out->stored = reading.stored;
     out->labels = reading.labels;
+    out->recurrent_layer = reading.recurrent_layer;
     out->matrix = reading.matrix;
     if (options->transpose) {
         gc_matrix_transpose(&out->matrix, &reading.matrix);

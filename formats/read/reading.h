@@ -42,6 +42,7 @@ struct gc_reading {
     char **labels;            /* of the rows, or of the columns of a single row; ends with NULL */
     struct gc_network stored; /* as in gc_array */
     const char *kind;
+    bool recurrent_layer; /* as in gc_array */
     struct gc_reason notes;
     bool used_key, used_format, used_edge_options;
 };

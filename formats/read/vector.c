@@ -1,5 +1,5 @@
 /* A VECTOR argument: a number, a list or a file. */
-#include "formats/read/text.h"
+#include "formats/read/text/text.h"
 
 #include <stdlib.h>
 #include <string.h>

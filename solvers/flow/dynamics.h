@@ -3,7 +3,7 @@
 #define GC_DYNAMICS_H
 
 #include "solvers/flow/activation.h"
-#include "solvers/sparse.h"
+#include "solvers/linalg/sparse.h"
 
 enum gc_equation {
     GC_EQUATION_FIELD,   /* tau x' = -leak x + W g(x) + input */

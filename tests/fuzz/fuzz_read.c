@@ -6,8 +6,8 @@
  *   cmake --build build-fuzz --target fuzz_read
  *   FUZZ_PARSER=0 build-fuzz/fuzz_read -max_total_time=300 -max_len=1200
  */
-#include "formats/read/mat.h"
-#include "formats/read/text.h"
+#include "formats/read/arrays/mat.h"
+#include "formats/read/text/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The rank-two Schur complement, and that CSDP really runs on it. */
-#include "solvers/schur.h"
-#include "solvers/sdp.h"
-#include "solvers/witness.h"
+#include "solvers/linalg/witness.h"
+#include "solvers/sdp/schur.h"
+#include "solvers/sdp/sdp.h"
 
 #include <math.h>
 #include <setjmp.h>

@@ -1,6 +1,6 @@
 /* The sparse factor against LAPACK, descent on a known minimum, and products shared by threads. */
-#include "solvers/descent.h"
-#include "solvers/fronts.h"
+#include "solvers/first_order/lbfgs.h"
+#include "solvers/linalg/supernodal_cholesky.h"
 
 #include <lapacke.h>
 #include <math.h>

@@ -1,0 +1,145 @@
+/* matio reads damaged version 5 files without complaint, so their structure is checked first. */
+#include "formats/read/arrays/mat.h"
+
+#include <stdlib.h>
+
+enum { FILE_HEADER = 128, MATRIX = 14, COMPRESSED = 15 };
+enum { CELL = 1, STRUCT = 2, SPARSE = 5, LAST_NUMERIC = 15 };
+
+struct cursor {
+    struct gc_span rest;
+    bool big_endian;
+};
+
+struct element {
+    size_t type;
+    struct gc_span data;
+};
+
+static void advance(struct gc_span *span, size_t length)
+{
+    length = length < span->length ? length : span->length;
+    *span = (struct gc_span){span->at + length, span->length - length};
+}
+
+/* A tag has a type and a length, in eight bytes; or in four, if the data fits the other four. */
+static bool next_element(struct element *out, struct cursor *cursor)
+{
+    struct gc_span *rest = &cursor->rest;
+    if (rest->length < 8)
+        return false;
+    size_t type = gc_unpack(rest->at, 4, cursor->big_endian), small = type >> 16;
+    size_t length = small ? small : gc_unpack(rest->at + 4, 4, cursor->big_endian);
+    *out = (struct element){type & 0xffff, {rest->at + (small ? 4 : 8), length}};
+    if (length > (small ? 4 : rest->length - 8))
+        return false;
+    advance(rest, small ? 8 : 8 + (type == COMPRESSED ? length : (length + 7) / 8 * 8));
+    return true;
+}
+
+/* Passes over an element of numbers and sets their count. */
+static bool next_numbers(size_t *count, struct cursor *cursor)
+{
+    static const size_t sizes[] = {0, 1, 1, 2, 2, 4, 4, 4, 0, 8, 0, 0, 8, 8};
+    struct element element;
+    if (!next_element(&element, cursor) || element.type >= GC_COUNT(sizes) || !sizes[element.type])
+        return false;
+    *count = element.data.length / sizes[element.type];
+    return true;
+}
+
+static bool check_matrix(struct cursor inside, size_t depth);
+
+static bool check_contents(struct cursor *inside, size_t class, size_t count, size_t depth)
+{
+    struct element length, element;
+    size_t numbers;
+    if (class == SPARSE) {
+        bool indices = next_numbers(&numbers, inside),
+             starts = indices && next_numbers(&numbers, inside);
+        return starts && next_numbers(&numbers, inside);
+    }
+    if (class > SPARSE && class <= LAST_NUMERIC)
+        return count == 0 || (next_numbers(&numbers, inside) && numbers == count);
+    if (class == STRUCT) {
+        if (!next_element(&length, inside) || length.data.length != 4 ||
+            !next_element(&element, inside))
+            return false;
+        size_t name_length = gc_unpack(length.data.at, 4, inside->big_endian);
+        if (__builtin_mul_overflow(count, name_length ? element.data.length / name_length : 0,
+                                   &count))
+            return false;
+    }
+    for (; (class == STRUCT || class == CELL) && count > 0; count--) {
+        if (!next_element(&element, inside) || element.type != MATRIX ||
+            !check_matrix((struct cursor){element.data, inside->big_endian}, depth + 1))
+            return false;
+    }
+    return true;
+}
+
+/* An array has flags, dimensions, a name and its contents. Text and objects are not looked into. */
+static bool check_matrix(struct cursor inside, size_t depth)
+{
+    struct element flags, dimensions, name;
+    if (inside.rest.length == 0)
+        return true;
+    if (depth > GC_MAT_MAX_DEPTH || !next_element(&flags, &inside) || flags.data.length != 8)
+        return false;
+    size_t class = gc_unpack(flags.data.at, 4, inside.big_endian) & 0xff;
+    if (class > LAST_NUMERIC)
+        return true;
+    if (!next_element(&dimensions, &inside) || !next_element(&name, &inside) ||
+        dimensions.data.length < 4)
+        return false;
+    struct gc_tensor shape = gc_tensor(GC_OTHER, 0);
+    for (size_t at = 0; at + 4 <= dimensions.data.length; at += 4)
+        gc_tensor_add_axis(&shape, gc_unpack(dimensions.data.at + at, 4, inside.big_endian));
+    return check_contents(&inside, class, shape.count, depth);
+}
+
+static bool damaged(struct gc_reason *why)
+{
+    return gc_fail(why, "the MAT file is truncated or corrupt, or nested more than %d deep",
+                   GC_MAT_MAX_DEPTH);
+}
+
+static bool check_compressed(struct cursor packed, size_t *budget, struct gc_reason *why)
+{
+    char tag[8] = {0};
+    gc_inflate_start(tag, sizeof tag, packed.rest);
+    size_t declared = sizeof tag + gc_unpack(tag + 4, 4, packed.big_endian), length;
+    if (declared > *budget)
+        return gc_fail(why, "the file inflates past the limit of %zu GiB", GC_MAX_BYTES >> 30);
+    if (declared / GC_MAX_DEFLATION > packed.rest.length)
+        return damaged(why);
+    struct gc_bytes plain = {gc_allocate(declared, 1), declared};
+    struct element matrix;
+    bool ok = gc_inflate(&plain, &length, packed.rest, why);
+    struct cursor cursor = {{plain.at, length < declared ? length : declared}, packed.big_endian};
+    ok = ok && ((length < declared + 8 && next_element(&matrix, &cursor) && matrix.type == MATRIX &&
+                 check_matrix((struct cursor){matrix.data, packed.big_endian}, 0)) ||
+                damaged(why));
+    *budget -= declared;
+    free(plain.at);
+    return ok;
+}
+
+bool gc_mat_check(size_t *variables, struct gc_span bytes, struct gc_reason *why)
+{
+    struct cursor file = {bytes, bytes.at[FILE_HEADER - 2] == 'M'};
+    size_t budget = GC_MAX_BYTES;
+    advance(&file.rest, FILE_HEADER);
+    for (*variables = 0; file.rest.length > 0; ++*variables) {
+        struct element element;
+        if (!next_element(&element, &file))
+            return damaged(why);
+        struct cursor inside = {element.data, file.big_endian};
+        if (element.type == COMPRESSED
+                ? !check_compressed(inside, &budget, why)
+                : (element.type != MATRIX || !check_matrix(inside, 0)) && !damaged(why))
+            return false;
+    }
+    return *variables > 0 ||
+           gc_fail(why, "the MAT file is empty or truncated: it has no variables");
+}

@@ -1,0 +1,207 @@
+/* Numbers as people and their programs write them. */
+#include "formats/read/text/text.h"
+#include "formats/real.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Whether the cell is like 12,345 or 1.234.567,8, with `mark` between thousands. */
+static bool is_grouped(struct gc_span cell, char mark)
+{
+    const char *at = cell.at, *end = at + cell.length;
+    while (at < end && !gc_is_digit(*at) && *at != '.' && *at != ',')
+        at++;
+    const char *first = at;
+    while (at < end && gc_is_digit(*at))
+        at++;
+    if (at == first || at - first > 3 || *first == '0' || at == end || *at != mark)
+        return false;
+    while (end - at >= 4 && *at == mark && gc_is_digit(at[1]) && gc_is_digit(at[2]) &&
+           gc_is_digit(at[3]))
+        at += 4;
+    return at == end || *at == (mark == ',' ? '.' : ',');
+}
+
+/* Parses after rewriting a decimal comma, Fortran's D and a minus sign or dash. */
+static const char *parse_respelled(struct gc_number *out, struct gc_span cell, char thousands)
+{
+    char plain[GC_NUMBER_MAX_LENGTH], *to = plain;
+    if (cell.length > sizeof plain || cell.length == 0)
+        return gc_number_parse(out, cell.at, cell.length);
+    bool hex = memchr(cell.at, 'x', cell.length) || memchr(cell.at, 'X', cell.length);
+    for (const char *at = cell.at, *end = at + cell.length; at < end; at++) {
+        if (end - at >= 3 && (memcmp(at, "\u2212", 3) == 0 || memcmp(at, "\u2013", 3) == 0)) {
+            *to++ = '-';
+            at += 2;
+        } else if (*at != thousands) {
+            bool decimal_comma = *at == ',' && at + 1 < end && gc_is_digit(at[1]);
+            *to++ = (char)(decimal_comma ? '.' : (*at | 0x20) == 'd' && !hex ? 'e' : *at);
+        }
+    }
+    return gc_number_parse(out, plain, (size_t)(to - plain));
+}
+
+static const char *special_value(struct gc_span cell)
+{
+    static const char *const words[][2] = {
+        {"nan", "is NaN, not a number"},
+        {"na", "marks a missing value"},
+        {"n/a", "marks a missing value"},
+        {"#n/a", "marks a missing value"},
+        {"null", "marks a missing value"},
+        {"inf", "is infinite"},
+        {"infinity", "is infinite"},
+        {"...", "shows that the print was elided; save the whole matrix"},
+        {"\u2026", "shows that the print was elided; save the whole matrix"}};
+    size_t sign = cell.length > 0 && (*cell.at == '-' || *cell.at == '+');
+    for (size_t k = 0; k < GC_COUNT(words); k++) {
+        if (strlen(words[k][0]) == cell.length - sign &&
+            strncasecmp(words[k][0], cell.at + sign, cell.length - sign) == 0)
+            return words[k][1];
+    }
+    return NULL;
+}
+
+bool gc_cell_is_numeric(struct gc_span cell)
+{
+    struct gc_number x = {0};
+    bool numeric = !parse_respelled(&x, cell, 0) || special_value(cell) ||
+                   (is_grouped(cell, ',') && !parse_respelled(&x, cell, ',')) ||
+                   (is_grouped(cell, '.') && !parse_respelled(&x, cell, '.'));
+    gc_number_clear(&x);
+    return numeric;
+}
+
+bool gc_cell_digits(uint64_t *out, struct gc_span cell)
+{
+    uint64_t value = 0;
+    for (size_t k = 0; k < cell.length; k++) {
+        if (!gc_is_digit(cell.at[k]) || __builtin_mul_overflow(value, 10, &value) ||
+            __builtin_add_overflow(value, cell.at[k] - '0', &value))
+            return false;
+    }
+    *out = value;
+    return cell.length > 0;
+}
+
+bool gc_cell_integer(uint64_t *out, struct gc_span cell)
+{
+    if (gc_cell_digits(out, cell))
+        return true;
+    struct gc_number x = {0};
+    bool whole = memchr(cell.at, '.', cell.length) && !gc_number_parse(&x, cell.at, cell.length);
+    gc_number_reduce(&x);
+    whole = whole && !x.is_big && !x.negative && x.two >= 0 && x.five >= 0;
+    *out = x.word;
+    for (int k = 0; whole && k < x.two + x.five; k++)
+        whole = !__builtin_mul_overflow(*out, k < x.two ? 2 : 5, out);
+    gc_number_clear(&x);
+    return whole;
+}
+
+/* Rounds to the nearest float or double, ties to even. False if that is infinite. */
+static bool round_to_binary(struct gc_number *x, int precision)
+{
+    bool single = precision == FLT_MANT_DIG, negative = gc_number_sign(x) < 0;
+    long least = (single ? FLT_MIN_EXP : DBL_MIN_EXP) - precision;
+    gc_number_abs(x);
+    if (gc_number_sign(x) == 0 || gc_number_log2(x) < least - 4) {
+        gc_number_clear(x);
+        return true;
+    }
+    /* z = floor(x 2^shift) has from 55 to 61 bits; the last one kept has the value 2^unit. */
+    long shift = 57 - gc_number_log2(x);
+    mpz_t z;
+    mpz_init(z);
+    gc_number_floor(z, x, shift);
+    uint64_t bits = mpz_get_ui(z);
+    long unit = (long)mpz_sizeinbase(z, 2) - shift - precision;
+    mpz_clear(z);
+    unit = unit < least ? least : unit;
+    long dropped = unit + shift < 63 ? unit + shift : 63;
+    uint64_t kept = bits >> dropped, rest = bits - (kept << dropped), half = 1ULL << (dropped - 1);
+    struct gc_number truncated = {.word = bits, .two = (int)-shift};
+    kept += rest > half || (rest == half && (kept % 2 || gc_number_compare(x, &truncated) != 0));
+    double value = scalbln((double)kept, unit);
+    if (value > (single ? FLT_MAX : DBL_MAX))
+        return false;
+    gc_number_clear(x);
+    *x = gc_number_of_double(negative ? -value : value);
+    return true;
+}
+
+static void see_mark(struct gc_mark_use *use, struct gc_span cell, char mark, size_t line)
+{
+    if (!memchr(cell.at, mark, cell.length))
+        return;
+    if (!use->line) {
+        use->line = line;
+        snprintf(use->example, sizeof use->example, "%.*s", GC_SHOWN(cell));
+    }
+    use->decimal = !is_grouped(cell, mark);
+}
+
+static const char *parse(struct gc_cell_reader *reader, struct gc_number *out, struct gc_span cell,
+                         size_t line)
+{
+    int choice = reader->reading->format.decimal_comma;
+    if (choice) {
+        char other = choice == GC_YES ? '.' : ',';
+        if (memchr(cell.at, other, cell.length) && !is_grouped(cell, other))
+            return "does not have the decimal mark that --format names";
+        return parse_respelled(out, cell, other);
+    }
+    if (!reader->point.decimal)
+        see_mark(&reader->point, cell, '.', line);
+    if (!gc_number_parse(out, cell.at, cell.length))
+        return NULL;
+    if (!reader->comma.decimal)
+        see_mark(&reader->comma, cell, ',', line);
+    const char *problem = parse_respelled(out, cell, 0);
+    if (problem && is_grouped(cell, ','))
+        return "has thousands separators; remove them or give --format decimal-point";
+    if (problem && is_grouped(cell, '.'))
+        return "has thousands separators; remove them or give --format decimal-comma";
+    return problem;
+}
+
+bool gc_cell_read(struct gc_cell_reader *reader, struct gc_number *out, struct gc_span cell,
+                  size_t line, size_t column)
+{
+    struct gc_reading *reading = reader->reading;
+    const char *problem = parse(reader, out, cell, line);
+    if (!problem && reading->precision && !round_to_binary(out, reading->precision))
+        problem = "is too large for the type that --as names";
+    if (!problem)
+        return true;
+    if (cell.length == 0)
+        return gc_fail(reading->why, "line %zu, column %zu: the cell is blank; write 0 if it is 0",
+                       line, column);
+    return gc_fail(reading->why, "line %zu, column %zu: '%.*s' %s", line, column, GC_SHOWN(cell),
+                   special_value(cell) ? special_value(cell) : problem);
+}
+
+bool gc_cell_reader_finish(const struct gc_cell_reader *reader)
+{
+    const struct gc_mark_use *point = &reader->point, *comma = &reader->comma;
+    struct gc_reading *reading = reader->reading;
+    const char *remedy = reading->neurons ? "write decimal points and no thousands separators"
+                                          : "give --format decimal-comma or --format decimal-point";
+    if (point->line && comma->line)
+        return gc_fail(reading->why,
+                       "line %zu has '%s' but line %zu has '%s': decimal marks are mixed, or one "
+                       "of them separates thousands; %s",
+                       comma->line, comma->example, point->line, point->example, remedy);
+    /* Semicolons come from countries where 1.234 may be more than a thousand. */
+    const struct gc_mark_use *use = comma->line || reader->separator != ';' ? comma : point;
+    if (use->line && !use->decimal && (use == comma || !reading->neurons))
+        return gc_fail(reading->why,
+                       "line %zu: '%s' is ambiguous, with a decimal mark or a thousands "
+                       "separator; %s",
+                       use->line, use->example, remedy);
+    if (comma->line)
+        gc_note(reading, "decimal commas");
+    return true;
+}

@@ -1,0 +1,202 @@
+/* Lines and their cells. Rows with quoted cells go through libcsv. */
+#include "formats/read/text/text.h"
+
+#include <csv.h>
+#include <stdlib.h>
+#include <string.h>
+
+size_t gc_line_at(const char *text, const char *at)
+{
+    size_t line = 1;
+    for (; text < at; text++)
+        line += *text == '\n';
+    return line;
+}
+
+/* The length of the sign that makes this line a comment, or 0. */
+static size_t comment_sign(const char *at)
+{
+    static const char *const spreadsheet_errors[] = {"#N/A",    "#DIV/0!", "#REF!",
+                                                     "#VALUE!", "#NAME?",  "#NUM!"};
+    if (*at == '`' || *at == '|' || *at == '=' ||
+        (*at == '-' && at[1] == '-')) { /* Markdown's fences and rules */
+        size_t rule = strspn(at, "|-=+: ");
+        return strncmp(at, "```", 3) == 0 || (rule > 2 && (at[rule] == '\n' || !at[rule])) ? 1 : 0;
+    }
+    if (*at != '#' && *at != '%')
+        return at[0] == '/' && at[1] == '/' ? 2 : 0;
+    for (size_t k = 0; k < GC_COUNT(spreadsheet_errors); k++) {
+        if (strncmp(at, spreadsheet_errors[k], strlen(spreadsheet_errors[k])) == 0)
+            return 0;
+    }
+    return at[1] == ',' || at[1] == ';' ? 0 : 1; /* a corner cell */
+}
+
+bool gc_next_line(struct gc_rows *rows, struct gc_span *line)
+{
+    while (*rows->at) {
+        const char *start = rows->at, *first = start, *end = strchrnul(start, '\n');
+        rows->at = end + (*end == '\n');
+        rows->line++;
+        while (gc_is_blank(*first))
+            first++;
+        if (first == end)
+            continue;
+        size_t sign = comment_sign(first);
+        if (!sign) {
+            *line = (struct gc_span){start, (size_t)(end - start)};
+            return true;
+        }
+        rows->comments++;
+        rows->comment = (struct gc_span){first + sign, (size_t)(end - first) - sign};
+    }
+    return false;
+}
+
+static inline void add_cell(struct gc_row *row, const char *at, const char *end)
+{
+    while (at < end && gc_is_blank(*at))
+        at++;
+    while (at < end && gc_is_blank(end[-1]))
+        end--;
+    if (row->count > GC_MAX_NEURONS + 1)
+        return; /* such a row is refused */
+    if (row->count == row->capacity)
+        row->cell = gc_grow(row->cell, row->capacity++, sizeof *row->cell);
+    row->cell[row->count++] = (struct gc_span){at, (size_t)(end - at)};
+}
+
+void gc_split(struct gc_row *row, struct gc_span line, char separator)
+{
+    const char *at = line.at, *end = at + line.length;
+    bool mixed = separator == ' ' && memchr(at, '\t', line.length);
+    for (row->count = 0; at < end;) {
+        if (separator == ' ' && gc_is_blank(*at)) {
+            at++;
+            continue;
+        }
+        const char *stop = mixed ? at + strcspn(at, " \t\n") : memchr(at, separator, end - at);
+        stop = stop && stop < end ? stop : end;
+        add_cell(row, at, stop);
+        at = stop + 1;
+    }
+}
+
+struct quoted_row {
+    FILE *cells; /* each followed by a zero byte */
+    bool ended;
+};
+
+static void take_cell(void *text, size_t length, void *state)
+{
+    struct quoted_row *quoted = state;
+    if (length > 0)
+        fwrite(text, 1, length, quoted->cells);
+    fputc('\0', quoted->cells);
+}
+
+static void end_row(int terminator, void *state)
+{
+    (void)terminator;
+    ((struct quoted_row *)state)->ended = true;
+}
+
+/* A quoted cell may run over several lines. */
+static bool split_quoted(struct gc_rows *rows, struct gc_row *row, struct gc_span line)
+{
+    size_t size;
+    struct csv_parser parser;
+    free(row->unquoted);
+    struct quoted_row quoted = {open_memstream(&row->unquoted, &size)};
+    if (!quoted.cells || csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI) != 0)
+        gc_exhausted();
+    csv_set_delim(&parser, (unsigned char)rows->separator);
+    bool ok;
+    while ((ok = csv_parse(&parser, line.at, line.length, take_cell, end_row, &quoted) ==
+                 line.length) &&
+           csv_parse(&parser, "\n", 1, take_cell, end_row, &quoted) && !quoted.ended && *rows->at &&
+           rows->line < row->line + 100) {
+        line = (struct gc_span){rows->at, strcspn(rows->at, "\n")};
+        rows->at += line.length + (line.at[line.length] == '\n');
+        rows->line++;
+    }
+    csv_free(&parser);
+    if (fclose(quoted.cells) != 0)
+        gc_exhausted();
+    row->count = 0;
+    for (const char *at = row->unquoted; at < row->unquoted + size; at += strlen(at) + 1) {
+        if (*at || rows->separator != ' ')
+            add_cell(row, at, at + strlen(at));
+    }
+    return (ok && quoted.ended) ||
+           gc_fail(rows->why, "line %zu: a quotation mark is misplaced or never closed", row->line);
+}
+
+static bool has_quoted_cell(const struct gc_row *row)
+{
+    for (size_t k = 0; k < row->count; k++) {
+        if (row->cell[k].length > 0 && *row->cell[k].at == '"')
+            return true;
+    }
+    return false;
+}
+
+/* Cuts off a comment that follows a number, and a semicolon that only ends the line. */
+static struct gc_span without_ending(struct gc_span line)
+{
+    const char *sign = memchr(line.at, '#', line.length),
+               *end = sign ? sign : line.at + line.length;
+    while (end > line.at && gc_is_blank(end[-1]))
+        end--;
+    if (sign && !(end > line.at && end < sign && gc_is_digit(end[-1]) && gc_is_blank(sign[1])))
+        return line;
+    return (struct gc_span){line.at, (size_t)(end - line.at) - (end > line.at && end[-1] == ';')};
+}
+
+bool gc_next_row(struct gc_rows *rows, struct gc_row *row)
+{
+    for (struct gc_span line; gc_next_line(rows, &line);) {
+        row->line = rows->line;
+        gc_split(row, without_ending(line), rows->separator);
+        if (memchr(line.at, '"', line.length) && has_quoted_cell(row))
+            rows->failed = !split_quoted(rows, row, line);
+        if (row->count > GC_MAX_NEURONS + 1)
+            rows->failed = !gc_fail(rows->why, "line %zu is past the limit of %d columns",
+                                    row->line, GC_MAX_NEURONS);
+        if (rows->failed)
+            return false;
+        while (row->count > 0 && row->cell[row->count - 1].length == 0)
+            row->count--;
+        size_t empty = 0;
+        while (empty < rows->indent && empty < row->count && row->cell[empty].length == 0)
+            empty++;
+        if (empty > 0)
+            memmove(row->cell, row->cell + empty, (row->count -= empty) * sizeof *row->cell);
+        if (row->count > 0)
+            return true;
+    }
+    return false;
+}
+
+bool gc_skip_row(struct gc_rows *rows, struct gc_row *scratch)
+{
+    struct gc_rows ahead = *rows;
+    struct gc_span line;
+    if (!gc_next_line(&ahead, &line) || strspn(line.at, ",;| \t") >= line.length ||
+        memchr(line.at, '"', line.length))
+        return gc_next_row(rows, scratch);
+    *rows = ahead;
+    return true;
+}
+
+struct gc_span gc_cell_at(const struct gc_row *row, size_t column)
+{
+    return column < row->count ? row->cell[column] : gc_span_of("");
+}
+
+void gc_row_clear(struct gc_row *row)
+{
+    free(row->cell);
+    free(row->unquoted);
+    *row = (struct gc_row){0};
+}

@@ -1,0 +1,221 @@
+/*
+ * The method of centres. Let S = G^1/2 A G^-1/2 and X = (M + sI)^-1. The gradient of
+ * log det(M + sI) in x is diag(SX - XS), which needs X only on the pattern of A. Where it vanishes,
+ * (SX)_ii = 1 - s X_ii: so either s can fall to 0, or X grows into a witness.
+ */
+#include "solvers/first_order/ascent.h"
+
+#include "solvers/first_order/lbfgs.h"
+
+#include <cblas.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct barrier {
+    const struct gc_ascent *ascent;
+    const struct gc_fronts *fronts;
+    struct gc_descent descent;
+    double shift, fall;     /* s, and how far it last fell */
+    double *centre;         /* x before that */
+    int steps;              /* the factors so far */
+    double *g;              /* G at the last centre */
+    double *S, *root;       /* the values of S, and G^1/2 */
+    double *factor, *X;     /* tables */
+    double *laplacian;      /* the factor of the preconditioner */
+    double *weight, *least; /* the diagonal of X, and about the lowest eigenvector of M */
+    size_t *diagonal;       /* the slots of the diagonal */
+};
+
+static double factor_at(struct barrier *b, const double *x, double shift)
+{
+    const struct gc_sparse *A = b->ascent->A;
+    for (size_t i = 0; i < A->n; i++)
+        b->root[i] = exp(x[i]);
+    memset(b->factor, 0, b->fronts->table_size * sizeof *b->factor);
+    for (size_t i = 0; i < A->n; i++) {
+        for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
+            b->S[k] = A->value[k] * (b->root[i] / b->root[A->index[k]]);
+            b->factor[b->fronts->slot[k]] += A->index[k] == i ? b->S[k] + shift : b->S[k] / 2;
+        }
+    }
+    b->steps++;
+    return gc_fronts_factor(b->fronts, b->factor);
+}
+
+static double evaluate(void *data, double *gradient, const double *x, double ceiling)
+{
+    struct barrier *b = data;
+    const struct gc_sparse *A = b->ascent->A;
+    double value = -factor_at(b, x, b->shift);
+    if (!(value <= ceiling))
+        return value;
+    memcpy(b->X, b->factor, b->fronts->table_size * sizeof *b->X);
+    gc_fronts_invert(b->fronts, b->X);
+    memset(gradient, 0, A->n * sizeof *gradient);
+    for (size_t i = 0; i < A->n; i++) {
+        b->weight[i] = b->X[b->diagonal[i]];
+        for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
+            double term = A->index[k] == i ? 0 : b->S[k] * b->X[b->fronts->slot[k]];
+            gradient[i] -= term;
+            gradient[A->index[k]] += term;
+        }
+    }
+    return value;
+}
+
+/*
+ * The Hessian is like a graph Laplacian, in which an edge weighs the curvature along it alone. The
+ * skew terms of a row partly cancel near the centre, so they count with a power below 1.
+ */
+static bool build_preconditioner(struct barrier *b)
+{
+    const struct gc_sparse *A = b->ascent->A;
+    const size_t *slot = b->fronts->slot;
+    memset(b->laplacian, 0, b->fronts->table_size * sizeof *b->laplacian);
+    for (size_t i = 0; i < A->n; i++) {
+        for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
+            size_t j = A->index[k], mirror = gc_sparse_find(A, j, i);
+            if (j == i || (j < i && mirror != SIZE_MAX))
+                continue;
+            double back = mirror == SIZE_MAX ? 0 : b->S[mirror], skew = (b->S[k] - back) / 2;
+            double edge = 2 * skew * skew * pow(b->weight[i] * b->weight[j], 0.75) +
+                          fabs((b->S[k] + back) * b->X[slot[k]]) + 1e-3;
+            b->laplacian[slot[k]] = -edge;
+            b->laplacian[b->diagonal[i]] += edge * (1 + 1e-6);
+            b->laplacian[b->diagonal[j]] += edge * (1 + 1e-6);
+        }
+    }
+    return isfinite(gc_fronts_factor(b->fronts, b->laplacian));
+}
+
+static void precondition(void *data, double *x)
+{
+    struct barrier *b = data;
+    gc_fronts_solve(b->fronts, b->laplacian, x);
+}
+
+/* The least eigenvalue of M + sI, from above, by inverse iteration. */
+static double estimate_gap(struct barrier *b)
+{
+    int n = (int)b->fronts->n;
+    double growth = 1;
+    for (int i = 0; i < n; i++)
+        b->least[i] = b->weight[i] * gc_scatter((size_t)i);
+    for (int step = 0; step < 6; step++) {
+        cblas_dscal(n, 1 / cblas_dnrm2(n, b->least, 1), b->least, 1);
+        gc_fronts_solve(b->fronts, b->factor, b->least);
+        growth = cblas_dnrm2(n, b->least, 1);
+    }
+    return 1 / growth;
+}
+
+/* Steps towards the centre for the present shift, and leaves the tables as they are at x. */
+static bool centre(struct barrier *b)
+{
+    if (!build_preconditioner(b))
+        return false;
+    b->descent.pairs = 0;
+    b->descent.scale = fmin(b->descent.scale, 1);
+    for (int step = 0; step < 20 && !gc_effort_expired(b->ascent->effort); step++) {
+        if (!gc_descent_step(&b->descent))
+            return gc_descent_refresh(&b->descent);
+        if (b->descent.promise < 0.02)
+            break;
+    }
+    return true;
+}
+
+/*
+ * The shift alone could fall by most of the gap. It often falls much further if x goes on along the
+ * line through the last two centres.
+ */
+static bool lower_shift(struct barrier *b, double gap)
+{
+    size_t n = b->fronts->n;
+    double *x = b->descent.x, *trend = b->least, from = b->shift, safe = 0.7 * gap;
+    for (size_t i = 0; i < n; i++) {
+        trend[i] = b->fall > 0 ? (x[i] - b->centre[i]) / b->fall : 0;
+        b->centre[i] = x[i];
+    }
+    double fall = fmax(safe, fmin(2 * b->fall, from / 2));
+    const double ahead = 1.3; /* a long step must stay well inside, so a longer one is tested */
+    for (int trial = 0; trial < 20; trial++, fall /= 2) {
+        for (size_t i = 0; i < n; i++)
+            x[i] = b->centre[i] + (fall >= safe ? ahead * fall * trend[i] : 0);
+        if (fall > safe && isnan(factor_at(b, x, from - ahead * fall)))
+            continue;
+        for (size_t i = 0; i < n; i++)
+            x[i] = b->centre[i] + (fall >= safe ? fall * trend[i] : 0);
+        b->shift = from - fall;
+        b->fall = fall;
+        if (gc_descent_refresh(&b->descent))
+            return true;
+    }
+    return false;
+}
+
+/* The gap is only an estimate, so a factor of this cheaper kind has to confirm it. */
+static bool propose_gamma(struct barrier *b, double margin)
+{
+    return isfinite(factor_at(b, b->descent.x, -margin / 4)) &&
+           b->ascent->try_gamma(b->ascent->data, b->g);
+}
+
+static bool propose_witness(struct barrier *b, bool thorough)
+{
+    const struct gc_ascent *ascent = b->ascent;
+    for (size_t i = 0; i < b->fronts->n; i++)
+        b->least[i] /= b->root[i];
+    return ascent->try_witness(ascent->data, b->least, 1) ||
+           (thorough && ascent->try_rows(ascent->data, b->weight));
+}
+
+static bool follow_centres(struct barrier *b, int steps)
+{
+    const struct gc_effort *effort = b->ascent->effort;
+    double next_look = 0.1; /* the share of the shift that the gap must fall below */
+    while (b->steps < steps && !gc_effort_expired(effort) && centre(b)) {
+        double gap = estimate_gap(b);
+        gc_effort_report(effort, "barrier search, step %d, margin %.2e", b->steps, gap - b->shift);
+        for (size_t i = 0; i < b->fronts->n; i++)
+            b->g[i] = b->root[i] * b->root[i];
+        if (gap > b->shift && propose_gamma(b, gap - b->shift))
+            return true;
+        bool thorough = gap < next_look * b->shift;
+        next_look /= thorough ? 30 : 1;
+        if (gap < b->shift && propose_witness(b, thorough))
+            return true;
+        if (gap < 1e-13 || gap < 1e-3 * b->shift || !lower_shift(b, gap))
+            break;
+    }
+    return false;
+}
+
+bool gc_ascend_barrier(double *g, const struct gc_ascent *ascent, const struct gc_fronts *fronts,
+                       int steps)
+{
+    const struct gc_sparse *A = ascent->A;
+    size_t n = A->n, size = fronts->table_size;
+    struct barrier b = {ascent, fronts, {n, evaluate, precondition, &b, .scale = 1}, .g = g};
+    b.factor = gc_reals(3 * size + 4 * n + A->start[n], 0);
+    b.X = b.factor + size;
+    b.laplacian = b.X + size;
+    b.root = b.laplacian + size;
+    b.weight = b.root + n;
+    b.least = b.weight + n;
+    b.centre = b.least + n;
+    b.S = b.centre + n;
+    b.diagonal = gc_workspace(n, sizeof *b.diagonal);
+    for (size_t i = 0; i < n; i++)
+        b.diagonal[i] = fronts->slot[gc_sparse_find(A, i, i)];
+    gc_descent_init(&b.descent);
+    for (b.shift = 1e-3; b.steps < 40 && isnan(factor_at(&b, b.descent.x, b.shift));)
+        b.shift *= 2;
+    b.shift *= 2;
+    bool ended = gc_descent_refresh(&b.descent) && follow_centres(&b, steps);
+    gc_descent_clear(&b.descent);
+    free(b.factor);
+    free(b.diagonal);
+    return ended;
+}

@@ -1,0 +1,157 @@
+#include "solvers/linalg/balance.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/*
+ * Along a breadth-first tree, gives two-way edges one size and one-way edges the size 2^level.
+ * Returns whether there were any of the latter.
+ */
+static bool balance_tree(double *x, const struct gc_sparse *logs, double level)
+{
+    uint32_t *queue = gc_workspace(logs->n, sizeof *queue);
+    bool *seen = gc_workspace(logs->n, sizeof *seen);
+    bool one_way = false;
+    seen[0] = true;
+    x[0] = 0;
+    for (size_t head = 0, count = 1; head < count && count < logs->n; head++) {
+        size_t i = queue[head];
+        for (size_t k = logs->start[i]; k < logs->start[i + 1]; k++) {
+            size_t j = logs->index[k];
+            if (seen[j])
+                continue;
+            size_t back = gc_sparse_find(logs, j, i);
+            x[j] = x[i] + (back == SIZE_MAX ? logs->value[k] - level
+                                            : (logs->value[k] - logs->value[back]) / 2);
+            one_way = one_way || back == SIZE_MAX;
+            seen[j] = true;
+            queue[count++] = (uint32_t)j;
+        }
+    }
+    free(queue);
+    free(seen);
+    return one_way;
+}
+
+/* The logarithms of the entries off the diagonal, after the similarity x. */
+struct sizes {
+    double mean, largest, norm;
+};
+
+static struct sizes measure(const struct gc_sparse *logs, const double *x)
+{
+    double sum = 0, count = 0, largest = -INFINITY, squares = 0; /* in units of the largest */
+    for (size_t i = 0; i < logs->n; i++) {
+        for (size_t k = logs->start[i]; k < logs->start[i + 1]; k++) {
+            if (logs->index[k] == i)
+                continue;
+            double size = logs->value[k] + x[i] - x[logs->index[k]];
+            if (size > largest) {
+                squares *= exp2(2 * (largest - size));
+                largest = size;
+            }
+            squares += exp2f((float)(2 * (size - largest)));
+            sum += size;
+            count++;
+        }
+    }
+    return (struct sizes){sum / count, largest, largest + log2(squares) / 2};
+}
+
+/* Moves each row's largest entry towards its column's, until doubles can hold all their squares. */
+static void balance_largest(double *x, const struct gc_sparse *logs)
+{
+    double *row = gc_reals(2 * logs->n, 0), *column = row + logs->n, largest = INFINITY;
+    for (int sweep = 0; sweep < 300 && largest > 40; sweep++) {
+        for (size_t i = 0; i < 2 * logs->n; i++)
+            row[i] = -INFINITY;
+        for (size_t i = 0; i < logs->n; i++) {
+            for (size_t k = logs->start[i]; k < logs->start[i + 1]; k++) {
+                size_t j = logs->index[k];
+                double size = j == i ? -INFINITY : logs->value[k] + x[i] - x[j];
+                row[i] = size > row[i] ? size : row[i];
+                column[j] = size > column[j] ? size : column[j];
+            }
+        }
+        largest = -INFINITY;
+        for (size_t i = 0; i < logs->n; i++) {
+            x[i] += (column[i] - row[i]) / 3;
+            largest = fmax(largest, row[i]);
+        }
+    }
+    free(row);
+}
+
+/* Whether the entries are moderate, and each row has the product of its column, as in symmetry. */
+static bool is_balanced(const struct gc_sparse *logs)
+{
+    double *excess = gc_reals(logs->n, 0);
+    bool balanced = true;
+    for (size_t i = 0; i < logs->n; i++) {
+        for (size_t k = logs->start[i]; k < logs->start[i + 1]; k++) {
+            excess[i] += logs->value[k];
+            excess[logs->index[k]] -= logs->value[k];
+            balanced = balanced && logs->value[k] < 1;
+        }
+    }
+    for (size_t i = 0; balanced && i < logs->n; i++)
+        balanced = fabs(excess[i]) < 1e-12;
+    free(excess);
+    return balanced;
+}
+
+void gc_balance_logs(double *x, const struct gc_sparse *logs)
+{
+    memset(x, 0, logs->n * sizeof *x);
+    if (is_balanced(logs))
+        return;
+    double *tree = gc_reals(logs->n, 0);
+    struct sizes best = measure(logs, x);
+    /* The second level, the mean that the first leaves, spreads a ring's loop gain evenly. */
+    double level = 0;
+    for (int pass = 0, passes = 1; pass < passes; pass++) {
+        if (balance_tree(tree, logs, level) && (logs->n <= 100 || !gc_sparse_is_full(logs)))
+            passes = 2;
+        struct sizes sizes = measure(logs, tree);
+        level = sizes.mean;
+        if (sizes.norm < best.norm + 1e-6) {
+            best = sizes;
+            memcpy(x, tree, logs->n * sizeof *x);
+        }
+    }
+    if (best.largest > 40)
+        balance_largest(x, logs);
+    free(tree);
+}
+
+void gc_balance(double *g, const struct gc_sparse *A)
+{
+    size_t n = A->n, sweeps = 10 + 20000000 / (A->start[n] + 10000);
+    double *row = gc_reals(3 * n, 0), *column = row + n, *inverse = column + n, step = INFINITY;
+    for (size_t i = 0; i < n; i++)
+        g[i] = inverse[i] = 1;
+    for (size_t sweep = 0; sweep < sweeps && step > 2e-3; sweep++) {
+        memset(row, 0, 2 * n * sizeof *row);
+        for (size_t i = 0; i < n; i++) {
+            double sum = 0;
+            for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
+                size_t j = A->index[k];
+                double square = j == i ? 0 : A->value[k] * A->value[k] * (g[i] * inverse[j]);
+                sum += square;
+                column[j] += square;
+            }
+            row[i] = sum;
+        }
+        /* The full step, to the power 1/2, would oscillate when all rows take it at once. */
+        step = 0;
+        for (size_t i = 0; i < n; i++) {
+            double change = 0.4 * log((column[i] + 1e-20) / (row[i] + 1e-20));
+            change = isfinite(change) ? change : 0;
+            g[i] = fmin(fmax(g[i] * exp(change), 1e-100), 1e100);
+            inverse[i] = 1 / g[i];
+            step = fmax(step, fabs(change));
+        }
+    }
+    free(row);
+}

@@ -1,0 +1,169 @@
+#include "solvers/linalg/cholesky.h"
+
+#include "solvers/linalg/graph.h"
+
+#include <cblas.h>
+#include <lapacke.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Works out everything that follows from c->order. */
+static void lay_out(struct gc_cholesky *c, const struct gc_sparse *A)
+{
+    for (size_t p = 0; p < c->n; p++)
+        c->first[p] = c->place[c->order[p]] = (uint32_t)p;
+    for (size_t i = 0; i < c->n; i++) {
+        for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
+            uint32_t p = c->place[i], q = c->place[A->index[k]];
+            uint32_t row = p > q ? p : q, column = p > q ? q : p;
+            c->first[row] = column < c->first[row] ? column : c->first[row];
+        }
+    }
+    c->products = 0;
+    for (size_t p = 0; p < c->n; p++) { /* for now, start[p] counts the entries above row p */
+        size_t length = p - c->first[p] + 1;
+        c->start[p + 1] = c->start[p] + length;
+        c->products += fmin(0.5 * length * length, c->start[p] - c->start[c->first[p]]);
+    }
+    c->entries = (double)c->start[c->n];
+}
+
+static void lay_out_as_given(struct gc_cholesky *c, const struct gc_sparse *A)
+{
+    for (size_t p = 0; p < c->n; p++)
+        c->order[p] = (uint32_t)p;
+    lay_out(c, A);
+}
+
+void gc_cholesky_plan(struct gc_cholesky *c, const struct gc_sparse *A)
+{
+    size_t n = A->n;
+    *c = (struct gc_cholesky){
+        n, .order = gc_workspace(n, sizeof *c->order), .place = gc_workspace(n, sizeof *c->place),
+        .first = gc_workspace(n, sizeof *c->first), .start = gc_workspace(n + 1, sizeof *c->start)};
+    lay_out_as_given(c, A);
+    double as_given = c->products;
+    if (n > 20 && !gc_sparse_is_full(A)) {
+        gc_narrow_order(c->order, A);
+        lay_out(c, A);
+        if (c->products >= as_given)
+            lay_out_as_given(c, A);
+    }
+    c->full = n > 20 && c->products > (double)n * n * n / 40;
+    for (size_t p = 0; p < n; p++)
+        c->start[p] = c->full ? p * n : c->start[p] - c->first[p];
+}
+
+void gc_cholesky_clear(struct gc_cholesky *c)
+{
+    free(c->order);
+    free(c->place);
+    free(c->first);
+    free(c->start);
+    free(c->L);
+    *c = (struct gc_cholesky){0};
+}
+
+static void assemble(struct gc_cholesky *c, const struct gc_sparse *A, const double *g,
+                     double shift)
+{
+    size_t n = c->n, size = c->full ? n * n : (size_t)c->entries;
+    c->L = c->L ? memset(c->L, 0, size * sizeof *c->L) : gc_reals(size, 0);
+    double *root = gc_reals(2 * n, 1), *inverse = root + n;
+    for (size_t i = 0; g && i < n; i++)
+        inverse[i] = 1 / (root[i] = sqrt(g[i]));
+    for (size_t i = 0; i < n; i++) {
+        size_t p = c->place[i];
+        for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
+            size_t j = A->index[k], q = c->place[j];
+            double term = p == q ? A->value[k] : A->value[k] * (0.5 * root[i] * inverse[j]);
+            c->L[p > q ? c->start[p] + q : c->start[q] + p] += term;
+        }
+        c->L[c->start[p] + p] += shift;
+    }
+    free(root);
+}
+
+/* The product of rows p and q of the factor, over the columns before q. */
+static double overlap(const struct gc_cholesky *c, size_t p, size_t q)
+{
+    size_t from = c->first[p] > c->first[q] ? c->first[p] : c->first[q];
+    return cblas_ddot((int)(q - from), c->L + c->start[p] + from, 1, c->L + c->start[q] + from, 1);
+}
+
+static size_t factor_by_rows(struct gc_cholesky *c)
+{
+    for (size_t p = 0; p < c->n; p++) {
+        double *row = c->L + c->start[p];
+        for (size_t q = c->first[p]; q < p; q++)
+            row[q] = (row[q] - overlap(c, p, q)) / c->L[c->start[q] + q];
+        double pivot = row[p] - overlap(c, p, p);
+        if (!(pivot > 0))
+            return p;
+        row[p] = sqrt(pivot);
+    }
+    return c->n;
+}
+
+bool gc_cholesky_factor(struct gc_cholesky *c, const struct gc_sparse *A, const double *g,
+                        double shift)
+{
+    assemble(c, A, g, shift);
+    if (c->full) { /* by rows and lower is by columns and upper */
+        int failed = LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', (int)c->n, c->L, (int)c->n);
+        size_t reached = failed ? (size_t)failed - 1 : c->n;
+        for (c->pivots = 0; c->pivots < reached && c->L[c->pivots * (c->n + 1)] > 0;)
+            c->pivots++; /* OpenBLAS lets NaN pass */
+    } else {
+        c->pivots = factor_by_rows(c);
+    }
+    return c->pivots == c->n;
+}
+
+/* Solves L'y = x in place, on the first `count` positions. */
+static void substitute_back(const struct gc_cholesky *c, double *x, size_t count)
+{
+    for (size_t p = count; p-- > 0;) {
+        const double *row = c->L + c->start[p];
+        x[p] /= row[p];
+        cblas_daxpy((int)(p - c->first[p]), -x[p], row + c->first[p], 1, x + c->first[p], 1);
+    }
+}
+
+/* Inverse iteration, from a fixed vector without structure. */
+double gc_cholesky_least(const struct gc_cholesky *c, double *v, int steps)
+{
+    int n = (int)c->n;
+    double *x = gc_reals(c->n, 0), growth = 1;
+    for (size_t p = 0; p < c->n; p++)
+        x[p] = 0.3 + sin(1.0 + (double)(p * p % 1009));
+    for (int step = 0; step < steps; step++) {
+        cblas_dscal(n, 1 / cblas_dnrm2(n, x, 1), x, 1);
+        for (size_t p = 0; p < c->n; p++) {
+            const double *row = c->L + c->start[p];
+            int length = (int)(p - c->first[p]);
+            x[p] = (x[p] - cblas_ddot(length, row + c->first[p], 1, x + c->first[p], 1)) / row[p];
+        }
+        substitute_back(c, x, c->n);
+        growth = cblas_dnrm2(n, x, 1);
+    }
+    for (size_t p = 0; v && p < c->n; p++)
+        v[c->order[p]] = x[p] / growth;
+    free(x);
+    return 1 / growth;
+}
+
+/* With l the finished part of the failed row, v = (-L'^-1 l, 1, 0). */
+void gc_cholesky_failure(const struct gc_cholesky *c, double *v)
+{
+    size_t last = c->pivots;
+    double *x = gc_reals(c->n, 0);
+    for (size_t q = c->first[last]; q < last; q++)
+        x[q] = -c->L[c->start[last] + q];
+    substitute_back(c, x, last);
+    x[last] = 1;
+    for (size_t p = 0; p < c->n; p++)
+        v[c->order[p]] = x[p];
+    free(x);
+}

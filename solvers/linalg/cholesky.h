@@ -1,0 +1,32 @@
+/* The floating-point test of sym(G^1/2 A G^-1/2) + shift I, in the verifier's own storage. */
+#ifndef GC_CHOLESKY_H
+#define GC_CHOLESKY_H
+
+#include "solvers/linalg/sparse.h"
+
+/* Row order[p] is eliminated p-th, and its factor row runs from position first[p] to p. */
+struct gc_cholesky {
+    size_t n;
+    uint32_t *order, *place, *first; /* place is the inverse of order */
+    double entries, products;        /* the size of the factor, and the work of finding it */
+    size_t *start;                   /* row p of the factor is L[start[p] + q], for q >= first[p] */
+    double *L;
+    bool full;     /* L is a square array, for LAPACK */
+    size_t pivots; /* how many were positive in the last factorisation */
+};
+
+/* Chooses the order. This allocates nothing of the factor's size. */
+void gc_cholesky_plan(struct gc_cholesky *c, const struct gc_sparse *A);
+void gc_cholesky_clear(struct gc_cholesky *c);
+
+/* Whether the matrix looks positive definite. A NULL g is all ones. */
+bool gc_cholesky_factor(struct gc_cholesky *c, const struct gc_sparse *A, const double *g,
+                        double shift);
+
+/* After a success: an estimate of the least eigenvalue, and of its vector unless v is NULL. */
+double gc_cholesky_least(const struct gc_cholesky *c, double *v, int steps);
+
+/* After a failure: a vector on which the form takes the value of the failed pivot. */
+void gc_cholesky_failure(const struct gc_cholesky *c, double *v);
+
+#endif

@@ -1,0 +1,247 @@
+/*
+ * One linear system decides both ways. Let Ku > 0. If u has negative entries, then their sizes x
+ * have Kx < 0 on their support, since the entries of K off the diagonal are not positive.
+ */
+#include "solvers/linalg/comparison.h"
+
+#include "solvers/linalg/witness.h"
+
+#include <cblas.h>
+#include <lapacke.h>
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <suitesparse/cs.h>
+
+struct system {
+    struct gc_sparse K;
+    double *u, *scratch;
+    const struct gc_effort *effort;
+};
+
+/* Whether x or its parts settle the question; if so the answer is left in u. */
+static enum gc_lead judge(struct system *s, const double *x)
+{
+    size_t n = s->K.n, positive = 0;
+    gc_sparse_multiply(s->scratch, &s->K, x, 1);
+    while (positive < n && x[positive] > 0 && s->scratch[positive] > 0 && isfinite(x[positive]))
+        positive++;
+    if (positive == n) {
+        memcpy(s->u, x, n * sizeof *x);
+        return GC_LEAD_YES;
+    }
+    for (int sign = -1; sign <= 1; sign += 2) {
+        for (size_t i = 0; i < n; i++)
+            s->scratch[i] = isfinite(x[i]) && sign * x[i] > 0 ? sign * x[i] : 0;
+        if (gc_witness_prune(s->scratch, &s->K)) {
+            memcpy(s->u, s->scratch, n * sizeof *x);
+            return GC_LEAD_NO;
+        }
+    }
+    return GC_LEAD_NONE;
+}
+
+static void normalise(double *x, size_t n)
+{
+    cblas_dscal((int)n, 1 / fabs(x[cblas_idamax((int)n, x, 1)]), x, 1);
+}
+
+/* The power method on 2I - K, which soon settles matrices that are far from the boundary. */
+static enum gc_lead iterate_powers(struct system *s, double *x, int steps)
+{
+    for (int step = 0; step < steps; step++) {
+        gc_sparse_multiply(s->scratch, &s->K, x, 1);
+        for (size_t i = 0; i < s->K.n; i++)
+            x[i] = fabs(2 * x[i] - s->scratch[i]) + 1e-30;
+        normalise(x, s->K.n);
+    }
+    return judge(s, x);
+}
+
+/* BiCGSTAB on Kx = 1, from x = 0. */
+static enum gc_lead iterate_krylov(struct system *s, int steps)
+{
+    int n = (int)s->K.n;
+    double *x = gc_reals(6 * s->K.n, 0), *r = x + n, *p = r + n, *v = p + n, *t = v + n,
+           *shadow = t + n;
+    double rho = 1, alpha = 1, omega = 1;
+    for (int i = 0; i < n; i++) {
+        r[i] = 1;
+        shadow[i] = 1 + 0.5 * sin(i);
+    }
+    enum gc_lead lead = GC_LEAD_NONE;
+    for (int step = 1, next_look = 4; step <= steps && !lead && !gc_effort_expired(s->effort);
+         step++) {
+        double previous = rho;
+        rho = cblas_ddot(n, shadow, 1, r, 1);
+        double beta = rho / previous * alpha / omega;
+        for (int i = 0; i < n; i++)
+            p[i] = r[i] + beta * (p[i] - omega * v[i]);
+        gc_sparse_multiply(v, &s->K, p, 1);
+        alpha = rho / cblas_ddot(n, shadow, 1, v, 1);
+        if (!isfinite(alpha))
+            break;
+        cblas_daxpy(n, alpha, p, 1, x, 1);
+        cblas_daxpy(n, -alpha, v, 1, r, 1);
+        gc_sparse_multiply(t, &s->K, r, 1);
+        omega = cblas_ddot(n, t, 1, r, 1) / (cblas_ddot(n, t, 1, t, 1) + 1e-300);
+        cblas_daxpy(n, omega, r, 1, x, 1);
+        cblas_daxpy(n, -omega, t, 1, r, 1);
+        double residual = fabs(r[cblas_idamax(n, r, 1)]);
+        if (residual < 0.25 || step == next_look) {
+            next_look += 4 + step / 4;
+            lead = judge(s, x);
+            if (lead == GC_LEAD_YES && residual > 0.5 && step < steps / 2)
+                lead = GC_LEAD_NONE; /* a smaller residual leaves more slack for rounding */
+            gc_effort_report(s->effort, "linear solve, step %d, residual %.1e", step, residual);
+        }
+        if (residual < 1e-9)
+            break;
+    }
+    free(x);
+    return lead;
+}
+
+/* K by columns, for CXSparse; NULL if its indices would not fit. */
+static cs_di *by_columns(const struct gc_sparse *K)
+{
+    size_t count = K->start[K->n];
+    cs_di *rows =
+        count < INT_MAX / 4 ? cs_di_spalloc((int)K->n, (int)K->n, (int)count, 1, 0) : NULL;
+    if (!rows)
+        return NULL;
+    for (size_t i = 0; i <= K->n; i++)
+        rows->p[i] = (int)K->start[i];
+    memcpy(rows->i, K->index, count * sizeof *rows->i);
+    memcpy(rows->x, K->value, count * sizeof *rows->x);
+    cs_di *columns = cs_di_transpose(rows, 1);
+    cs_di_spfree(rows);
+    return columns;
+}
+
+/* Whether LU with pivots on the diagonal fits: its factors lie within that of K + K'. */
+static bool factor_fits(const cs_di *K, const struct gc_effort *effort)
+{
+    cs_di *transpose = cs_di_transpose(K, 1), *sum = cs_di_add(K, transpose, 1, 1);
+    cs_dis *symbolic = cs_di_schol(1, sum);
+    double products = 0, entries = 0;
+    for (int j = 0; symbolic && j < K->n; j++) {
+        double count = (unsigned)symbolic->cp[j + 1] - (unsigned)symbolic->cp[j];
+        entries += count;
+        products += count * count;
+    }
+    bool fits = symbolic && products < 1e10 && 60 * entries < effort->bytes;
+    cs_di_sfree(symbolic);
+    cs_di_spfree(sum);
+    cs_di_spfree(transpose);
+    return fits;
+}
+
+/* Inverse iteration from the vector of ones, on a sparse factor. */
+static enum gc_lead solve_directly(struct system *s, double *x)
+{
+    int n = (int)s->K.n;
+    cs_di *K = by_columns(&s->K);
+    cs_dis *symbolic = K && (n <= 200 || factor_fits(K, s->effort)) ? cs_di_sqr(1, K, 0) : NULL;
+    cs_din *factors = symbolic ? cs_di_lu(K, symbolic, 1e-12) : NULL;
+    enum gc_lead lead = GC_LEAD_NONE;
+    for (int i = 0; factors && i < n; i++)
+        x[i] = 1;
+    for (int step = 0; factors && step < 6 && !lead; step++) {
+        cs_di_ipvec(factors->pinv, x, s->scratch, n);
+        cs_di_lsolve(factors->L, s->scratch);
+        cs_di_usolve(factors->U, s->scratch);
+        cs_di_ipvec(symbolic->q, s->scratch, x, n);
+        double growth = fabs(x[cblas_idamax(n, x, 1)]);
+        normalise(x, s->K.n);
+        if (step > 0 || growth < 1e6) /* else a second step spreads the slack more evenly */
+            lead = judge(s, x);
+    }
+    cs_di_nfree(factors);
+    cs_di_sfree(symbolic);
+    cs_di_spfree(K);
+    return lead;
+}
+
+/* K is scaled to a unit diagonal, which keeps the sign of each entry of Ku. */
+static void compare(struct gc_sparse *K, const struct gc_sparse *A, bool transposed)
+{
+    if (transposed) {
+        gc_sparse_transpose(K, A);
+    } else {
+        gc_sparse_init(K, A->n, A->start[A->n]);
+        memcpy(K->start, A->start, (A->n + 1) * sizeof *A->start);
+        memcpy(K->index, A->index, A->start[A->n] * sizeof *A->index);
+        memcpy(K->value, A->value, A->start[A->n] * sizeof *A->value);
+    }
+    for (size_t i = 0; i < K->n; i++) {
+        double scale = 1 / K->value[gc_sparse_find(K, i, i)];
+        for (size_t k = K->start[i]; k < K->start[i + 1]; k++)
+            K->value[k] = K->index[k] == i ? 1 : -fabs(K->value[k] * scale);
+    }
+}
+
+enum gc_lead gc_comparison_solve(double *u, const struct gc_sparse *A, bool transposed,
+                                 const struct gc_effort *effort)
+{
+    struct system s = {.u = u, .scratch = gc_reals(A->n, 0), .effort = effort};
+    compare(&s.K, A, transposed);
+    double *x = gc_reals(A->n, 1);
+    bool small = A->n <= 200;
+    enum gc_lead lead = iterate_powers(&s, x, 4);
+    if (lead == GC_LEAD_YES) /* perhaps with little slack; a solve gives more */
+        lead = GC_LEAD_NONE;
+    if (!lead && !small)
+        lead = iterate_krylov(&s, 300);
+    if (!lead)
+        lead = solve_directly(&s, x);
+    if (!lead && !small)
+        lead = iterate_krylov(&s, 5000);
+    for (int round = 0; round < 10 && !lead && !gc_effort_expired(effort); round++)
+        lead = iterate_powers(&s, x, 50);
+    for (size_t i = 0; !lead && i < A->n; i++)
+        u[i] = x[i];
+    free(x);
+    free(s.scratch);
+    gc_sparse_clear(&s.K);
+    return lead;
+}
+
+double gc_dominance_slack(const struct gc_sparse *A, const double *g, const double *u)
+{
+    double *diagonal = gc_reals(2 * A->n, 0), *rest = diagonal + A->n, slack = INFINITY;
+    for (size_t i = 0; i < A->n; i++) {
+        for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
+            size_t j = A->index[k];
+            double term = (g ? g[i] : 1) * A->value[k];
+            if (j == i) {
+                diagonal[i] = 2 * term * u[i];
+            } else {
+                rest[i] += fabs(term) * u[j];
+                rest[j] += fabs(term) * u[i];
+            }
+        }
+    }
+    for (size_t i = 0; i < A->n; i++)
+        slack = fmin(slack, diagonal[i] > 0 && isfinite(rest[i]) ? 1 - rest[i] / diagonal[i] : -1);
+    free(diagonal);
+    return slack;
+}
+
+bool gc_spread_solve(double *s, const struct gc_sparse *F, const double *g, const double *r)
+{
+    size_t n = F->n;
+    double *M = gc_reals(n * n, 0);
+    for (size_t i = 0; i < n; i++) {
+        s[i] = 1;
+        M[i * n + i] += r[i];
+        for (size_t k = F->start[i]; k < F->start[i + 1]; k++) {
+            M[i * n + F->index[k]] -= g[i] * F->value[k] / 2;
+            M[F->index[k] * n + i] -= g[i] * F->value[k] / 2;
+        }
+    }
+    bool definite = LAPACKE_dposv(LAPACK_COL_MAJOR, 'U', (int)n, 1, M, (int)n, s, (int)n) == 0;
+    free(M);
+    return definite;
+}

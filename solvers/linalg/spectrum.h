@@ -1,0 +1,16 @@
+/* Eigenvalues, for pictures and estimates. */
+#ifndef GC_SPECTRUM_H
+#define GC_SPECTRUM_H
+
+#include "solvers/linalg/sparse.h"
+
+/*
+ * Writes eigenvalues to arrays of A->n entries, and returns their number: all for a small matrix,
+ * and otherwise rough values of a few of the largest, perhaps of none.
+ */
+size_t gc_spectrum(double *real, double *imaginary, const struct gc_sparse *A);
+
+/* The largest eigenvalue of a symmetric matrix, or NAN. */
+double gc_top_eigenvalue(const struct gc_sparse *A);
+
+#endif

@@ -1,0 +1,185 @@
+#include "solvers/sdp/optimum.h"
+
+#include "solvers/linalg/witness.h"
+#include "solvers/sdp/sdp.h"
+
+#include <arpack.h>
+#include <lapacke.h>
+#include <math.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+double gc_leftmost_eigenvalue(const struct gc_sparse *A, double precision,
+                              const struct gc_effort *effort)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* ARPACK keeps state between calls */
+    enum { BASIS = 16, WORK = 3 * BASIS * BASIS + 6 * BASIS };
+    a_int n = (a_int)A->n, request = 0, status = 1, settings[11] = {1, 0, 300, 1, 0, 0, 1},
+          where[14];
+    double *start = gc_reals(A->n, 1), *basis = gc_reals(A->n * BASIS, 0),
+           *vectors = gc_reals(3 * A->n, 0);
+    double work[WORK], value = NAN;
+    for (size_t i = 0; i < A->n; i++)
+        start[i] += 1e-9 * sin((double)i);
+    pthread_mutex_lock(&lock);
+    do {
+        dnaupd_c(&request, "I", n, "SR", 1, precision, start, BASIS, basis, n, settings, where,
+                 vectors, work, WORK, &status);
+        if (abs(request) == 1)
+            gc_sparse_multiply(vectors + where[1] - 1, A, vectors + where[0] - 1, 1);
+    } while (abs(request) == 1 && !gc_effort_expired(effort));
+    pthread_mutex_unlock(&lock);
+    for (int k = 0; request == 99 && status == 0 && k < BASIS; k++)
+        value = fmin(value, work[where[5] - 1 + k]); /* the real parts of the Ritz values */
+    free(start);
+    free(basis);
+    free(vectors);
+    return value;
+}
+
+/* For these, the best margin is the leftmost eigenvalue. */
+static bool is_symmetric_or_cooperative(const struct gc_sparse *A)
+{
+    bool symmetric = true, cooperative = true;
+    for (size_t i = 0; i < A->n && (symmetric || cooperative); i++) {
+        for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
+            size_t mirror = symmetric ? gc_sparse_find(A, A->index[k], i) : SIZE_MAX;
+            symmetric = mirror != SIZE_MAX &&
+                        fabs(A->value[mirror] - A->value[k]) <= 1e-9 * fabs(A->value[k]);
+            cooperative = cooperative && (A->index[k] == i || A->value[k] <= 0);
+        }
+    }
+    return symmetric || cooperative;
+}
+
+/* S = G^1/2 A G^-1/2 - shift I. */
+static void transform(struct gc_sparse *S, const struct gc_sparse *A, const double *g, double shift)
+{
+    for (size_t i = 0; i < A->n; i++) {
+        for (size_t k = A->start[i]; k < A->start[i + 1]; k++)
+            S->value[k] =
+                A->value[k] * sqrt(g[i] / g[A->index[k]]) - (A->index[k] == i ? shift : 0);
+    }
+}
+
+/* The margin of g. S is scratch space. */
+static double margin_of(struct gc_sparse *S, const struct gc_sparse *A, const double *g)
+{
+    size_t n = A->n;
+    transform(S, A, g, 0);
+    double *M = gc_sparse_to_dense(S), *eigenvalues = gc_reals(n, 0);
+    for (size_t j = 0; j < n; j++) {
+        for (size_t i = j + 1; i < n; i++)
+            M[i + j * n] = (M[i + j * n] + M[j + i * n]) / 2;
+    }
+    double least = LAPACKE_dsyevd(LAPACK_COL_MAJOR, 'N', 'L', (int)n, M, (int)n, eigenvalues)
+                       ? NAN
+                       : eigenvalues[0];
+    free(M);
+    free(eigenvalues);
+    return least;
+}
+
+/* One solve, of G^1/2 A G^-1/2 - shift I for the best g so far. */
+struct round {
+    const struct gc_sparse *A;
+    struct gc_optimum *best;
+    struct gc_sparse scratch;
+    double shift, precision, noise;
+    double *g, *trial; /* as at the start of the round; and times the iterate's */
+    double guess;      /* of the best margin */
+    bool finished;
+};
+
+static void try_iterate(struct round *round, const struct gc_iterate *iterate)
+{
+    struct gc_optimum *best = round->best;
+    size_t n = round->A->n;
+    for (size_t i = 0; i < n; i++)
+        round->trial[i] = round->g[i] * fmax(iterate->g[i], 1e-6);
+    double margin = margin_of(&round->scratch, round->A, round->trial);
+    if (margin > best->margin) {
+        best->margin = margin;
+        memcpy(best->g, round->trial, n * sizeof *best->g);
+    }
+    best->slack = fmax(round->precision * fabs(best->margin), round->noise);
+}
+
+static bool closes_bracket(struct round *round, const struct gc_iterate *iterate)
+{
+    struct gc_optimum *best = round->best;
+    size_t n = round->A->n;
+    transform(&round->scratch, round->A, round->g, best->margin + best->slack);
+    best->V = gc_witness_extract(&best->rank, &round->scratch, iterate->X);
+    for (size_t k = 0; best->V && k < n * best->rank; k++)
+        best->V[k] /= sqrt(round->g[k % n]);
+    return best->V;
+}
+
+/*
+ * The program weighs the margin t by I rather than by the iterate's G, so its G is off by about
+ * t times how far that G is from I. A round ends when the gap is down to that.
+ */
+static bool watch(void *data, const struct gc_iterate *iterate)
+{
+    struct round *round = data;
+    struct gc_optimum *best = round->best;
+    size_t n = round->A->n;
+    double weight = 0, gap = iterate->bound - iterate->t;
+    for (size_t i = 0; i < n; i++)
+        weight += iterate->g[i] * iterate->X[i * (n + 1)];
+    round->guess = round->shift + iterate->t / weight;
+    bool spent = gap < (iterate->t > 0 ? 0.3 : 1.3) * fabs(iterate->t) || gap < best->slack / 100;
+    if (spent || gap < 100 * best->slack) {
+        try_iterate(round, iterate);
+        round->finished = gap < 100 * best->slack && closes_bracket(round, iterate);
+        spent = spent && (gap < 4 * fabs(round->guess - best->margin) || gap < best->slack / 100 ||
+                          iterate->t < 0);
+    }
+    return spent || round->finished;
+}
+
+/* Dinkelbach's iteration: shift to about the best margin, solve, rescale by the new G, and repeat.
+ */
+static void refine(struct round *round, struct gc_sdp *sdp, struct gc_sparse *S, double ceiling)
+{
+    struct gc_optimum *best = round->best;
+    round->guess = best->margin = margin_of(S, round->A, best->g);
+    for (int count = 0; count < 30 && best->margin < ceiling && !gc_effort_expired(sdp->effort);
+         count++) {
+        double before = best->margin;
+        round->shift = before + 0.9 * fmax(round->guess - before, 0);
+        memcpy(round->g, best->g, S->n * sizeof *round->g);
+        transform(S, round->A, round->g, round->shift);
+        gc_sdp_solve(sdp);
+        if (round->finished ||
+            (best->margin - before < best->slack / 10 && round->shift - before < best->slack) ||
+            !isfinite(best->margin))
+            break;
+        if (best->margin == before)
+            round->guess = before;
+    }
+}
+
+struct gc_optimum gc_best_margin(const struct gc_sparse *A, double precision, double ceiling,
+                                 const struct gc_effort *effort)
+{
+    size_t n = A->n;
+    struct gc_optimum best = {NAN, gc_reals(n, 1), .slack = 1e-300};
+    struct gc_sparse S = {n, A->start, A->index, NULL};
+    struct round round = {A, &best, S, .precision = precision,
+                          .noise = 1e-15 * gc_sparse_largest(A)};
+    struct gc_sdp sdp = {&S, NULL, watch, &round, effort};
+    if (n > 30 && is_symmetric_or_cooperative(A)) {
+        best.margin = gc_leftmost_eigenvalue(A, precision / 100, effort);
+    } else if ((n <= 300 || gc_sparse_is_full(A)) && gc_sdp_bytes(&sdp) < effort->bytes) {
+        S.value = gc_reals(2 * (A->start[n] + n), 0);
+        round.scratch.value = S.value + A->start[n];
+        round.g = round.scratch.value + A->start[n];
+        round.trial = round.g + n;
+        refine(&round, &sdp, &S, ceiling);
+        free(S.value);
+    }
+    return best;
+}

@@ -1,0 +1,26 @@
+/* The best margin that any G gives: the greatest least eigenvalue of sym(G^1/2 A G^-1/2). */
+#ifndef GC_OPTIMUM_H
+#define GC_OPTIMUM_H
+
+#include "solvers/linalg/sparse.h"
+
+struct gc_optimum {
+    double margin; /* that g attains; NAN where no method suits, as for most large sparse A */
+    double *g;
+    double *V; /* NULL, or a witness for A - (margin + slack) I, of n rows and `rank` columns */
+    size_t rank;
+    double slack;
+};
+
+/*
+ * For a balanced, strongly connected A with all its diagonal stored, to the relative `precision`.
+ * Stops early once the margin is above `ceiling`. The caller frees g and V.
+ */
+struct gc_optimum gc_best_margin(const struct gc_sparse *A, double precision, double ceiling,
+                                 const struct gc_effort *effort);
+
+/* The least real part of an eigenvalue of A, by ARPACK; NAN if that does not converge. */
+double gc_leftmost_eigenvalue(const struct gc_sparse *A, double precision,
+                              const struct gc_effort *effort);
+
+#endif
