@@ -1,5 +1,7 @@
 #include "audit.h"
 
+#include "theorem.h"
+
 #include <string.h>
 
 static bool rate_at_most(const struct gc_vector *a, const struct gc_vector *b)
@@ -46,10 +48,10 @@ static bool refutation_settles(struct gc_check *check, const struct gc_certifica
     const struct gc_claim *claim = &certificate->claim;
     if (question->tags)
         return gc_fail(&check->why, "a refutation of %s neither proves nor rules out a conclusion",
-                       claim->condition->name);
+                       gc_claim_name(claim).text);
     if (!gc_condition_implies(asked, claim->condition))
-        return gc_fail(&check->why, "it refutes %s, which leaves %s open", claim->condition->name,
-                       asked->name);
+        return gc_fail(&check->why, "it refutes %s, which leaves %s open",
+                       gc_claim_name(claim).text, asked->name);
     return (rate_at_most(&claim->rate, &question->rate) &&
             tolerance_at_most(check, &claim->tolerance, &question->tolerance,
                               &certificate->network.W)) ||
@@ -60,13 +62,20 @@ static bool refutation_settles(struct gc_check *check, const struct gc_certifica
 static bool settles(struct gc_check *check, const struct gc_certificate *certificate,
                     const struct gc_question *question)
 {
-    if (!question->condition && !question->tags && !question->rate.n && !question->tolerance.kind)
-        return true;
     const struct gc_condition *asked =
         gc_condition_find(question->condition, &certificate->network, &check->why);
-    bool ok = asked && (certificate->claim.outcome == GC_FAILS
-                            ? refutation_settles(check, certificate, question, asked)
-                            : proof_settles(check, certificate, question, asked));
+    bool fails = certificate->claim.outcome == GC_FAILS;
+    bool named = question->condition || question->tags;
+    bool quantified = question->rate.n || question->tolerance.kind;
+    /* A gate that names no claim asks for stability, where the default condition gives it. */
+    bool gate = !named && (question->network || quantified) && asked &&
+                (gc_tags_closure(asked->tags) & GC_BIT(GC_ASYMPTOTIC));
+    if (!named && !quantified && !gate)
+        return true;
+    struct gc_question whole = *question;
+    whole.tags |= gate ? GC_BIT(GC_ASYMPTOTIC) : 0;
+    bool ok = asked && (fails ? refutation_settles(check, certificate, question, asked)
+                              : proof_settles(check, certificate, &whole, asked));
     return ok || gc_fail(&check->why, "the certificate does not settle the question: %s",
                          check->why.text);
 }

@@ -129,6 +129,8 @@ int main(int argc, char **argv)
         struct gc_theorem theorem;
         gc_theorem_state(&theorem, &run.certificate);
         printf("%s: %s\n", gc_verdict_name(verdict), theorem.headline.text);
+        if (run.question.network)
+            printf("  %-11s %s\n", "compared", "the certificate is about the network of --network");
         gc_theorem_print(stdout, &theorem);
     } else {
         fprintf(verdict == GC_ERROR ? stderr : stdout, "%s: %s\n", gc_verdict_name(verdict),

@@ -89,7 +89,7 @@ struct gc_number_text {
 /* Writes x exactly, and equal numbers alike. Returns the length, or 0 past the parser's limits. */
 size_t gc_number_format(struct gc_number_text *out, const struct gc_number *x);
 
-/* x for a message: its exact text, or a placeholder where that would fill a line. */
+/* x for a message: a decimal or a short fraction if that is exact, and otherwise ≈ a decimal. */
 struct gc_number_brief {
     char text[72];
 };

@@ -214,12 +214,28 @@ size_t gc_number_format(struct gc_number_text *out, const struct gc_number *x)
     return (size_t)(end - out->text);
 }
 
+/* Whether the text, read back, is x. */
+static bool denotes(const char *text, const struct gc_number *x)
+{
+    struct gc_number read = {0};
+    bool same = !gc_number_parse(&read, text, strlen(text)) && gc_number_compare(&read, x) == 0;
+    gc_number_clear(&read);
+    return same;
+}
+
 struct gc_number_brief gc_number_brief(const struct gc_number *x)
 {
-    struct gc_number_brief brief = {"(a long number)"};
-    struct gc_number_text full;
-    size_t length = gc_number_format(&full, x);
-    if (length > 0 && length < sizeof brief.text)
-        memcpy(brief.text, full.text, length + 1);
+    struct gc_number_brief brief;
+    mpq_t exact;
+    mpf_t near;
+    mpq_init(exact);
+    mpf_init2(near, 256);
+    gc_number_get_mpq(exact, x);
+    mpf_set_q(near, exact);
+    gmp_snprintf(brief.text, sizeof brief.text, "%.30Fg", near);
+    if (!denotes(brief.text, x) && gmp_snprintf(brief.text, sizeof brief.text, "%Qd", exact) > 15)
+        gmp_snprintf(brief.text, sizeof brief.text, "≈%.17Fg", near);
+    mpq_clear(exact);
+    mpf_clear(near);
     return brief;
 }

@@ -1,5 +1,7 @@
 #include "theorem.h"
 
+#include <string.h>
+
 const char *const gc_heading_names[] = {"equation",   "assuming", "condition",
                                         "conclusion", "transfer", NULL};
 
@@ -112,14 +114,17 @@ static void state_condition(struct gc_theorem *theorem, const struct gc_certific
     const struct gc_network *network = &certificate->network;
     struct gc_reason *line = add(theorem, GC_CONDITION);
     bool fails = claim->outcome == GC_FAILS;
-    gc_say(line, "%s%s", fails ? "it is false that " : "", claim->condition->statement);
+    bool tolerant = claim->tolerance.kind != GC_RIGID;
+    gc_say(line, "%s%s%s",
+           !tolerant ? ""
+           : fails   ? "for at least one W within the tolerance, "
+                     : "for each W within the tolerance, ",
+           fails ? "it is false that " : "", claim->condition->statement);
     if (claim->rate.n)
         gc_say(line, "%s, with A - %s %s in place of A", line->text,
                gc_number_brief(claim->rate.at).text, network->model == GC_LOCAL_FIELD ? "C" : "T");
     if (network->model == GC_DISCRETE && network->activation >= GC_GELU)
         gc_say(line, "%s, with I in place of a", line->text);
-    if (claim->tolerance.kind != GC_RIGID)
-        gc_say(line, "%s, for each W within the tolerance", line->text);
     if (claim->outcome == GC_GAMMA_HOLDS)
         gc_say(line, "%s; the given multiplier does", line->text);
     if (certificate->proof.via)
@@ -153,6 +158,36 @@ const char *gc_theorem_transfer(const struct gc_certificate *certificate)
     return gc_model_names[network->model == GC_LOCAL_FIELD ? GC_STATIC : GC_LOCAL_FIELD];
 }
 
+const char *gc_model_time(enum gc_model model)
+{
+    return model == GC_DISCRETE ? "discrete time" : "continuous time";
+}
+
+struct gc_reason gc_claim_name(const struct gc_claim *claim)
+{
+    struct gc_reason name;
+    const struct gc_tolerance *tolerance = &claim->tolerance;
+    const char *condition = claim->condition->name;
+    bool property = strcmp(condition, "contraction") == 0 || strcmp(condition, "convergence") == 0;
+    gc_say(&name, property ? "the %s test" : "%s", condition);
+    if (claim->every_gain)
+        gc_say(&name, "%s at every gain", name.text);
+    if (claim->rate.n)
+        gc_say(&name, "%s at rate %s", name.text, gc_number_brief(claim->rate.at).text);
+    bool relative = tolerance->kind == GC_RELATIVE;
+    struct gc_number size = gc_number_of(false, relative ? 100 : 1, 0, 0);
+    gc_number_multiply(&size, &size, &tolerance->size);
+    if (tolerance->kind == GC_BOUNDS)
+        gc_say(&name, "%s with the listed tolerances", name.text);
+    else if (tolerance->kind != GC_RIGID)
+        gc_say(&name, "%s with tolerance %s%s", name.text, gc_number_brief(&size).text,
+               relative                        ? "%"
+               : tolerance->kind == GC_NONZERO ? " on nonzero weights"
+                                               : "");
+    gc_number_clear(&size);
+    return name;
+}
+
 void gc_theorem_state(struct gc_theorem *out, const struct gc_certificate *certificate)
 {
     const struct gc_claim *claim = &certificate->claim;
@@ -160,13 +195,9 @@ void gc_theorem_state(struct gc_theorem *out, const struct gc_certificate *certi
     bool fails = claim->outcome == GC_FAILS;
     out->count = 0;
     out->tags = fails ? 0 : claim->condition->tags;
-    gc_say(&out->headline, "%s %s for this %s network of %zu neuron%s%s%s", claim->condition->name,
-           fails ? "cannot hold" : "holds", gc_model_names[network->model], network->W.rows,
-           network->W.rows == 1 ? "" : "s", claim->every_gain ? ", at every gain" : "",
-           claim->tolerance.kind ? ", with the tolerance below" : "");
-    if (claim->rate.n)
-        gc_say(&out->headline, "%s, at rate %s", out->headline.text,
-               gc_number_brief(claim->rate.at).text);
+    gc_say(&out->headline, "%s %s for this %s network of %zu neuron%s, in %s",
+           gc_claim_name(claim).text, fails ? "fails" : "holds", gc_model_names[network->model],
+           network->W.rows, network->W.rows == 1 ? "" : "s", gc_model_time(network->model));
     gc_say(add(out, GC_EQUATION), "%s", equations[network->model]);
     state_assumptions(out, certificate);
     state_condition(out, certificate);

@@ -17,6 +17,12 @@ struct gc_theorem {
     } line[20];
 };
 
+/* The whole claim, such as "P1 at rate 0.1 with tolerance 5%" or "the contraction test". */
+struct gc_reason gc_claim_name(const struct gc_claim *claim);
+
+/* "continuous time" or "discrete time". */
+const char *gc_model_time(enum gc_model model);
+
 /* Only for a certificate that gc_verify found proved or refuted. */
 void gc_theorem_state(struct gc_theorem *out, const struct gc_certificate *certificate);
 void gc_theorem_print(FILE *file, const struct gc_theorem *theorem);

@@ -1,6 +1,7 @@
 /* From a certificate to a verdict: which checks each kind of claim needs. */
 #include "build.h"
 #include "check.h"
+#include "theorem.h"
 
 /* The parts of a proof, as bits; the lists come first. */
 enum { CYCLE = GC_LIST_COUNT, SHIFT, BLOCKS, TRANSPOSED, VECTORS };
@@ -257,8 +258,8 @@ enum gc_verdict gc_verify(struct gc_check *check, const struct gc_certificate *c
     }
     if (claim->outcome == GC_GAMMA_FAILS) {
         check->counterexample = true;
-        gc_fail(&check->why, "the given multiplier is no proof of %s: %s", claim->condition->name,
-                check->why.text);
+        gc_fail(&check->why, "the given multiplier is no proof of %s: %s",
+                gc_claim_name(claim).text, check->why.text);
         return GC_REJECTED;
     }
     return claim->outcome == GC_FAILS ? GC_REFUTED : GC_PROVED;

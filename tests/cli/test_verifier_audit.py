@@ -71,6 +71,37 @@ class WhichNetwork(Audit):
             self.first(self.PROOF, "--network", path, expect=ERROR)
 
 
+class DefaultOfAGate(Audit):
+    def gate(self, weights, claim, proof, net, answers):
+        self.write("n.txt", network(weights, net))
+        self.assert_answers(certificate(weights, claim, proof, net), answers)
+
+    def test_a_proof_must_conclude_stability(self):
+        self.gate("2", "C5 holds", ONE, "local-field leaky-relu 1", {
+            "": PROVED, "--network n.txt": REJECTED, "--tolerance 0": REJECTED,
+            "--network n.txt --condition C5": PROVED,
+            "--network n.txt --require at-most-one-equilibrium": PROVED})
+        self.gate("2", "H holds", "block minors 1", "static sat", {"--network n.txt": REJECTED})
+        self.gate("1", "E1 holds", "multiplier 1", "static tanh", {"--network n.txt": PROVED})
+
+    def test_unless_no_condition_gives_it(self):
+        self.gate("0", "C4 holds", ONE, "static declared; alpha 1", {"--network n.txt": PROVED})
+        self.gate("-1", "lotka-volterra holds", ONE, "lotka-volterra none",
+                  {"--network n.txt": PROVED})
+
+    def test_a_refutation_must_refute_the_default_condition(self):
+        for weight, claim, proof, code in (("2", "P1 fails", "vector 1 1:1", REFUTED),
+                                           ("2", "C4 fails", "vector 1 1:1", REFUTED),
+                                           ("0.5", "D5 fails", "vector 1 1:1", REJECTED),
+                                           ("0.6", "P1 fails; rate 0.5", "vector 1 1:1", REJECTED)):
+            self.gate(weight, claim, proof, "static tanh", {"": REFUTED, "--network n.txt": code})
+
+    def test_the_comparison_is_reported(self):
+        path = self.write("same.cert", HOLDS["exact"])
+        self.assertIn("compared", self.first(HOLDS["exact"], "--network", path).stdout)
+        self.assertNotIn("compared", self.first(HOLDS["exact"]).stdout)
+
+
 class WhichClaim(Audit):
     def test_c5_passes_no_gate_for_stability(self):
         self.assert_answers(certificate("3", "C5 holds", ONE, "static leaky-relu 0.5"), {

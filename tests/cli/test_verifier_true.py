@@ -54,8 +54,32 @@ class TrueCertificates(BothVerifiers):
 class WhatIsPrinted(BothVerifiers):
     def test_a_refutation_does_not_say_unstable(self):
         words = self.first(FAILS["diagonal"]).stdout
-        self.assertRegex(words, "^refuted: P1 cannot hold")
+        self.assertRegex(words, "^refuted: P1 fails")
         self.assertNotIn("stable", words)
+
+    def test_the_headline_names_the_whole_claim_and_the_time(self):
+        for text, headline in (
+                (FAILS["rate"], "refuted: P1 at rate 0.5 fails .* in continuous time"),
+                (FAILS["tolerance"], "refuted: P1 with tolerance 100% fails"),
+                (HOLDS["relative tolerance"], "proved: P1 with tolerance 50% holds"),
+                (HOLDS["discrete"], "proved: the contraction test holds .* in discrete time"),
+                (certificate("0 1; -1 0", "convergence fails", "cycle 1 2", "static sat"),
+                 "refuted: the convergence test fails"),
+                (certificate("1", "P1 gamma-fails; rate 0.5", "multiplier 0"),
+                 "rejected: the given multiplier is no proof of P1 at rate 0.5")):
+            self.assertRegex(self.first(text).stdout, "^" + headline)
+
+    def test_a_tolerance_is_refuted_by_one_matrix(self):
+        words = self.first(FAILS["tolerance"]).stdout
+        self.assertIn("at least one W", words)
+        self.assertNotIn("each W", words)
+
+    def test_numbers_are_shown_as_decimals(self):
+        for gain, shown in (("0x13333333333333p-54", "≈0.29999999999999999"), ("0x1p-2", "0.25"),
+                            ("1/3", "1/3"), ("0." + "6" * 200, "≈0.66666666666666667"),
+                            ("1e-400", "1e-400")):
+            text = certificate("0", "P1 holds", "block exact 1; gamma 1", f"static tanh; gain {gain}")
+            self.assertIn(f"gain k = {shown};", self.first(text, expect=PROVED).stdout)
 
     def test_only_what_follows_is_concluded(self):
         for name, said, unsaid in (
