@@ -1,7 +1,8 @@
 /* What a verified certificate shows, in the user's terms: a multiplier, or the neurons to blame. */
 #include "certify/handle.h"
 
-#include "certify/search/pieces.h"
+#include "certify/search/common/proof.h"
+#include "certify/search/given/given.h"
 #include "verify/build.h"
 
 #include <math.h>

@@ -3,7 +3,7 @@
 #define GC_HANDLE_H
 
 #include "certify/gammacert.h"
-#include "certify/search/search.h"
+#include "certify/search/prove.h"
 #include "formats/read.h"
 #include "formats/write/json.h"
 #include "verify/audit.h"

@@ -1,7 +1,7 @@
 /* The public functions. */
 #include "certify/handle.h"
 
-#include "certify/search/pieces.h"
+#include "certify/search/common/proof.h"
 #include "formats/read/reading.h"
 #include "formats/real.h"
 #include "formats/write/certificate.h"

@@ -1,6 +1,6 @@
 #include "certify/commands/command.h"
 
-#include "certify/search/margin.h"
+#include "certify/search/margins/margins.h"
 #include "formats/real.h"
 #include "formats/write/certificate.h"
 #include "formats/write/output.h"

@@ -1,6 +1,6 @@
 #include "certify/report/report.h"
 
-#include "certify/search/pieces.h"
+#include "certify/search/common/proof.h"
 #include "formats/real.h"
 #include "formats/write/heatmap.h"
 #include "formats/write/output.h"

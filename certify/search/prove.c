@@ -1,16 +1,12 @@
 /* From a claim to a verified certificate: which search each kind of claim needs. */
-#include "certify/search/pieces.h"
+#include "certify/search/prove.h"
 
+#include "certify/search/common/proof.h"
+#include "certify/search/given/given.h"
+#include "certify/search/paper/paper.h"
+#include "certify/search/pencil/pencil.h"
+#include "certify/search/stages.h"
 #include "verify/build.h"
-
-#include <math.h>
-
-void gc_search_clear(struct gc_search *search)
-{
-    gc_vector_clear(&search->hint);
-    gc_proof_clear(&search->shared_proof);
-    search->shared_verdict = GC_ERROR;
-}
 
 static enum gc_verdict search_shared(struct gc_search *search, struct gc_proof *out,
                                      const struct gc_matrix *B)
@@ -123,36 +119,6 @@ static enum gc_verdict search_with_twins(struct gc_search *search,
     }
     search->skip_elimination = false;
     return verdict;
-}
-
-enum gc_verdict gc_submit(struct gc_search *search, struct gc_certificate *certificate,
-                          enum gc_verdict proposed)
-{
-    if (proposed == GC_UNDECIDED && gc_effort_expired(&search->effort))
-        gc_fail(&search->why, "the time limit was reached");
-    if (proposed != GC_PROVED && proposed != GC_REFUTED)
-        return proposed;
-    if (proposed == GC_REFUTED)
-        certificate->claim.outcome = GC_FAILS;
-    gc_effort_report(&search->effort, "checking the proof exactly");
-    struct gc_check check = search->limits;
-    if (gc_verify(&check, certificate) == proposed)
-        return proposed;
-    gc_fail(&search->why, "%s%s",
-            check.over_limit ? "" : "the verifier refused the candidate: ", check.why.text);
-    return GC_UNDECIDED;
-}
-
-enum gc_verdict gc_begin(struct gc_search *search, struct gc_certificate *certificate,
-                         enum gc_outcome outcome)
-{
-    gc_proof_clear(&certificate->proof);
-    gc_vector_clear(&certificate->claim.constant);
-    certificate->claim.outcome = outcome;
-    search->margin = INFINITY;
-    return gc_claim_validate(&certificate->claim, &certificate->network, &search->why)
-               ? GC_UNDECIDED
-               : GC_ERROR;
 }
 
 enum gc_verdict gc_propose(struct gc_search *search, struct gc_certificate *certificate)

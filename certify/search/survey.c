@@ -1,6 +1,7 @@
 #include "certify/search/survey.h"
 
-#include "certify/search/pieces.h"
+#include "certify/search/common/proof.h"
+#include "certify/search/prove.h"
 
 #include <stdlib.h>
 

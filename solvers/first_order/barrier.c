@@ -14,8 +14,8 @@
 
 struct barrier {
     const struct gc_ascent *ascent;
-    const struct gc_fronts *fronts;
-    struct gc_descent descent;
+    const struct gc_supernodal *supernodal;
+    struct gc_lbfgs lbfgs;
     double shift, fall;     /* s, and how far it last fell */
     double *centre;         /* x before that */
     int steps;              /* the factors so far */
@@ -32,15 +32,15 @@ static double factor_at(struct barrier *b, const double *x, double shift)
     const struct gc_sparse *A = b->ascent->A;
     for (size_t i = 0; i < A->n; i++)
         b->root[i] = exp(x[i]);
-    memset(b->factor, 0, b->fronts->table_size * sizeof *b->factor);
+    memset(b->factor, 0, b->supernodal->table_size * sizeof *b->factor);
     for (size_t i = 0; i < A->n; i++) {
         for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
             b->S[k] = A->value[k] * (b->root[i] / b->root[A->index[k]]);
-            b->factor[b->fronts->slot[k]] += A->index[k] == i ? b->S[k] + shift : b->S[k] / 2;
+            b->factor[b->supernodal->slot[k]] += A->index[k] == i ? b->S[k] + shift : b->S[k] / 2;
         }
     }
     b->steps++;
-    return gc_fronts_factor(b->fronts, b->factor);
+    return gc_supernodal_factor(b->supernodal, b->factor);
 }
 
 static double evaluate(void *data, double *gradient, const double *x, double ceiling)
@@ -50,13 +50,13 @@ static double evaluate(void *data, double *gradient, const double *x, double cei
     double value = -factor_at(b, x, b->shift);
     if (!(value <= ceiling))
         return value;
-    memcpy(b->X, b->factor, b->fronts->table_size * sizeof *b->X);
-    gc_fronts_invert(b->fronts, b->X);
+    memcpy(b->X, b->factor, b->supernodal->table_size * sizeof *b->X);
+    gc_supernodal_invert(b->supernodal, b->X);
     memset(gradient, 0, A->n * sizeof *gradient);
     for (size_t i = 0; i < A->n; i++) {
         b->weight[i] = b->X[b->diagonal[i]];
         for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
-            double term = A->index[k] == i ? 0 : b->S[k] * b->X[b->fronts->slot[k]];
+            double term = A->index[k] == i ? 0 : b->S[k] * b->X[b->supernodal->slot[k]];
             gradient[i] -= term;
             gradient[A->index[k]] += term;
         }
@@ -71,8 +71,8 @@ static double evaluate(void *data, double *gradient, const double *x, double cei
 static bool build_preconditioner(struct barrier *b)
 {
     const struct gc_sparse *A = b->ascent->A;
-    const size_t *slot = b->fronts->slot;
-    memset(b->laplacian, 0, b->fronts->table_size * sizeof *b->laplacian);
+    const size_t *slot = b->supernodal->slot;
+    memset(b->laplacian, 0, b->supernodal->table_size * sizeof *b->laplacian);
     for (size_t i = 0; i < A->n; i++) {
         for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
             size_t j = A->index[k], mirror = gc_sparse_find(A, j, i);
@@ -86,25 +86,25 @@ static bool build_preconditioner(struct barrier *b)
             b->laplacian[b->diagonal[j]] += edge * (1 + 1e-6);
         }
     }
-    return isfinite(gc_fronts_factor(b->fronts, b->laplacian));
+    return isfinite(gc_supernodal_factor(b->supernodal, b->laplacian));
 }
 
 static void precondition(void *data, double *x)
 {
     struct barrier *b = data;
-    gc_fronts_solve(b->fronts, b->laplacian, x);
+    gc_supernodal_solve(b->supernodal, b->laplacian, x);
 }
 
 /* The least eigenvalue of M + sI, from above, by inverse iteration. */
 static double estimate_gap(struct barrier *b)
 {
-    int n = (int)b->fronts->n;
+    int n = (int)b->supernodal->n;
     double growth = 1;
     for (int i = 0; i < n; i++)
         b->least[i] = b->weight[i] * gc_scatter((size_t)i);
     for (int step = 0; step < 6; step++) {
         cblas_dscal(n, 1 / cblas_dnrm2(n, b->least, 1), b->least, 1);
-        gc_fronts_solve(b->fronts, b->factor, b->least);
+        gc_supernodal_solve(b->supernodal, b->factor, b->least);
         growth = cblas_dnrm2(n, b->least, 1);
     }
     return 1 / growth;
@@ -115,12 +115,12 @@ static bool centre(struct barrier *b)
 {
     if (!build_preconditioner(b))
         return false;
-    b->descent.pairs = 0;
-    b->descent.scale = fmin(b->descent.scale, 1);
+    b->lbfgs.pairs = 0;
+    b->lbfgs.scale = fmin(b->lbfgs.scale, 1);
     for (int step = 0; step < 20 && !gc_effort_expired(b->ascent->effort); step++) {
-        if (!gc_descent_step(&b->descent))
-            return gc_descent_refresh(&b->descent);
-        if (b->descent.promise < 0.02)
+        if (!gc_lbfgs_step(&b->lbfgs))
+            return gc_lbfgs_refresh(&b->lbfgs);
+        if (b->lbfgs.promise < 0.02)
             break;
     }
     return true;
@@ -132,8 +132,8 @@ static bool centre(struct barrier *b)
  */
 static bool lower_shift(struct barrier *b, double gap)
 {
-    size_t n = b->fronts->n;
-    double *x = b->descent.x, *trend = b->least, from = b->shift, safe = 0.7 * gap;
+    size_t n = b->supernodal->n;
+    double *x = b->lbfgs.x, *trend = b->least, from = b->shift, safe = 0.7 * gap;
     for (size_t i = 0; i < n; i++) {
         trend[i] = b->fall > 0 ? (x[i] - b->centre[i]) / b->fall : 0;
         b->centre[i] = x[i];
@@ -149,7 +149,7 @@ static bool lower_shift(struct barrier *b, double gap)
             x[i] = b->centre[i] + (fall >= safe ? fall * trend[i] : 0);
         b->shift = from - fall;
         b->fall = fall;
-        if (gc_descent_refresh(&b->descent))
+        if (gc_lbfgs_refresh(&b->lbfgs))
             return true;
     }
     return false;
@@ -158,14 +158,14 @@ static bool lower_shift(struct barrier *b, double gap)
 /* The gap is only an estimate, so a factor of this cheaper kind has to confirm it. */
 static bool propose_gamma(struct barrier *b, double margin)
 {
-    return isfinite(factor_at(b, b->descent.x, -margin / 4)) &&
+    return isfinite(factor_at(b, b->lbfgs.x, -margin / 4)) &&
            b->ascent->try_gamma(b->ascent->data, b->g);
 }
 
 static bool propose_witness(struct barrier *b, bool thorough)
 {
     const struct gc_ascent *ascent = b->ascent;
-    for (size_t i = 0; i < b->fronts->n; i++)
+    for (size_t i = 0; i < b->supernodal->n; i++)
         b->least[i] /= b->root[i];
     return ascent->try_witness(ascent->data, b->least, 1) ||
            (thorough && ascent->try_rows(ascent->data, b->weight));
@@ -178,7 +178,7 @@ static bool follow_centres(struct barrier *b, int steps)
     while (b->steps < steps && !gc_effort_expired(effort) && centre(b)) {
         double gap = estimate_gap(b);
         gc_effort_report(effort, "barrier search, step %d, margin %.2e", b->steps, gap - b->shift);
-        for (size_t i = 0; i < b->fronts->n; i++)
+        for (size_t i = 0; i < b->supernodal->n; i++)
             b->g[i] = b->root[i] * b->root[i];
         if (gap > b->shift && propose_gamma(b, gap - b->shift))
             return true;
@@ -192,12 +192,12 @@ static bool follow_centres(struct barrier *b, int steps)
     return false;
 }
 
-bool gc_ascend_barrier(double *g, const struct gc_ascent *ascent, const struct gc_fronts *fronts,
-                       int steps)
+bool gc_log_det_barrier(double *g, const struct gc_ascent *ascent,
+                        const struct gc_supernodal *supernodal, int steps)
 {
     const struct gc_sparse *A = ascent->A;
-    size_t n = A->n, size = fronts->table_size;
-    struct barrier b = {ascent, fronts, {n, evaluate, precondition, &b, .scale = 1}, .g = g};
+    size_t n = A->n, size = supernodal->table_size;
+    struct barrier b = {ascent, supernodal, {n, evaluate, precondition, &b, .scale = 1}, .g = g};
     b.factor = gc_reals(3 * size + 4 * n + A->start[n], 0);
     b.X = b.factor + size;
     b.laplacian = b.X + size;
@@ -208,13 +208,13 @@ bool gc_ascend_barrier(double *g, const struct gc_ascent *ascent, const struct g
     b.S = b.centre + n;
     b.diagonal = gc_workspace(n, sizeof *b.diagonal);
     for (size_t i = 0; i < n; i++)
-        b.diagonal[i] = fronts->slot[gc_sparse_find(A, i, i)];
-    gc_descent_init(&b.descent);
-    for (b.shift = 1e-3; b.steps < 40 && isnan(factor_at(&b, b.descent.x, b.shift));)
+        b.diagonal[i] = supernodal->slot[gc_sparse_find(A, i, i)];
+    gc_lbfgs_init(&b.lbfgs);
+    for (b.shift = 1e-3; b.steps < 40 && isnan(factor_at(&b, b.lbfgs.x, b.shift));)
         b.shift *= 2;
     b.shift *= 2;
-    bool ended = gc_descent_refresh(&b.descent) && follow_centres(&b, steps);
-    gc_descent_clear(&b.descent);
+    bool ended = gc_lbfgs_refresh(&b.lbfgs) && follow_centres(&b, steps);
+    gc_lbfgs_clear(&b.lbfgs);
     free(b.factor);
     free(b.diagonal);
     return ended;

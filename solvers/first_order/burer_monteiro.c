@@ -18,7 +18,7 @@
 struct low_rank {
     const struct gc_ascent *ascent;
     size_t n, rank;
-    struct gc_descent descent; /* its x is V */
+    struct gc_lbfgs lbfgs; /* its x is V */
     int steps;
     float *dense, *in, *out;    /* a full A by rows, in single precision, and scratch */
     struct gc_sparse transpose; /* of any other A */
@@ -114,7 +114,7 @@ static void update_multiplier(struct low_rank *l)
     }
     for (size_t c = 0; c < l->n * l->rank; c += l->n) {
         for (size_t i = 0; i < l->n; i++)
-            l->descent.x[c + i] *= l->work[i];
+            l->lbfgs.x[c + i] *= l->work[i];
     }
 }
 
@@ -144,7 +144,7 @@ static void project_rows(struct low_rank *l, double *V, double goal)
 static bool propose_witness(struct low_rank *l)
 {
     size_t n = l->n, fewest = SIZE_MAX;
-    double *V = memcpy(l->scaled + n, l->descent.x, n * l->rank * sizeof *V);
+    double *V = memcpy(l->scaled + n, l->lbfgs.x, n * l->rank * sizeof *V);
     for (int patience = 0; patience >= 0 && fewest > 0; patience--) {
         multiply(l, l->SV, l->root, false, l->inverse, V);
         if (!(row_products(l, l->s, V, l->SV) < 0))
@@ -177,9 +177,9 @@ static bool iterate(struct low_rank *l, int steps)
 {
     const struct gc_ascent *ascent = l->ascent;
     int next_try = 20, stalls = 0;
-    while (l->steps < steps && stalls < 3 && gc_descent_refresh(&l->descent)) {
+    while (l->steps < steps && stalls < 3 && gc_lbfgs_refresh(&l->lbfgs)) {
         int step = 0;
-        while (step < 6 && !gc_effort_expired(ascent->effort) && gc_descent_step(&l->descent))
+        while (step < 6 && !gc_effort_expired(ascent->effort) && gc_lbfgs_step(&l->lbfgs))
             step++;
         stalls = step == 0 ? stalls + 1 : 0;
         gc_effort_report(ascent->effort, "low-rank search, step %d, margin about %.2e", l->steps,
@@ -194,13 +194,13 @@ static bool iterate(struct low_rank *l, int steps)
     return false;
 }
 
-double gc_low_rank_bytes(const struct gc_sparse *A, size_t rank)
+double gc_burer_monteiro_bytes(const struct gc_sparse *A, size_t rank)
 {
     double n = (double)A->n, matrix = gc_sparse_is_full(A) ? 4 * n * n : 12.0 * A->start[A->n];
-    return matrix + 8 * n * (double)rank * (2 * GC_DESCENT_MEMORY + 9);
+    return matrix + 8 * n * (double)rank * (2 * GC_LBFGS_MEMORY + 9);
 }
 
-bool gc_ascend_low_rank(const struct gc_ascent *ascent, size_t rank, int steps)
+bool gc_burer_monteiro(const struct gc_ascent *ascent, size_t rank, int steps)
 {
     const struct gc_sparse *A = ascent->A;
     size_t n = A->n, size = n * rank;
@@ -221,11 +221,11 @@ bool gc_ascend_low_rank(const struct gc_ascent *ascent, size_t rank, int steps)
     } else {
         gc_sparse_transpose(&l.transpose, A);
     }
-    gc_descent_init(&l.descent);
+    gc_lbfgs_init(&l.lbfgs);
     for (size_t k = 0; k < size; k++)
-        l.descent.x[k] = gc_scatter(k) * sqrt(3.0 / (double)rank);
+        l.lbfgs.x[k] = gc_scatter(k) * sqrt(3.0 / (double)rank);
     bool ended = iterate(&l, steps) || (l.t < 0 && ascent->try_rows(ascent->data, l.m));
-    gc_descent_clear(&l.descent);
+    gc_lbfgs_clear(&l.lbfgs);
     gc_sparse_clear(&l.transpose);
     free(l.dense);
     free(l.SV);

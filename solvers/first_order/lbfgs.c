@@ -6,9 +6,9 @@
 #include <string.h>
 
 /* The vectors in `memory`: each remembered step, each one's change of gradient, and scratch. */
-enum { CHANGES = GC_DESCENT_MEMORY, DIRECTION = 2 * GC_DESCENT_MEMORY, POINT, GRADIENT, VECTORS };
+enum { CHANGES = GC_LBFGS_MEMORY, DIRECTION = 2 * GC_LBFGS_MEMORY, POINT, GRADIENT, VECTORS };
 
-static double *vector(const struct gc_descent *d, size_t k)
+static double *vector(const struct gc_lbfgs *d, size_t k)
 {
     return d->memory + k * d->n;
 }
@@ -16,12 +16,12 @@ static double *vector(const struct gc_descent *d, size_t k)
 /* OpenBLAS shares longer vectors among threads, which gains nothing here and changes the sums. */
 enum { PIECE = 8192 };
 
-static int piece(const struct gc_descent *d, size_t from)
+static int piece(const struct gc_lbfgs *d, size_t from)
 {
     return d->n - from < PIECE ? (int)(d->n - from) : PIECE;
 }
 
-static double dot(const struct gc_descent *d, const double *x, const double *y)
+static double dot(const struct gc_lbfgs *d, const double *x, const double *y)
 {
     double sum = 0;
     for (size_t from = 0; from < d->n; from += PIECE)
@@ -29,40 +29,40 @@ static double dot(const struct gc_descent *d, const double *x, const double *y)
     return sum;
 }
 
-static void add(const struct gc_descent *d, double *y, double a, const double *x)
+static void add(const struct gc_lbfgs *d, double *y, double a, const double *x)
 {
     for (size_t from = 0; from < d->n; from += PIECE)
         cblas_daxpy(piece(d, from), a, x + from, 1, y + from, 1);
 }
 
-void gc_descent_init(struct gc_descent *descent)
+void gc_lbfgs_init(struct gc_lbfgs *lbfgs)
 {
-    descent->x = gc_reals(descent->n, 0);
-    descent->gradient = gc_reals(descent->n, 0);
-    descent->memory = gc_reals(VECTORS * descent->n, 0);
+    lbfgs->x = gc_reals(lbfgs->n, 0);
+    lbfgs->gradient = gc_reals(lbfgs->n, 0);
+    lbfgs->memory = gc_reals(VECTORS * lbfgs->n, 0);
 }
 
-void gc_descent_clear(struct gc_descent *descent)
+void gc_lbfgs_clear(struct gc_lbfgs *lbfgs)
 {
-    free(descent->x);
-    free(descent->gradient);
-    free(descent->memory);
+    free(lbfgs->x);
+    free(lbfgs->gradient);
+    free(lbfgs->memory);
 }
 
-bool gc_descent_refresh(struct gc_descent *descent)
+bool gc_lbfgs_refresh(struct gc_lbfgs *lbfgs)
 {
-    descent->value = descent->evaluate(descent->data, descent->gradient, descent->x, INFINITY);
-    return isfinite(descent->value);
+    lbfgs->value = lbfgs->evaluate(lbfgs->data, lbfgs->gradient, lbfgs->x, INFINITY);
+    return isfinite(lbfgs->value);
 }
 
 /* The two-loop recursion: p = H gradient, where H maps each remembered change to its step. */
-static void find_direction(const struct gc_descent *d, double *p)
+static void find_direction(const struct gc_lbfgs *d, double *p)
 {
-    size_t oldest = d->pairs > GC_DESCENT_MEMORY ? d->pairs - GC_DESCENT_MEMORY : 0;
-    double share[GC_DESCENT_MEMORY] = {0};
+    size_t oldest = d->pairs > GC_LBFGS_MEMORY ? d->pairs - GC_LBFGS_MEMORY : 0;
+    double share[GC_LBFGS_MEMORY] = {0};
     memcpy(p, d->gradient, d->n * sizeof *p);
     for (size_t pair = d->pairs; pair-- > oldest;) {
-        size_t k = pair % GC_DESCENT_MEMORY;
+        size_t k = pair % GC_LBFGS_MEMORY;
         share[k] = dot(d, vector(d, k), p) / d->curvature[k];
         add(d, p, -share[k], vector(d, CHANGES + k));
     }
@@ -70,14 +70,14 @@ static void find_direction(const struct gc_descent *d, double *p)
         d->precondition(d->data, p);
     cblas_dscal((int)d->n, d->scale, p, 1);
     for (size_t pair = oldest; pair < d->pairs; pair++) {
-        size_t k = pair % GC_DESCENT_MEMORY;
+        size_t k = pair % GC_LBFGS_MEMORY;
         double back = dot(d, vector(d, CHANGES + k), p) / d->curvature[k];
         add(d, p, share[k] - back, vector(d, k));
     }
 }
 
 /* Moves to the trial point, which is x + length p, and remembers the step if it curves upward. */
-static void move(struct gc_descent *d, double length)
+static void move(struct gc_lbfgs *d, double length)
 {
     double *p = vector(d, DIRECTION), *gradient = vector(d, GRADIENT), *change = vector(d, POINT);
     memcpy(d->x, vector(d, POINT), d->n * sizeof *p);
@@ -89,7 +89,7 @@ static void move(struct gc_descent *d, double length)
     double curvature = dot(d, p, change);
     if (!(curvature > 0))
         return;
-    size_t k = d->pairs++ % GC_DESCENT_MEMORY;
+    size_t k = d->pairs++ % GC_LBFGS_MEMORY;
     d->curvature[k] = curvature;
     memcpy(vector(d, k), p, d->n * sizeof *p);
     memcpy(vector(d, CHANGES + k), change, d->n * sizeof *p);
@@ -98,23 +98,23 @@ static void move(struct gc_descent *d, double length)
     d->scale = curvature / dot(d, vector(d, CHANGES + k), change);
 }
 
-bool gc_descent_step(struct gc_descent *descent)
+bool gc_lbfgs_step(struct gc_lbfgs *lbfgs)
 {
-    double *p = vector(descent, DIRECTION), *point = vector(descent, POINT), length = 1;
-    find_direction(descent, p);
-    descent->promise = dot(descent, p, descent->gradient);
-    for (int trial = 0; trial < 8 && descent->promise > 0; trial++) {
-        for (size_t i = 0; i < descent->n; i++)
-            point[i] = descent->x[i] - length * p[i];
-        double ceiling = descent->value - 1e-4 * length * descent->promise;
-        double value = descent->evaluate(descent->data, vector(descent, GRADIENT), point, ceiling);
+    double *p = vector(lbfgs, DIRECTION), *point = vector(lbfgs, POINT), length = 1;
+    find_direction(lbfgs, p);
+    lbfgs->promise = dot(lbfgs, p, lbfgs->gradient);
+    for (int trial = 0; trial < 8 && lbfgs->promise > 0; trial++) {
+        for (size_t i = 0; i < lbfgs->n; i++)
+            point[i] = lbfgs->x[i] - length * p[i];
+        double ceiling = lbfgs->value - 1e-4 * length * lbfgs->promise;
+        double value = lbfgs->evaluate(lbfgs->data, vector(lbfgs, GRADIENT), point, ceiling);
         if (value <= ceiling) {
-            descent->value = value;
-            move(descent, -length);
+            lbfgs->value = value;
+            move(lbfgs, -length);
             return true;
         }
         length *= 0.3;
     }
-    descent->pairs = 0;
+    lbfgs->pairs = 0;
     return false;
 }

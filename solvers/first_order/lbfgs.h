@@ -1,12 +1,12 @@
 /* Minimising a smooth function by limited-memory BFGS, one step at a time. */
-#ifndef GC_DESCENT_H
-#define GC_DESCENT_H
+#ifndef GC_LBFGS_H
+#define GC_LBFGS_H
 
 #include "solvers/effort.h"
 
-enum { GC_DESCENT_MEMORY = 5 };
+enum { GC_LBFGS_MEMORY = 5 };
 
-struct gc_descent {
+struct gc_lbfgs {
     size_t n;
     /* Returns the value at x. If that is at most `ceiling`, also sets the gradient. */
     double (*evaluate)(void *data, double *gradient, const double *x, double ceiling);
@@ -17,17 +17,17 @@ struct gc_descent {
     double *x, *gradient, value;
     double promise; /* the fall that the slope promised for the last full step */
     size_t pairs;   /* how many steps have been remembered */
-    double *memory, curvature[GC_DESCENT_MEMORY];
+    double *memory, curvature[GC_LBFGS_MEMORY];
 };
 
 /* Allocates, with x = 0, for the settings above. */
-void gc_descent_init(struct gc_descent *descent);
-void gc_descent_clear(struct gc_descent *descent);
+void gc_lbfgs_init(struct gc_lbfgs *lbfgs);
+void gc_lbfgs_clear(struct gc_lbfgs *lbfgs);
 
 /* Evaluates at x, at first and whenever x or the function was changed. False if not finite. */
-bool gc_descent_refresh(struct gc_descent *descent);
+bool gc_lbfgs_refresh(struct gc_lbfgs *lbfgs);
 
 /* Moves x, where the last evaluation then was. False if no lower point was found. */
-bool gc_descent_step(struct gc_descent *descent);
+bool gc_lbfgs_step(struct gc_lbfgs *lbfgs);
 
 #endif

@@ -21,7 +21,7 @@ struct system {
 };
 
 /* Whether x or its parts settle the question; if so the answer is left in u. */
-static enum gc_lead judge(struct system *s, const double *x)
+static enum gc_m_matrix judge(struct system *s, const double *x)
 {
     size_t n = s->K.n, positive = 0;
     gc_sparse_multiply(s->scratch, &s->K, x, 1);
@@ -29,17 +29,17 @@ static enum gc_lead judge(struct system *s, const double *x)
         positive++;
     if (positive == n) {
         memcpy(s->u, x, n * sizeof *x);
-        return GC_LEAD_YES;
+        return GC_M_MATRIX_YES;
     }
     for (int sign = -1; sign <= 1; sign += 2) {
         for (size_t i = 0; i < n; i++)
             s->scratch[i] = isfinite(x[i]) && sign * x[i] > 0 ? sign * x[i] : 0;
         if (gc_witness_prune(s->scratch, &s->K)) {
             memcpy(s->u, s->scratch, n * sizeof *x);
-            return GC_LEAD_NO;
+            return GC_M_MATRIX_NO;
         }
     }
-    return GC_LEAD_NONE;
+    return GC_M_MATRIX_UNKNOWN;
 }
 
 static void normalise(double *x, size_t n)
@@ -48,7 +48,7 @@ static void normalise(double *x, size_t n)
 }
 
 /* The power method on 2I - K, which soon settles matrices that are far from the boundary. */
-static enum gc_lead iterate_powers(struct system *s, double *x, int steps)
+static enum gc_m_matrix iterate_powers(struct system *s, double *x, int steps)
 {
     for (int step = 0; step < steps; step++) {
         gc_sparse_multiply(s->scratch, &s->K, x, 1);
@@ -60,7 +60,7 @@ static enum gc_lead iterate_powers(struct system *s, double *x, int steps)
 }
 
 /* BiCGSTAB on Kx = 1, from x = 0. */
-static enum gc_lead iterate_krylov(struct system *s, int steps)
+static enum gc_m_matrix iterate_krylov(struct system *s, int steps)
 {
     int n = (int)s->K.n;
     double *x = gc_reals(6 * s->K.n, 0), *r = x + n, *p = r + n, *v = p + n, *t = v + n,
@@ -70,8 +70,8 @@ static enum gc_lead iterate_krylov(struct system *s, int steps)
         r[i] = 1;
         shadow[i] = 1 + 0.5 * sin(i);
     }
-    enum gc_lead lead = GC_LEAD_NONE;
-    for (int step = 1, next_look = 4; step <= steps && !lead && !gc_effort_expired(s->effort);
+    enum gc_m_matrix answer = GC_M_MATRIX_UNKNOWN;
+    for (int step = 1, next_look = 4; step <= steps && !answer && !gc_effort_expired(s->effort);
          step++) {
         double previous = rho;
         rho = cblas_ddot(n, shadow, 1, r, 1);
@@ -91,16 +91,17 @@ static enum gc_lead iterate_krylov(struct system *s, int steps)
         double residual = fabs(r[cblas_idamax(n, r, 1)]);
         if (residual < 0.25 || step == next_look) {
             next_look += 4 + step / 4;
-            lead = judge(s, x);
-            if (lead == GC_LEAD_YES && residual > 0.5 && step < steps / 2)
-                lead = GC_LEAD_NONE; /* a smaller residual leaves more slack for rounding */
+            answer = judge(s, x);
+            if (answer == GC_M_MATRIX_YES && residual > 0.5 && step < steps / 2)
+                answer =
+                    GC_M_MATRIX_UNKNOWN; /* a smaller residual leaves more slack for rounding */
             gc_effort_report(s->effort, "linear solve, step %d, residual %.1e", step, residual);
         }
         if (residual < 1e-9)
             break;
     }
     free(x);
-    return lead;
+    return answer;
 }
 
 /* K by columns, for CXSparse; NULL if its indices would not fit. */
@@ -139,16 +140,16 @@ static bool factor_fits(const cs_di *K, const struct gc_effort *effort)
 }
 
 /* Inverse iteration from the vector of ones, on a sparse factor. */
-static enum gc_lead solve_directly(struct system *s, double *x)
+static enum gc_m_matrix solve_directly(struct system *s, double *x)
 {
     int n = (int)s->K.n;
     cs_di *K = by_columns(&s->K);
     cs_dis *symbolic = K && (n <= 200 || factor_fits(K, s->effort)) ? cs_di_sqr(1, K, 0) : NULL;
     cs_din *factors = symbolic ? cs_di_lu(K, symbolic, 1e-12) : NULL;
-    enum gc_lead lead = GC_LEAD_NONE;
+    enum gc_m_matrix answer = GC_M_MATRIX_UNKNOWN;
     for (int i = 0; factors && i < n; i++)
         x[i] = 1;
-    for (int step = 0; factors && step < 6 && !lead; step++) {
+    for (int step = 0; factors && step < 6 && !answer; step++) {
         cs_di_ipvec(factors->pinv, x, s->scratch, n);
         cs_di_lsolve(factors->L, s->scratch);
         cs_di_usolve(factors->U, s->scratch);
@@ -156,12 +157,12 @@ static enum gc_lead solve_directly(struct system *s, double *x)
         double growth = fabs(x[cblas_idamax(n, x, 1)]);
         normalise(x, s->K.n);
         if (step > 0 || growth < 1e6) /* else a second step spreads the slack more evenly */
-            lead = judge(s, x);
+            answer = judge(s, x);
     }
     cs_di_nfree(factors);
     cs_di_sfree(symbolic);
     cs_di_spfree(K);
-    return lead;
+    return answer;
 }
 
 /* K is scaled to a unit diagonal, which keeps the sign of each entry of Ku. */
@@ -182,30 +183,30 @@ static void compare(struct gc_sparse *K, const struct gc_sparse *A, bool transpo
     }
 }
 
-enum gc_lead gc_comparison_solve(double *u, const struct gc_sparse *A, bool transposed,
-                                 const struct gc_effort *effort)
+enum gc_m_matrix gc_comparison_solve(double *u, const struct gc_sparse *A, bool transposed,
+                                     const struct gc_effort *effort)
 {
     struct system s = {.u = u, .scratch = gc_reals(A->n, 0), .effort = effort};
     compare(&s.K, A, transposed);
     double *x = gc_reals(A->n, 1);
     bool small = A->n <= 200;
-    enum gc_lead lead = iterate_powers(&s, x, 4);
-    if (lead == GC_LEAD_YES) /* perhaps with little slack; a solve gives more */
-        lead = GC_LEAD_NONE;
-    if (!lead && !small)
-        lead = iterate_krylov(&s, 300);
-    if (!lead)
-        lead = solve_directly(&s, x);
-    if (!lead && !small)
-        lead = iterate_krylov(&s, 5000);
-    for (int round = 0; round < 10 && !lead && !gc_effort_expired(effort); round++)
-        lead = iterate_powers(&s, x, 50);
-    for (size_t i = 0; !lead && i < A->n; i++)
+    enum gc_m_matrix answer = iterate_powers(&s, x, 4);
+    if (answer == GC_M_MATRIX_YES) /* perhaps with little slack; a solve gives more */
+        answer = GC_M_MATRIX_UNKNOWN;
+    if (!answer && !small)
+        answer = iterate_krylov(&s, 300);
+    if (!answer)
+        answer = solve_directly(&s, x);
+    if (!answer && !small)
+        answer = iterate_krylov(&s, 5000);
+    for (int round = 0; round < 10 && !answer && !gc_effort_expired(effort); round++)
+        answer = iterate_powers(&s, x, 50);
+    for (size_t i = 0; !answer && i < A->n; i++)
         u[i] = x[i];
     free(x);
     free(s.scratch);
     gc_sparse_clear(&s.K);
-    return lead;
+    return answer;
 }
 
 double gc_dominance_slack(const struct gc_sparse *A, const double *g, const double *u)
@@ -244,4 +245,22 @@ bool gc_spread_solve(double *s, const struct gc_sparse *F, const double *g, cons
     bool definite = LAPACKE_dposv(LAPACK_COL_MAJOR, 'U', (int)n, 1, M, (int)n, s, (int)n) == 0;
     free(M);
     return definite;
+}
+
+/* Ku > 0 and K'v > 0 give g = v/u. */
+enum gc_m_matrix gc_dominant_multiplier(double *g, double *u, const struct gc_sparse *A,
+                                        const struct gc_effort *effort)
+{
+    enum gc_m_matrix answer = gc_comparison_solve(u, A, false, effort);
+    if (answer != GC_M_MATRIX_YES)
+        return answer;
+    for (size_t i = 0; i < A->n; i++)
+        g[i] = 1;
+    if (gc_dominance_slack(A, g, u) > 0) /* as when A is symmetric */
+        return GC_M_MATRIX_YES;
+    if (gc_comparison_solve(g, A, true, effort) != GC_M_MATRIX_YES)
+        return GC_M_MATRIX_UNKNOWN;
+    for (size_t i = 0; i < A->n; i++)
+        g[i] /= u[i];
+    return GC_M_MATRIX_YES;
 }

@@ -28,39 +28,39 @@ static struct gc_sparse banded(size_t n, size_t near, size_t far, double diagona
     return A;
 }
 
-static double *table_of(struct gc_fronts *fronts, const struct gc_sparse *A)
+static double *table_of(struct gc_supernodal *supernodal, const struct gc_sparse *A)
 {
-    assert_true(gc_fronts_plan(fronts, A, INFINITY, INFINITY));
-    double *table = gc_reals(fronts->table_size, 0);
+    assert_true(gc_supernodal_plan(supernodal, A, INFINITY, INFINITY));
+    double *table = gc_reals(supernodal->table_size, 0);
     for (size_t k = 0; k < A->start[A->n]; k++)
-        table[fronts->slot[k]] = A->value[k];
+        table[supernodal->slot[k]] = A->value[k];
     return table;
 }
 
 static void compare_with_lapack(size_t n, size_t near, size_t far)
 {
     struct gc_sparse A = banded(n, near, far, 4);
-    struct gc_fronts fronts;
-    double *table = table_of(&fronts, &A), *dense = gc_sparse_to_dense(&A), logarithm = 0;
+    struct gc_supernodal supernodal;
+    double *table = table_of(&supernodal, &A), *dense = gc_sparse_to_dense(&A), logarithm = 0;
     assert_int_equal(LAPACKE_dpotrf(LAPACK_COL_MAJOR, 'U', (int)n, dense, (int)n), 0);
     for (size_t i = 0; i < n; i++)
         logarithm += 2 * log(dense[i * (n + 1)]);
-    assert_true(fabs(gc_fronts_factor(&fronts, table) - logarithm) < 1e-9);
+    assert_true(fabs(gc_supernodal_factor(&supernodal, table) - logarithm) < 1e-9);
 
     double *x = gc_reals(2 * n, 1), *product = x + n;
-    gc_fronts_solve(&fronts, table, x);
+    gc_supernodal_solve(&supernodal, table, x);
     gc_sparse_multiply(product, &A, x, 1);
-    gc_fronts_invert(&fronts, table);
+    gc_supernodal_invert(&supernodal, table);
     assert_int_equal(LAPACKE_dpotri(LAPACK_COL_MAJOR, 'U', (int)n, dense, (int)n), 0);
     for (size_t i = 0; i < n; i++) {
         assert_true(fabs(product[i] - 1) < 1e-12);
         for (size_t k = A.start[i]; k < A.start[i + 1] && A.index[k] <= i; k++)
-            assert_true(fabs(table[fronts.slot[k]] - dense[i * n + A.index[k]]) < 1e-12);
+            assert_true(fabs(table[supernodal.slot[k]] - dense[i * n + A.index[k]]) < 1e-12);
     }
     free(x);
     free(dense);
     free(table);
-    gc_fronts_clear(&fronts);
+    gc_supernodal_clear(&supernodal);
     gc_sparse_clear(&A);
 }
 
@@ -77,13 +77,13 @@ static void fronts_refuse_what_is_indefinite_or_too_large(void **state)
 {
     (void)state;
     struct gc_sparse A = banded(400, 1, 20, 1);
-    struct gc_fronts fronts;
-    assert_false(gc_fronts_plan(&fronts, &A, 1000, INFINITY));
-    assert_false(gc_fronts_plan(&fronts, &A, INFINITY, 1000));
-    double *table = table_of(&fronts, &A);
-    assert_true(isnan(gc_fronts_factor(&fronts, table)));
+    struct gc_supernodal supernodal;
+    assert_false(gc_supernodal_plan(&supernodal, &A, 1000, INFINITY));
+    assert_false(gc_supernodal_plan(&supernodal, &A, INFINITY, 1000));
+    double *table = table_of(&supernodal, &A);
+    assert_true(isnan(gc_supernodal_factor(&supernodal, table)));
     free(table);
-    gc_fronts_clear(&fronts);
+    gc_supernodal_clear(&supernodal);
     gc_sparse_clear(&A);
 }
 
@@ -103,14 +103,14 @@ static double valley(void *data, double *gradient, const double *x, double ceili
 static void descent_stays_where_the_function_is_defined(void **state)
 {
     (void)state;
-    struct gc_descent descent = {4, valley, .scale = 1};
-    gc_descent_init(&descent);
-    assert_true(gc_descent_refresh(&descent));
-    for (int step = 0; step < 100 && gc_descent_step(&descent); step++)
-        assert_true(isfinite(descent.value));
+    struct gc_lbfgs lbfgs = {4, valley, .scale = 1};
+    gc_lbfgs_init(&lbfgs);
+    assert_true(gc_lbfgs_refresh(&lbfgs));
+    for (int step = 0; step < 100 && gc_lbfgs_step(&lbfgs); step++)
+        assert_true(isfinite(lbfgs.value));
     for (int k = 0; k < 4; k++)
-        assert_true(fabs(descent.x[k] + 0.5) < 1e-4);
-    gc_descent_clear(&descent);
+        assert_true(fabs(lbfgs.x[k] + 0.5) < 1e-4);
+    gc_lbfgs_clear(&lbfgs);
 }
 
 static void threads_do_not_change_a_product(void **state)

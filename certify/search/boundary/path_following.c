@@ -1,0 +1,247 @@
+/*
+ * A barrier method in growing precision. With M = sym(GA) and Z = (I + M)^-1, the minimum of
+ * c trace G + log det Z has (AZ)_ii = c for all i, and is G = 0 for c = 1. Let c fall to 0.
+ *   - If a Gamma exists, G grows like 1/c until M itself is positive definite.
+ *   - On the boundary G grows too, and cZ tends to a singular witness.
+ *   - Otherwise G stays bounded, the path goes on to c < 0, and there Z is a witness.
+ */
+#include "certify/search/boundary/boundary.h"
+
+#include "certify/search/boundary/multiprecision.h"
+#include "certify/search/common/round.h"
+#include "formats/real.h"
+
+#include <math.h>
+
+#define MAX_WORK 3e10 /* in the units of gc_float_cost */
+
+enum { MAX_LEVEL = 12000, FEWEST_STEPS = 40, MATRICES = 6, VECTORS = 4, SCALARS = 3 };
+
+struct barrier {
+    struct gc_search *search;
+    const struct gc_scaled_component *component;
+    size_t n, count;              /* of rows; of all the floats, which start at A */
+    mpf_t *A, *L, *V, *Z, *Q, *H; /* I + M = L L', Z = V V', Q = A Z, and the Hessian's factor */
+    mpf_t *g, *centre, *slope;    /* the current point; the last on the path, and -c dg/dc there */
+    mpf_t *step;
+    mpf_t *c, *sum, *scratch;
+    long bits, size; /* the precision; log2 of the largest entry of A */
+    double work;
+};
+
+static double step_cost(const struct gc_scaled_component *component, long bits)
+{
+    double n = (double)component->n;
+    return ((0.7 * n + 20) * n + 1.5 * component->B->nonzeros) * n * gc_float_cost(bits);
+}
+
+static bool may_go_on(const struct barrier *b)
+{
+    return b->work < MAX_WORK && !gc_effort_expired(&b->search->effort);
+}
+
+/* Cholesky's factor, in place in the lower triangle; false unless positive definite. */
+static bool factor(struct barrier *b, mpf_t *L)
+{
+    size_t n = b->n;
+    for (size_t i = 0; i < n; i++) {
+        for (size_t j = 0; j <= i; j++) {
+            mpf_ptr entry = L[i * n + j];
+            gc_floats_dot(*b->sum, L + i * n, L + j * n, j, *b->scratch);
+            mpf_sub(entry, entry, *b->sum);
+            if (j < i)
+                mpf_div(entry, entry, L[j * n + j]);
+            else if (mpf_sgn(entry) > 0)
+                mpf_sqrt(entry, entry);
+            else
+                return false;
+        }
+    }
+    return true;
+}
+
+/* x = L^-1 x. */
+static void solve_lower(struct barrier *b, mpf_t *x, mpf_t *L)
+{
+    for (size_t i = 0; i < b->n; i++) {
+        gc_floats_dot(*b->sum, x, L + i * b->n, i, *b->scratch);
+        mpf_sub(x[i], x[i], *b->sum);
+        mpf_div(x[i], x[i], L[i * (b->n + 1)]);
+    }
+}
+
+/* Replaces x by H^-1 x, and returns log2 of the square root of x' H^-1 x. */
+static double solve_hessian(struct barrier *b, mpf_t *x)
+{
+    solve_lower(b, x, b->H);
+    gc_floats_dot(*b->sum, x, x, b->n, *b->scratch);
+    for (size_t i = b->n; i-- > 0;) {
+        mpf_div(x[i], x[i], b->H[i * (b->n + 1)]);
+        for (size_t j = 0; j < i; j++) {
+            mpf_mul(*b->scratch, x[i], b->H[i * b->n + j]);
+            mpf_sub(x[j], x[j], *b->scratch);
+        }
+    }
+    return gc_floats_size(b->sum, 1) / 2;
+}
+
+/* Factors sym(GA) + shift I into L. */
+static bool is_definite(struct barrier *b, mpf_t *g, double shift)
+{
+    size_t n = b->n;
+    for (size_t i = 0; i < n; i++) {
+        for (size_t j = 0; j <= i; j++) {
+            mpf_ptr entry = b->L[i * n + j];
+            mpf_mul(entry, g[i], b->A[i * n + j]);
+            mpf_mul(*b->scratch, g[j], b->A[j * n + i]);
+            mpf_add(entry, entry, *b->scratch);
+            mpf_div_2exp(entry, entry, 1);
+        }
+        mpf_set_d(*b->scratch, shift);
+        mpf_add(b->L[i * (n + 1)], b->L[i * (n + 1)], *b->scratch);
+    }
+    return factor(b, b->L);
+}
+
+/* Sets V, Z and Q from L. The Hessian is (Q o Q' + Z o QA') / 2, where o is entrywise. */
+static bool factor_hessian(struct barrier *b)
+{
+    size_t n = b->n;
+    for (size_t i = 0; i < n; i++) {
+        for (size_t j = 0; j < n; j++)
+            mpf_set_ui(b->V[i * n + j], i == j);
+        solve_lower(b, b->V + i * n, b->L);
+        for (size_t j = 0; j <= i; j++) {
+            gc_floats_dot(b->Z[i * n + j], b->V + i * n, b->V + j * n, n, *b->scratch);
+            mpf_set(b->Z[j * n + i], b->Z[i * n + j]);
+        }
+    }
+    for (size_t k = 0; k < n * n; k++)
+        gc_floats_dot(b->Q[k], b->A + k / n * n, b->Z + k % n * n, n, *b->scratch);
+    for (size_t i = 0; i < n; i++) {
+        for (size_t j = 0; j <= i; j++) {
+            mpf_ptr entry = b->H[i * n + j];
+            gc_floats_dot(entry, b->A + i * n, b->Q + j * n, n, *b->scratch);
+            mpf_mul(entry, entry, b->Z[i * n + j]);
+            mpf_mul(*b->scratch, b->Q[i * n + j], b->Q[j * n + i]);
+            mpf_add(entry, entry, *b->scratch);
+            mpf_div_2exp(entry, entry, 1);
+        }
+    }
+    return factor(b, b->H);
+}
+
+/* Damped Newton steps, until the decrement is below 2^goal. Gives up if it is above 2^limit. */
+static bool reach_path(struct barrier *b, double goal, double limit)
+{
+    while (may_go_on(b) && is_definite(b, b->g, 1) && factor_hessian(b)) {
+        b->work += step_cost(b->component, b->bits);
+        for (size_t i = 0; i < b->n; i++)
+            mpf_sub(b->step[i], b->Q[i * (b->n + 1)], *b->c);
+        double decrement = solve_hessian(b, b->step);
+        if (decrement < goal || decrement > limit)
+            return decrement < goal;
+        mpf_set_d(*b->sum, decrement < -1 ? 1 : 1 / (1 + exp2(decrement)));
+        for (size_t i = 0; i < b->n; i++) {
+            mpf_mul(b->step[i], b->step[i], *b->sum);
+            mpf_add(b->g[i], b->g[i], b->step[i]);
+        }
+    }
+    return false;
+}
+
+/* Moves from c = 2^-level by `stride` more bits, extrapolating g linearly in 1/c. */
+static bool advance(struct barrier *b, long level, long stride, bool extrapolate)
+{
+    long bits = 128 + 3 * (b->size + level + 2 * stride);
+    if (bits > b->bits) {
+        gc_floats_set_precision(b->A, b->count, b->bits = bits + bits / 4);
+        gc_scaled_floats(b->A, b->component, true);
+    }
+    mpf_set_ui(*b->c, 1);
+    mpf_div_2exp(*b->c, *b->c, (mp_bitcnt_t)(level + stride));
+    for (size_t i = 0; i < b->n; i++) {
+        mpf_mul_2exp(b->g[i], b->slope[i], extrapolate ? (mp_bitcnt_t)stride : 0);
+        mpf_sub(b->g[i], b->g[i], b->slope[i]);
+        mpf_add(b->g[i], b->g[i], b->centre[i]);
+    }
+    return reach_path(b, -2.0 * stride - 4, extrapolate ? 1 : 10);
+}
+
+/* Rounds Gamma to the first length that proves B. */
+static bool accept_gamma(struct barrier *b, struct gc_proof *out)
+{
+    struct gc_vector exact = {0}, gamma = {0};
+    struct gc_number x = {0};
+    gc_precise_gamma(&exact, b->component, b->g);
+    bool accepted = false;
+    for (int digits = 1; digits < b->bits / 3 && !accepted; digits += 1 + digits / 4) {
+        gc_vector_round(&gamma, &exact, digits);
+        for (size_t i = 0; i < b->n; i++) {
+            gc_number_divide(&x, &gamma.at[i], &exact.at[i]);
+            gc_float_of_number(b->step[i], &x);
+            mpf_mul(b->step[i], b->step[i], b->g[i]);
+        }
+        accepted = is_definite(b, b->step, 1e-9) &&
+                   gc_accept_precise_gamma(b->search, out, b->component, &gamma);
+    }
+    gc_vector_clear(&exact);
+    gc_vector_clear(&gamma);
+    gc_number_clear(&x);
+    return accepted;
+}
+
+/* At a point on the path: keeps it and its slope, and tries each of the three endings. */
+static enum gc_verdict conclude(struct barrier *b, struct gc_proof *out, long level)
+{
+    for (size_t i = 0; i < b->n; i++) {
+        mpf_set(b->centre[i], b->g[i]);
+        mpf_set(b->slope[i], *b->c);
+    }
+    if (solve_hessian(b, b->slope) < -2) { /* then the point of -c is within Newton's reach */
+        mpf_neg(*b->c, *b->c);
+        bool refuted = reach_path(b, -8.0 - level - b->size, 1) &&
+                       gc_accept_precise_witness(b->search, out, b->component, b->V, b->n, b->bits);
+        return refuted ? GC_REFUTED : GC_UNDECIDED;
+    }
+    if (is_definite(b, b->g, -1) && accept_gamma(b, out))
+        return GC_PROVED;
+    return level > 12 && gc_recover_witness(b->search, out, b->component, b->Z, b->g, level)
+               ? GC_REFUTED
+               : GC_UNDECIDED;
+}
+
+enum gc_verdict gc_decide_by_path_following(struct gc_search *search, struct gc_proof *out,
+                                            const struct gc_scaled_component *component)
+{
+    size_t n = component->n;
+    if (FEWEST_STEPS * step_cost(component, 256) > MAX_WORK)
+        return GC_UNDECIDED;
+    struct barrier b = {search, component, n, (MATRICES * n + VECTORS) * n + SCALARS, .bits = 64};
+    mpf_t *next = gc_floats_new(b.count, b.bits);
+    mpf_t **arrays[] = {&b.A,      &b.L,     &b.V,    &b.Z, &b.Q,   &b.H,      &b.g,
+                        &b.centre, &b.slope, &b.step, &b.c, &b.sum, &b.scratch};
+    for (size_t k = 0; k < GC_COUNT(arrays); k++) {
+        *arrays[k] = next;
+        next += k < MATRICES ? n * n : k < MATRICES + VECTORS ? n : 1;
+    }
+    gc_scaled_floats(b.A, component, true);
+    b.size = lround(gc_floats_size(b.A, n * n)) + 1;
+
+    enum gc_verdict verdict = GC_UNDECIDED;
+    long level = 0, stride = 0;
+    while (verdict == GC_UNDECIDED && level + stride + b.size < MAX_LEVEL && may_go_on(&b)) {
+        gc_effort_report(&search->effort, "barrier method of order %zu, at %ld bits", n, b.bits);
+        if (advance(&b, level, stride, true) || (stride == 1 && advance(&b, level, 1, false))) {
+            level += stride;
+            stride += stride ? stride : 1;
+            verdict = conclude(&b, out, level);
+        } else if (stride > 1) {
+            stride = (stride + 3) / 4;
+        } else {
+            break;
+        }
+    }
+    gc_floats_free(b.A, b.count);
+    return verdict;
+}

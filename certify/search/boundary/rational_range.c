@@ -1,0 +1,227 @@
+/*
+ * On the boundary every witness is singular, and rounding its entries would spoil it. Its range has
+ * one basis in reduced echelon form, though, and continued fractions recognise that if it is
+ * rational. How long the fractions are depends on the scale of each row, so two frames are tried:
+ * the user's, and one that no diagonal similarity changes.
+ */
+#include "certify/search/boundary/multiprecision.h"
+
+#include "certify/search/common/proof.h"
+#include "certify/search/common/spanning_tree.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define MAX_WASTED 1e9 /* half the limit of one elimination, so that a hopeless one runs once */
+
+enum { LEAST_GAP = 10 }; /* the fall between two pivots, in bits */
+
+/* X = R X_PP R' + E, where row pivot[k] of R is the k-th unit vector and E >= 0 is 0 on P. */
+struct echelon {
+    size_t n, rank, width; /* R is n by rank, in rows of `width` */
+    size_t pivot[GC_MAX_RECOVERED_RANK];
+    mpf_t *X, *R, *left, *scratch; /* left is the diagonal of E */
+};
+
+/* One of B and B', with the factors that take a vector for A to one for it, and into a frame. */
+struct side {
+    const struct gc_matrix *B;
+    mpf_t *scale;
+    struct gc_vector frames[2];
+    struct gc_tally *tally;
+};
+
+/* A range that took long to rule out was no accident, and other frames would find it again. */
+static bool worth_trying(const struct side *side)
+{
+    return side->tally->work < 1e6 && gc_tally_allows(side->tally);
+}
+
+/* The row with most left of X. */
+static size_t next_pivot(const struct echelon *e)
+{
+    size_t p = 0;
+    for (size_t i = 1; i < e->n; i++)
+        p = mpf_cmp(e->left[i], e->left[p]) > 0 ? i : p;
+    return p;
+}
+
+static void add_pivot(struct echelon *e, size_t p)
+{
+    size_t n = e->n, r = e->rank;
+    mpf_t *pivot = e->scratch + 1, *known = e->scratch + 2, *old = known + e->width;
+    mpf_set(*pivot, e->left[p]);
+    for (size_t k = 0; k < r; k++) {
+        mpf_set(known[k], e->X[e->pivot[k] * n + p]);
+        mpf_set(old[k], e->R[p * e->width + k]);
+    }
+    for (size_t i = 0; i < n; i++) {
+        mpf_t *row = e->R + i * e->width;
+        gc_floats_dot(row[r], row, known, r, *e->scratch);
+        mpf_sub(*e->scratch, e->X[i * n + p], row[r]);
+        mpf_div(row[r], *e->scratch, *pivot);
+        mpf_mul(*e->scratch, *e->scratch, row[r]);
+        mpf_sub(e->left[i], e->left[i], *e->scratch);
+        for (size_t k = 0; k < r; k++) {
+            mpf_mul(*e->scratch, row[r], old[k]);
+            mpf_sub(row[k], row[k], *e->scratch);
+        }
+    }
+    e->pivot[e->rank++] = p;
+}
+
+/*
+ * The first convergent p/q of x that is within 2^error of it. Any number has one with q^2 near
+ * 2^-error, so only a much shorter one is taken for the truth. x is overwritten.
+ */
+static bool recognise(mpq_ptr out, mpf_t *x, double error, mpf_t *whole)
+{
+    mpz_t a, p, q; /* p/q is the convergent before `out` */
+    mpz_inits(a, p, q, NULL);
+    mpz_set_ui(mpq_numref(out), 1);
+    mpz_set_ui(mpq_denref(out), 0);
+    mpz_set_ui(q, 1);
+    bool found = false;
+    for (double distance = 0;;) { /* log2 |q x - p|, the product of the remainders */
+        mpz_set_f(a, *x);
+        mpz_addmul(p, a, mpq_numref(out));
+        mpz_addmul(q, a, mpq_denref(out));
+        mpz_swap(p, mpq_numref(out));
+        mpz_swap(q, mpq_denref(out));
+        mpf_set_z(*whole, a);
+        mpf_sub(*x, *x, *whole);
+        distance += gc_floats_size(x, 1);
+        double length = (double)mpz_sizeinbase(mpq_denref(out), 2) - 1;
+        if (2 * length + error > -4 || (found = distance - length < error))
+            break;
+        mpf_ui_div(*x, 1, *x);
+    }
+    mpq_canonicalize(out);
+    mpz_clears(a, p, q, NULL);
+    return found;
+}
+
+/* U = R in the coordinates of B, if each entry of R, good to `bits`, is short in this frame. */
+static bool recognise_basis(struct gc_vector *U, const struct echelon *e, const struct side *side,
+                            const struct gc_vector *frame, double bits)
+{
+    mpf_t *x = e->scratch, *factor = x + 1, *whole = x + 2;
+    struct gc_number unit = {0}, entry = {0};
+    mpq_t q;
+    mpq_init(q);
+    bool found = true;
+    gc_vector_clear(U);
+    for (size_t m = 0; found && m < e->n * e->rank; m++) {
+        size_t i = m / e->rank, p = e->pivot[m % e->rank];
+        mpf_t *value = e->R + i * e->width + m % e->rank;
+        gc_number_clear(&entry);
+        if (gc_floats_size(value, 1) > -bits) {
+            gc_number_divide(&unit, gc_vector_entry(frame, i), gc_vector_entry(frame, p));
+            gc_float_of_number(*factor, &unit);
+            mpf_mul(*factor, *factor, side->scale[p]);
+            mpf_div(*factor, side->scale[i], *factor);
+            mpf_mul(*x, *value, *factor);
+            found = recognise(q, x, gc_floats_size(factor, 1) - bits, whole);
+            gc_number_set_mpq(&entry, q);
+            gc_number_multiply(&entry, &entry, &unit);
+        }
+        gc_vector_push(U, &entry);
+    }
+    mpq_clear(q);
+    gc_number_clear(&unit);
+    gc_number_clear(&entry);
+    return found;
+}
+
+/* X_PP in the coordinates of B. */
+static void guess_weights(struct gc_vector *S, const struct echelon *e, const struct side *side)
+{
+    gc_vector_fill(S, e->rank * e->rank, &gc_zero);
+    for (size_t m = 0; m < S->n; m++) {
+        size_t i = e->pivot[m / e->rank], j = e->pivot[m % e->rank];
+        mpf_mul(*e->scratch, e->X[i * e->n + j], side->scale[i]);
+        mpf_mul(*e->scratch, *e->scratch, side->scale[j]);
+        gc_number_of_float(&S->at[m], *e->scratch);
+    }
+}
+
+/* The error of R is about the gap at best, and its square root or worse off the central path. */
+static bool refute_at_gap(struct gc_search *search, struct gc_proof *out, const struct echelon *e,
+                          const struct side *side, double gap)
+{
+    static const double shares[] = {0.9, 0.75, 0.6, 0.45, 0.3, 0.2};
+    struct gc_vector U = {0}, S = {0};
+    bool refuted = false;
+    for (size_t f = 0; f < GC_COUNT(side->frames) && !refuted && worth_trying(side); f++) {
+        size_t k = 0;
+        while (k < GC_COUNT(shares) &&
+               !recognise_basis(&U, e, side, &side->frames[f], shares[k] * gap))
+            k++;
+        if (k < GC_COUNT(shares)) {
+            guess_weights(&S, e, side);
+            refuted = gc_refute_in_range(search, side->tally, out, side->B, &U, &S, e->rank);
+        }
+    }
+    gc_vector_clear(&U);
+    gc_vector_clear(&S);
+    return refuted;
+}
+
+/* Eliminates X by its largest pivots, and takes each steep fall in them for the end of its rank. */
+static bool refute_side(struct gc_search *search, struct gc_proof *out, const struct side *side,
+                        mpf_t *X, long bits)
+{
+    size_t n = side->B->rows, width = n < GC_MAX_RECOVERED_RANK ? n : GC_MAX_RECOVERED_RANK;
+    size_t count = (n + 2) * width + n + 2;
+    struct echelon e = {n, .width = width, .X = X, .R = gc_floats_new(count, bits + 64)};
+    e.left = e.R + n * width;
+    e.scratch = e.left + n;
+    for (size_t i = 0; i < n; i++)
+        mpf_set(e.left[i], X[i * (n + 1)]);
+    size_t p = next_pivot(&e);
+    double size = gc_floats_size(e.left + p, 1), noise = size - (double)bits;
+    bool refuted = false;
+    while (!refuted && size > noise && e.rank + 1 < width && worth_trying(side)) {
+        add_pivot(&e, p);
+        p = next_pivot(&e);
+        double next = mpf_sgn(e.left[p]) > 0 ? fmax(gc_floats_size(e.left + p, 1), noise) : noise;
+        refuted = size - next >= LEAST_GAP && refute_at_gap(search, out, &e, side, size - next);
+        size = next;
+    }
+    gc_floats_free(e.R, count);
+    return refuted;
+}
+
+/* A witness X for A and a multiplier G with sym(GA) X = 0 give the witness G X G for A'. */
+bool gc_recover_witness(struct gc_search *search, struct gc_proof *out,
+                        const struct gc_scaled_component *component, mpf_t *X, mpf_t *g, long bits)
+{
+    if (search->wasted > MAX_WASTED)
+        return false;
+    struct gc_matrix transpose;
+    struct gc_tally tally = {&search->effort};
+    gc_matrix_transpose(&transpose, component->B);
+    bool refuted = false;
+    for (int transposed = 0; transposed < 2 && !refuted; transposed++) {
+        struct side side = {transposed ? &transpose : component->B,
+                            gc_floats_new(component->n, bits + 64), .tally = &tally};
+        bool usable = true;
+        for (size_t i = 0; i < component->n; i++) {
+            struct gc_number scale =
+                gc_scale_entry(transposed ? &component->row : &component->column, i);
+            gc_float_of_number(side.scale[i], &scale);
+            if (transposed)
+                mpf_mul(side.scale[i], side.scale[i], g[i]);
+            usable = usable && mpf_sgn(side.scale[i]) > 0;
+        }
+        gc_tree_vector(&side.frames[1], side.B);
+        refuted = usable && refute_side(search, out, &side, X, bits);
+        out->transposed = refuted && transposed;
+        gc_vector_clear(&side.frames[1]);
+        gc_floats_free(side.scale, component->n);
+    }
+    gc_matrix_clear(&transpose);
+    gc_number_clear(&tally.product);
+    search->wasted += refuted ? 0 : tally.work;
+    return refuted;
+}

@@ -1,0 +1,237 @@
+/*
+ * Newton's method on sym(GA) V = 0 and diag(A V V') = 0, which hold on the boundary. The steps are
+ * solved in doubles and the residuals taken in higher precision, so digits are gained at a steady
+ * rate for n^2 rank long products each. Off the boundary the residuals settle at the margin, with
+ * its sign, and then G is a proof or V V' is a witness.
+ */
+#include "certify/search/boundary/boundary.h"
+
+#include "certify/search/boundary/multiprecision.h"
+#include "certify/search/common/round.h"
+#include "certify/search/diagonal/diagonal.h"
+#include "solvers/linalg/newton.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define MAX_WORK 2e10 /* in the units of gc_float_cost */
+
+enum { FIRST_BITS = 128, MAX_BITS = 4096, FRESH_STEPS = 5, HIGH_RANK = 24 };
+
+/* The point and the residual both hold V, n by rank, and then the n entries of g. */
+struct refinement {
+    struct gc_search *search;
+    struct gc_proof *out;
+    struct gc_scaled_component *component;
+    struct gc_newton newton;
+    size_t n, rank, length, count; /* the length of the point; of all the floats */
+    mpf_t *A, *point, *residual, *AV, *scratch;
+    double *rounded, work;
+    long bits;
+    int steps;
+    bool converged;
+};
+
+/* Sets the residual to (G A V + A' G V, diag(A V V')), and returns log2 of its size. */
+static double take_residual(struct refinement *f)
+{
+    const struct gc_matrix *B = f->component->B;
+    size_t r = f->rank;
+    mpf_t *V = f->point, *g = V + f->n * r, *product = f->scratch, *weight = product + 1;
+    for (size_t m = 0; m < f->n * r; m++) {
+        mpf_set_ui(f->AV[m], 0);
+        mpf_set_ui(f->residual[m], 0);
+    }
+    for (size_t i = 0; i < f->n; i++) {
+        for (size_t k = B->start[i]; k < B->start[i + 1]; k++) {
+            mpf_mul(*weight, f->A[k], g[i]);
+            for (size_t c = 0, j = B->index[k]; c < r; c++) {
+                mpf_mul(*product, f->A[k], V[j * r + c]);
+                mpf_add(f->AV[i * r + c], f->AV[i * r + c], *product);
+                mpf_mul(*product, *weight, V[i * r + c]);
+                mpf_add(f->residual[j * r + c], f->residual[j * r + c], *product);
+            }
+        }
+        gc_floats_dot(f->residual[f->n * r + i], V + i * r, f->AV + i * r, r, *product);
+        for (size_t m = i * r; m < (i + 1) * r; m++) {
+            mpf_mul(*product, g[i], f->AV[m]);
+            mpf_add(f->residual[m], f->residual[m], *product);
+        }
+    }
+    f->work += (2.0 * r + 1) * (B->nonzeros + 10.0 * f->n) * gc_float_cost(f->bits);
+    return gc_floats_size(f->residual, f->length);
+}
+
+/* The place in `rounded`, which holds V by columns, of entry m of the point. */
+static double *rounded_entry(const struct refinement *f, size_t m)
+{
+    return f->rounded + (m < f->n * f->rank ? m % f->rank * f->n + m / f->rank : m);
+}
+
+static void round_point(struct refinement *f)
+{
+    for (size_t m = 0; m < f->length; m++)
+        *rounded_entry(f, m) = mpf_get_d(f->point[m]);
+}
+
+/* One step against the residual, which is about 2^-shift in size. */
+static bool take_step(struct refinement *f, mp_bitcnt_t shift)
+{
+    if (f->steps++ < FRESH_STEPS) {
+        round_point(f);
+        if (!gc_newton_linearise(&f->newton, f->rounded))
+            return false;
+    }
+    for (size_t m = 0; m < f->length; m++) {
+        mpf_mul_2exp(*f->scratch, f->residual[m], shift);
+        *rounded_entry(f, m) = mpf_get_d(*f->scratch);
+    }
+    if (!gc_newton_solve(&f->newton, f->rounded))
+        return false;
+    for (size_t m = 0; m < f->length; m++) {
+        mpf_set_d(*f->scratch, *rounded_entry(f, m));
+        mpf_div_2exp(*f->scratch, *f->scratch, shift);
+        mpf_sub(f->point[m], f->point[m], *f->scratch);
+    }
+    return true;
+}
+
+/* Steps until the residual is below 2^-goal or stops falling; returns the bits that are 0 in it. */
+static double converge(struct refinement *f, long goal)
+{
+    double bits = -take_residual(f), best = bits;
+    for (int idle = 0; bits < goal && bits > 0 && idle < 3 && f->work < MAX_WORK;) {
+        if (gc_effort_expired(&f->search->effort) || !take_step(f, (mp_bitcnt_t)bits))
+            break;
+        bits = -take_residual(f);
+
+        idle = bits > best + 0.5 ? 0 : idle + 1;
+        best = fmax(best, bits);
+    }
+    gc_effort_report(&f->search->effort, "refined a witness of order %zu and rank %zu to %.0f bits",
+                     f->n, f->rank, bits);
+    return fmin(bits, (double)f->bits);
+}
+
+static bool recover(struct refinement *f, long bits)
+{
+    size_t n = f->n, r = f->rank;
+    mpf_t *X = gc_floats_new(n * n, f->bits), *V = f->point;
+    for (size_t m = 0; m < n * n; m++)
+        gc_floats_dot(X[m], V + m / n * r, V + m % n * r, r, *f->scratch);
+    bool refuted = gc_recover_witness(f->search, f->out, f->component, X, V + n * r, bits);
+    gc_floats_free(X, n * n);
+    return refuted;
+}
+
+static bool all_have_sign(mpf_t *x, size_t count, int sign)
+{
+    size_t k = 0;
+    while (k < count && mpf_sgn(x[k]) == sign)
+        k++;
+    return k == count;
+}
+
+/* The margin is about 2^-bits, so Gamma needs a few digits more than that. */
+static bool accept_long_gamma(struct refinement *f, double bits)
+{
+    struct gc_vector exact = {0}, gamma = {0};
+    gc_precise_gamma(&exact, f->component, f->point + f->n * f->rank);
+    gc_vector_round(&gamma, &exact, (int)(bits * log10(2)) + 3);
+    bool accepted = gc_accept_precise_gamma(f->search, f->out, f->component, &gamma);
+    gc_vector_clear(&exact);
+    gc_vector_clear(&gamma);
+    return accepted;
+}
+
+static enum gc_verdict accept_settled(struct refinement *f, double bits)
+{
+    size_t n = f->n, last = n * f->rank;
+    round_point(f);
+    if (gc_accept_gamma(f->search, f->out, f->component, f->rounded + last))
+        return GC_PROVED;
+    if (gc_accept_witness(f->search, f->out, f->component, f->rounded, f->rank))
+        return GC_REFUTED;
+    if (all_have_sign(f->residual + last, n, -1) &&
+        gc_accept_precise_witness(f->search, f->out, f->component, f->point, f->rank,
+                                  (long)bits + 64))
+        return GC_REFUTED;
+    bool proved = bits > 40 && all_have_sign(f->residual + last, n, 1) &&
+                  all_have_sign(f->point + last, n, 1) && accept_long_gamma(f, bits);
+    return proved ? GC_PROVED : GC_UNDECIDED;
+}
+
+/*
+ * A high rank makes the exact equations large. Without m of the rows, M still has a kernel of
+ * dimension rank - m, and a small one often holds a witness already.
+ */
+static bool refute_with_lower_rank(struct refinement *f)
+{
+    double *weight = gc_reals(f->n, 0);
+    for (size_t i = 0; i < f->n; i++)
+        weight[i] = gc_floats_size(f->point + i * f->rank, f->rank);
+    bool refuted = false;
+    for (size_t rank = 3; !refuted && rank <= HIGH_RANK && 2 * rank <= f->rank; rank *= 2)
+        refuted =
+            gc_refute_on_support(f->search, f->out, f->component->B, weight, f->n - f->rank + rank);
+    free(weight);
+    return refuted;
+}
+
+static enum gc_verdict refine(struct refinement *f)
+{
+    if (f->rank > HIGH_RANK && refute_with_lower_rank(f))
+        return GC_REFUTED;
+    if (recover(f, 44)) /* the solver's own answer is often good enough */
+        return GC_REFUTED;
+    for (; f->bits <= MAX_BITS; f->bits *= 2) {
+        gc_floats_set_precision(f->A, f->count, f->bits);
+        gc_scaled_floats(f->A, f->component, false);
+        long goal = f->bits - 32;
+        double bits = converge(f, goal);
+        f->converged = f->converged || bits >= goal;
+        enum gc_verdict verdict = bits < goal ? accept_settled(f, bits) : GC_UNDECIDED;
+        if (verdict != GC_UNDECIDED)
+            return verdict;
+        if (bits > 20 && recover(f, (long)bits))
+            return GC_REFUTED;
+        if (bits < goal || f->rank >= GC_MAX_RECOVERED_RANK)
+            break;
+    }
+    return GC_UNDECIDED;
+}
+
+enum gc_verdict gc_decide_by_refining(struct gc_search *search, struct gc_proof *out,
+                                      struct gc_scaled_component *component, const double *X,
+                                      bool *converged)
+{
+    size_t n = component->n, rank, nonzeros = component->B->nonzeros;
+    double *V = gc_newton_start(&rank, X, n);
+    if (!V || (16.0 * rank + 300) * n * n > search->effort.bytes) {
+        free(V);
+        return GC_UNDECIDED;
+    }
+    struct refinement f = {search,
+                           out,
+                           component,
+                           {&component->A, rank},
+                           n,
+                           rank,
+                           n * (rank + 1),
+                           nonzeros + n * (3 * rank + 2) + 2,
+                           .rounded = V,
+                           .bits = FIRST_BITS};
+    f.A = gc_floats_new(f.count, f.bits);
+    f.point = f.A + nonzeros;
+    f.residual = f.point + f.length;
+    f.AV = f.residual + f.length;
+    f.scratch = f.AV + n * rank;
+    for (size_t m = 0; m < f.length; m++)
+        mpf_set_d(f.point[m], *rounded_entry(&f, m));
+    enum gc_verdict verdict = refine(&f);
+    *converged = f.converged;
+    gc_newton_clear(&f.newton);
+    gc_floats_free(f.A, f.count);
+    free(V);
+    return verdict;
+}

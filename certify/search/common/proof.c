@@ -1,0 +1,122 @@
+#include "certify/search/common/proof.h"
+
+static size_t member(const struct gc_indices *members, size_t i)
+{
+    return members ? members->at[i] : i;
+}
+
+static void begin_vector(struct gc_proof *proof, size_t order, const struct gc_number *d)
+{
+    if (!proof->V.start)
+        gc_matrix_init(&proof->V, order);
+    gc_vector_push(&proof->d, d);
+}
+
+void gc_proof_add_vector(struct gc_proof *proof, size_t order, const struct gc_number *d,
+                         const struct gc_vector *v, const struct gc_indices *members)
+{
+    struct gc_number c = gc_one, x = {0};
+    size_t nonzeros = 0;
+    for (size_t i = 0; i < v->n; i++) {
+        gc_number_cover_denominator(&c, &v->at[i]);
+        nonzeros += gc_number_sign(&v->at[i]) != 0;
+    }
+    if (nonzeros > 0) {
+        gc_number_multiply(&x, &c, &c);
+        gc_number_divide(&x, d ? d : &x, &x);
+        begin_vector(proof, order, &x);
+        for (size_t i = 0; i < v->n; i++) {
+            gc_number_multiply(&x, &c, &v->at[i]);
+            gc_matrix_push(&proof->V, member(members, i), &x);
+        }
+        gc_matrix_end_row(&proof->V);
+    }
+    gc_number_clear(&c);
+    gc_number_clear(&x);
+}
+
+void gc_proof_add_pair(struct gc_proof *proof, size_t order, size_t i, const struct gc_number *a,
+                       size_t j, const struct gc_number *b)
+{
+    uint32_t rows[] = {(uint32_t)(i < j ? i : j), (uint32_t)(i < j ? j : i)};
+    struct gc_number entries[] = {i < j ? *a : *b, i < j ? *b : *a}; /* borrowed */
+    gc_proof_add_vector(proof, order, NULL, &(struct gc_vector){2, entries},
+                        &(struct gc_indices){2, rows});
+}
+
+void gc_proof_add_ordered(struct gc_proof *proof, enum gc_method method, size_t n,
+                          const uint32_t *order, const struct gc_vector *gamma,
+                          const struct gc_vector *u)
+{
+    struct gc_block *block = gc_proof_add_block(proof);
+    block->method = method;
+    for (size_t p = 0; p < n; p++)
+        gc_indices_push(&block->members, order ? order[p] : p);
+    if (gamma)
+        gc_vector_select(&block->gamma, gamma, &block->members);
+    if (u)
+        gc_vector_select(&block->weights, u, &block->members);
+}
+
+void gc_proof_lift(struct gc_proof *out, const struct gc_proof *local,
+                   const struct gc_indices *members, size_t order)
+{
+    for (size_t b = 0; b < local->block_count; b++) {
+        const struct gc_block *source = &local->blocks[b];
+        struct gc_block *block = gc_proof_add_block(out);
+        block->method = source->method;
+        for (size_t p = 0; p < source->members.n; p++)
+            gc_indices_push(&block->members, member(members, source->members.at[p]));
+        gc_vector_copy(&block->gamma, &source->gamma);
+        gc_vector_copy(&block->weights, &source->weights);
+    }
+    out->transposed = local->transposed;
+    for (size_t c = 0; c < local->d.n; c++) {
+        begin_vector(out, order, &local->d.at[c]);
+        for (size_t k = local->V.start[c]; k < local->V.start[c + 1]; k++)
+            gc_matrix_push(&out->V, member(members, local->V.index[k]), &local->V.value[k]);
+        gc_matrix_end_row(&out->V);
+    }
+}
+
+void gc_proof_gamma(struct gc_vector *out, const struct gc_proof *proof, size_t order, bool weights)
+{
+    gc_vector_fill(out, order, &gc_one);
+    for (size_t b = 0; b < proof->block_count; b++) {
+        const struct gc_block *block = &proof->blocks[b];
+        const struct gc_vector *source = weights ? &block->weights : &block->gamma;
+        for (size_t p = 0; p < source->n; p++)
+            gc_number_copy(&out->at[block->members.at[p]], &source->at[p]);
+    }
+}
+
+void gc_vector_fill(struct gc_vector *out, size_t n, const struct gc_number *x)
+{
+    gc_vector_clear(out);
+    for (size_t i = 0; i < n; i++)
+        gc_vector_push(out, x);
+}
+
+void gc_vector_select(struct gc_vector *out, const struct gc_vector *v,
+                      const struct gc_indices *members)
+{
+    gc_vector_clear(out);
+    for (size_t p = 0; p < members->n; p++)
+        gc_vector_push(out, gc_vector_entry(v, members->at[p]));
+}
+
+bool gc_block_passes(const struct gc_search *search, const struct gc_matrix *B,
+                     const struct gc_block *block, enum gc_test test)
+{
+    struct gc_check check = search->limits;
+    struct gc_block borrowed = *block;
+    return gc_check_blocks(&check, B, NULL,
+                           &(struct gc_proof){.block_count = 1, .blocks = &borrowed}, test);
+}
+
+bool gc_vectors_pass(const struct gc_search *search, const struct gc_matrix *B,
+                     const struct gc_proof *proof, enum gc_test test, const struct gc_vector *gamma)
+{
+    struct gc_check check = search->limits;
+    return gc_check_refutation(&check, B, proof, test, gamma);
+}

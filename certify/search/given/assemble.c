@@ -1,0 +1,128 @@
+/*
+ * One Gamma for the whole matrix. Scale M to a unit diagonal. If every entry that joins two blocks
+ * is at most t / sqrt(deg_i deg_j), where deg counts such entries, those entries together have norm
+ * at most t. So M is definite once t is below the margins of the blocks.
+ */
+#include "certify/search/given/given.h"
+
+#include "certify/search/common/proof.h"
+#include "formats/real.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+struct assembly {
+    const struct gc_proof *proof;
+    const struct gc_matrix *matrices[2];
+    size_t n;
+    uint32_t *block;       /* of each row */
+    double *degree, *size; /* size is log2 gamma_i, as scaled so far */
+};
+
+/* The largest log2 of a factor on the Gamma of block b that keeps its inflow within t. */
+static double room(const struct assembly *a, const struct gc_matrix *B, size_t b, double log2_t)
+{
+    const struct gc_indices *members = &a->proof->blocks[b].members;
+    double most = 0;
+    for (size_t p = 0; p < members->n; p++) {
+        size_t i = members->at[p];
+        double diagonal = gc_real_log2(gc_matrix_entry(B, i, i));
+        for (size_t k = B->start[i]; k < B->start[i + 1]; k++) {
+            size_t j = B->index[k];
+            if (a->block[j] != b)
+                most = fmin(most, a->size[j] - a->size[i] + 2 + 2 * log2_t + diagonal +
+                                      gc_real_log2(gc_matrix_entry(B, j, j)) -
+                                      2 * gc_real_log2(&B->value[k]) -
+                                      log2(a->degree[i] * a->degree[j]));
+        }
+    }
+    return most;
+}
+
+/*
+ * Scales each block by a short decimal. Rounding adds up along a chain, so many blocks get three
+ * digits. False, with the reason, if the numbers get too long to write or to work with.
+ */
+static bool weigh(struct gc_search *search, struct gc_vector *gamma, struct assembly *a,
+                  double log2_t)
+{
+    const struct gc_proof *proof = a->proof;
+    struct gc_number *scale = gc_allocate(proof->block_count, sizeof *scale);
+    int lowest = 0, places = proof->block_count > 100 ? 2 : 0;
+    bool fits = true;
+    gc_proof_gamma(gamma, proof, a->n, false);
+    for (size_t i = 0; i < a->n; i++)
+        a->size[i] = gc_real_log2(&gamma->at[i]);
+    for (size_t b = 0; fits && b < proof->block_count; b++) {
+        double decades = 0;
+        for (int side = 0; side < 2 && a->matrices[side]; side++)
+            decades = fmin(decades, room(a, a->matrices[side], b, log2_t) * log10(2));
+        int power = (int)floor(decades) - places;
+        double digits = floor(pow(10, decades - power));
+        scale[b] = (struct gc_number){.word = (mp_limb_t)digits, .two = power, .five = power};
+        for (size_t p = 0; p < proof->blocks[b].members.n; p++)
+            a->size[proof->blocks[b].members.at[p]] += log2(digits) + power * log2(10);
+        lowest = power + places < lowest ? power + places : lowest;
+        fits = lowest > -0.9 * GC_NUMBER_MAX_EXPONENT;
+    }
+    for (size_t i = 0; fits && i < a->n; i++) {
+        gc_number_multiply(&gamma->at[i], &gamma->at[i], &scale[a->block[i]]);
+        gamma->at[i].two -= lowest;
+        gamma->at[i].five -= lowest;
+    }
+    free(scale);
+    struct gc_check check = search->limits;
+    if (!fits)
+        return gc_fail(&search->why, "one Γ for the whole matrix would need numbers past 1e%d",
+                       GC_NUMBER_MAX_EXPONENT);
+    return gc_afford(&check, gc_times(a->n, (uint64_t)(lowest * lowest) / 40)) ||
+           gc_fail(&search->why, "%s", check.why.text);
+}
+
+static enum gc_verdict examine_all(struct gc_search *search, const struct assembly *a,
+                                   const struct gc_vector *gamma)
+{
+    enum gc_verdict verdict = GC_PROVED;
+    for (int side = 0; side < 2 && a->matrices[side] && verdict == GC_PROVED; side++) {
+        struct gc_proof whole = {0};
+        verdict = gc_examine(search, &whole, a->matrices[side], gamma, GC_TEST_DIAGONAL);
+        gc_proof_clear(&whole);
+    }
+    return verdict;
+}
+
+bool gc_assemble(struct gc_search *search, struct gc_vector *gamma, const struct gc_proof *proof,
+                 const struct gc_matrix *B, const struct gc_matrix *second)
+{
+    size_t n = B->rows;
+    if (proof->block_count == 1) {
+        gc_proof_gamma(gamma, proof, n, false);
+        return true;
+    }
+    struct assembly a = {proof,          {B, second},   n, gc_allocate(n, sizeof *a.block),
+                         gc_reals(n, 0), gc_reals(n, 0)};
+    for (size_t b = 0; b < proof->block_count; b++) {
+        for (size_t p = 0; p < proof->blocks[b].members.n; p++)
+            a.block[proof->blocks[b].members.at[p]] = (uint32_t)b;
+    }
+    for (int side = 0; side < 2 && a.matrices[side]; side++) {
+        const struct gc_matrix *A = a.matrices[side];
+        for (size_t i = 0; i < n; i++) {
+            for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
+                a.degree[i] += a.block[A->index[k]] != a.block[i];
+                a.degree[A->index[k]] += a.block[A->index[k]] != a.block[i];
+            }
+        }
+    }
+    /* The margins are not known, so t is lowered until the whole passes. */
+    bool fits = true, passes = false;
+    for (int step = 0; step < 10 && fits && !passes && !gc_effort_expired(&search->effort);
+         step++) {
+        fits = weigh(search, gamma, &a, step ? -ldexp(1, step) : log2(0.99));
+        passes = fits && examine_all(search, &a, gamma) == GC_PROVED;
+    }
+    free(a.block);
+    free(a.degree);
+    free(a.size);
+    return passes;
+}

@@ -1,0 +1,133 @@
+/* The explicit K of a decay rate: one Gamma for the whole matrix, and a floor m under M. */
+#include "certify/search/given/given.h"
+
+#include "certify/search/common/proof.h"
+#include "formats/real.h"
+
+#include <math.h>
+
+/* Finds a block in `whole`, with its floor, that shows sym(Gamma B) > floor I. */
+static bool find_floor(struct gc_search *search, struct gc_proof *whole, const struct gc_matrix *B,
+                       const struct gc_vector *gamma)
+{
+    if (gc_examine(search, whole, B, gamma, GC_TEST_DIAGONAL) != GC_PROVED)
+        return false;
+    double least = INFINITY, margin = fmax(search->margin, 1e-16);
+    for (size_t i = 0; i < B->rows; i++)
+        least = fmin(least, gc_real_log2(&gamma->at[i]) + gc_real_log2(gc_matrix_entry(B, i, i)));
+    bool found = false;
+    struct gc_vector m = {0}, lowering = {0};
+    gc_vector_fill(&m, 1, &gc_zero);
+    for (int step = 0; step < 12 && !found && !gc_effort_expired(&search->effort); step++) {
+        double size = least + log2(0.9 * margin) + 1 - ldexp(1, step);
+        struct gc_number unrounded = gc_number_of_power(size);
+        gc_number_round(m.at, &unrounded, 2, GC_ROUND_DOWN);
+        struct gc_matrix lowered;
+        gc_vector_combine(&lowering, &m, gc_number_divide, gamma);
+        gc_matrix_copy(&lowered, B);
+        gc_matrix_add_diagonal(&lowered, -1, &lowering);
+        gc_proof_clear(whole);
+        found = gc_examine(search, whole, &lowered, gamma, GC_TEST_DIAGONAL) == GC_PROVED;
+        gc_matrix_clear(&lowered);
+    }
+    whole->list[GC_FLOOR] = m;
+    gc_vector_clear(&lowering);
+    return found;
+}
+
+/* The reserve stays, but the spread must now serve the whole of `second`. */
+static bool carry_tolerance(struct gc_search *search, struct gc_proof *whole,
+                            const struct gc_proof *proof, const struct gc_matrix *second,
+                            const struct gc_vector *gamma)
+{
+    struct gc_proof dominance = {0};
+    gc_vector_copy(&whole->list[GC_RESERVE], &proof->list[GC_RESERVE]);
+    gc_vector_copy(&whole->list[GC_SPREAD], &proof->list[GC_SPREAD]);
+    if (proof->block_count == 1)
+        return true;
+    bool found = gc_examine(search, &dominance, second, gamma, GC_TEST_DOMINANT) == GC_PROVED;
+    gc_proof_gamma(&whole->list[GC_SPREAD], &dominance, second->rows, true);
+    gc_proof_clear(&dominance);
+    return found;
+}
+
+static bool choose_constant(struct gc_search *search, struct gc_vector *K,
+                            const struct gc_certificate *certificate, const struct gc_matrix *E,
+                            const struct gc_vector *gamma, const struct gc_number *m)
+{
+    struct gc_check check = search->limits;
+    struct gc_number square = {0};
+    const struct gc_number *offset;
+    bool found = gc_constant_bound(&check, &offset, &square, certificate, E, gamma, m);
+    if (found) {
+        struct gc_number root = gc_number_sign(&square)
+                                    ? gc_number_of_power(gc_real_log2(&square) / 2 + 1e-9)
+                                    : gc_zero;
+        gc_number_add(&root, offset);
+        gc_number_round(&root, &root, 3, GC_ROUND_UP);
+        found = gc_number_log2(&root) < 3L * GC_NUMBER_MAX_EXPONENT;
+        if (found)
+            gc_vector_push(K, &root);
+        gc_number_clear(&root);
+    }
+    gc_number_clear(&square);
+    return found;
+}
+
+/* The search's Gamma may be widely spread, and then Gamma = I, if it passes, gives a smaller K. */
+static void improve_by_identity(struct gc_search *search, struct gc_certificate *certificate,
+                                const struct gc_matrix *B, const struct gc_matrix *E)
+{
+    struct gc_proof whole = {0};
+    struct gc_vector ones = {0}, K = {0}, *constant = &certificate->claim.constant;
+    gc_vector_fill(&ones, B->rows, &gc_one);
+    if (find_floor(search, &whole, B, &ones) &&
+        choose_constant(search, &K, certificate, E, &ones, whole.list[GC_FLOOR].at) &&
+        gc_number_compare(K.at, constant->at) < 0) {
+        gc_vector_copy(constant, &K);
+        gc_proof_clear(&certificate->proof);
+        certificate->proof = whole;
+    } else {
+        gc_proof_clear(&whole);
+    }
+    gc_vector_clear(&ones);
+    gc_vector_clear(&K);
+}
+
+void gc_add_constant(struct gc_search *search, struct gc_certificate *certificate,
+                     const struct gc_matrix *B)
+{
+    struct gc_proof *proof = &certificate->proof, whole = {0};
+    const struct gc_vector *reserve = &proof->list[GC_RESERVE];
+    struct gc_search extra = {search->effort, search->limits};
+    if (proof->block_count > 1)
+        extra.limits.max_work = GC_QUICK_WORK;
+    struct gc_matrix E, reduced = {0}, second = {0};
+    struct gc_vector gamma = {0};
+    struct gc_check check = search->limits;
+    bool found = gc_effective_bounds(&check, &E, certificate);
+    if (found && reserve->n > 0) {
+        struct gc_matrix D;
+        gc_matrix_diagonal(&D, B->rows, reserve);
+        gc_matrix_sum(&reduced, B, -1, &D);
+        gc_matrix_sum(&second, &D, -1, &E);
+        gc_matrix_clear(&D);
+        B = &reduced;
+    }
+    found = found && gc_assemble(&extra, &gamma, proof, B, reserve->n ? &second : NULL) &&
+            find_floor(&extra, &whole, B, &gamma) &&
+            (reserve->n == 0 || carry_tolerance(&extra, &whole, proof, &second, &gamma)) &&
+            choose_constant(search, &certificate->claim.constant, certificate, &E, &gamma,
+                            whole.list[GC_FLOOR].at);
+    bool free_to_choose = certificate->claim.outcome == GC_HOLDS && reserve->n == 0;
+    gc_proof_clear(found ? proof : &whole);
+    if (found)
+        *proof = whole;
+    extra.limits.max_work = GC_QUICK_WORK;
+    if (found && free_to_choose && !gc_vector_is_ones(&gamma))
+        improve_by_identity(&extra, certificate, B, &E);
+    gc_vector_clear(&gamma);
+    gc_matrix_clear(&E);
+    gc_matrix_clear(&reduced);
+    gc_matrix_clear(&second);
+}

@@ -1,0 +1,113 @@
+/*
+ * Gain and rate both move B along B0 + s D, for a positive diagonal D. With D scaled to I, the
+ * condition holds exactly when s is above minus the best margin of B0.
+ */
+#include "certify/search/margins/margins.h"
+
+#include "certify/search/common/proof.h"
+#include "certify/search/common/round.h"
+#include "certify/search/common/scc.h"
+#include "formats/real.h"
+#include "solvers/sdp/optimum.h"
+#include "verify/build.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* `shape` is B0 with D for its diagonal; `diagonal` has the entries b0_ii / d_i. */
+static double component_margin(struct gc_search *search, struct gc_proof *witness,
+                               const struct gc_matrix *shape, const struct gc_indices *members,
+                               const double *diagonal, double precision, double ceiling)
+{
+    struct gc_scaled_component component;
+    struct gc_vector gamma = {0};
+    gc_scaled_init(&component, shape);
+    for (size_t p = 0; p < component.n; p++)
+        component.A.value[gc_sparse_find(&component.A, p, p)] = diagonal[members->at[p]];
+    struct gc_optimum best = gc_best_margin(&component.A, precision, ceiling, &search->effort);
+    gc_scale_to_exact(&gamma, best.g, component.n, &component.row, &component.column);
+    for (size_t p = 0; p < component.n; p++) {
+        if (gc_number_sign(&gamma.at[p]) > 0)
+            search->hint.at[members->at[p]] = gamma.at[p];
+        component.A.value[gc_sparse_find(&component.A, p, p)] -= best.margin + best.slack;
+    }
+    struct gc_proof local = {0};
+    if (best.V && best.margin < ceiling &&
+        gc_accept_witness(search, &local, &component, best.V, best.rank)) {
+        gc_proof_clear(witness);
+        gc_proof_lift(witness, &local, members, search->hint.n);
+    }
+    free(best.g);
+    free(best.V);
+    gc_proof_clear(&local);
+    gc_vector_clear(&gamma);
+    gc_scaled_clear(&component);
+    return best.margin;
+}
+
+/* The least best margin of the components of B - offset D, or a value above the ceiling. */
+static double least_margin(struct gc_search *search, struct gc_proof *witness, struct gc_matrix *B,
+                           const struct gc_vector *d, const struct gc_number *offset,
+                           double precision, double ceiling)
+{
+    struct gc_vector change = {0};
+    struct gc_number x = {0};
+    double *diagonal = gc_reals(B->rows, 0), least = INFINITY;
+    for (size_t i = 0; i < B->rows; i++) {
+        gc_number_divide(&x, gc_matrix_entry(B, i, i), gc_vector_entry(d, i));
+        gc_number_subtract(&x, offset);
+        least = fmin(least, diagonal[i] = gc_number_to_double(&x, 0));
+        gc_number_difference(&x, gc_vector_entry(d, i), gc_matrix_entry(B, i, i));
+        gc_vector_push(&change, &x);
+    }
+    gc_matrix_add_diagonal(B, 1, &change);
+    struct gc_scc scc;
+    gc_scc_init(&scc, B);
+    gc_vector_fill(&search->hint, B->rows, &gc_one);
+    for (size_t c = 0; c < scc.components.count && !isnan(least); c++) {
+        struct gc_indices members = gc_scc_members(&scc, c);
+        if (members.n == 1)
+            continue;
+        double margin =
+            component_margin(search, witness, gc_scc_matrix(&scc, c), &members, diagonal, precision,
+                             fmin(ceiling, least + precision * fabs(least)));
+        least = margin >= least ? least : margin;
+    }
+    if (isnan(least))
+        gc_vector_clear(&search->hint);
+    gc_scc_clear(&scc);
+    gc_vector_clear(&change);
+    gc_number_clear(&x);
+    free(diagonal);
+    return least;
+}
+
+double gc_estimate_critical(struct gc_search *search, struct gc_proof *witness,
+                            const struct gc_certificate *original, enum gc_quantity quantity,
+                            double precision)
+{
+    const struct gc_network *network = &original->network;
+    if (original->claim.tolerance.kind != GC_RIGID ||
+        original->claim.condition->recipe != GC_B_SLOPES)
+        return NAN;
+    struct gc_matrix B;
+    struct gc_vector d = {0};
+    gc_build(&B, original);
+    gc_build_diagonal(&d, network, &original->claim.rate);
+    double critical;
+    if (quantity == GC_OF_GAIN) { /* B = D/t - W */
+        double margin = least_margin(search, witness, &B, &d, &gc_one, precision, 0);
+        critical = margin >= 0 ? INFINITY : -1 / margin;
+    } else { /* B - rate C/L */
+        struct gc_number cap = {0};
+        gc_rate_cap(&cap, network);
+        gc_vector_combine(&d, &d, gc_number_multiply, &network->parameter[GC_TAU]);
+        gc_vector_combine(&d, &d, gc_number_divide, &network->parameter[GC_LEAK]);
+        critical = least_margin(search, witness, &B, &d, &gc_zero, precision,
+                                1.01 * gc_number_to_double(&cap, 0));
+        gc_number_clear(&cap);
+    }
+    gc_vector_clear(&d);
+    gc_matrix_clear(&B);
+    return critical;
+}

@@ -1,0 +1,228 @@
+/*
+ * Row inequalities B xi > 0 or B xi >= 0, where no entry of B off the diagonal is positive. Each
+ * component gets its own xi, scaled up until it outweighs what flows in from earlier ones.
+ */
+#include "certify/search/paper/paper.h"
+
+#include "certify/search/common/elimination.h"
+#include "certify/search/common/proof.h"
+#include "certify/search/common/round.h"
+#include "certify/search/common/scc.h"
+#include "formats/real.h"
+#include "solvers/linalg/comparison.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+struct rows {
+    struct gc_search *search;
+    const struct gc_matrix *B, *K; /* the whole, and the current component */
+    struct gc_indices members;
+    enum gc_test test;          /* of the whole: GC_TEST_ROWS or GC_TEST_WEAK_ROWS */
+    struct gc_vector *xi;       /* 0 where not yet known */
+    struct gc_vector inflow, x; /* on the component */
+};
+
+static void multiply_row(struct gc_number *out, const struct gc_matrix *A, size_t i,
+                         const struct gc_vector *x)
+{
+    struct gc_check unlimited = {.max_work = UINT64_MAX};
+    struct gc_number scratch = {0};
+    gc_number_clear(out);
+    for (size_t k = A->start[i]; k < A->start[i + 1]; k++)
+        gc_add_product(&unlimited, out, &A->value[k], &x->at[A->index[k]], &scratch);
+    gc_number_clear(&scratch);
+}
+
+/* Whether x serves the component. A tie does only where nothing flows in. */
+static bool serves(struct rows *r)
+{
+    struct gc_check check = r->search->limits;
+    bool fed = gc_number_sign(gc_vector_extreme(&r->inflow, -1)) < 0;
+    return gc_check_rows(&check, r->K, &r->x, fed ? GC_TEST_ROWS : r->test);
+}
+
+/* Whether x is a Farkas vector for the whole; if so it replaces xi. */
+static bool refutes(struct rows *r)
+{
+    struct gc_check check = r->search->limits;
+    struct gc_vector y = {0};
+    if (!gc_check_farkas(&check, r->K, &r->x, GC_TEST_ROWS))
+        return false;
+    gc_vector_fill(&y, r->B->rows, &gc_zero);
+    for (size_t p = 0; p < r->members.n; p++)
+        gc_number_copy(&y.at[r->members.at[p]], &r->x.at[p]);
+    bool refuted = r->test == GC_TEST_ROWS || gc_check_farkas(&check, r->B, &y, r->test);
+    if (refuted)
+        gc_vector_copy(r->xi, &y);
+    gc_vector_clear(&y);
+    return refuted;
+}
+
+static enum gc_verdict in_floating_point(struct rows *r)
+{
+    struct gc_scaled_component component;
+    gc_scaled_init(&component, r->K);
+    double *u = gc_reals(component.n, 0);
+    const struct gc_effort *effort = &r->search->effort;
+    enum gc_m_matrix answer = gc_comparison_solve(u, &component.A, false, effort);
+    bool yes = answer == GC_M_MATRIX_YES, settled = false;
+    if (!yes)
+        answer = gc_comparison_solve(u, &component.A, true, effort);
+    struct gc_vector exact = {0};
+    gc_scale_to_exact(&exact, u, component.n, yes ? &component.column : &component.row, NULL);
+    for (int digits = 1; digits && !settled && (yes || answer == GC_M_MATRIX_NO);
+         digits = gc_next_digits(digits)) {
+        gc_vector_round(&r->x, &exact, digits);
+        settled = yes ? serves(r) : refutes(r);
+    }
+    gc_vector_clear(&exact);
+    free(u);
+    gc_scaled_clear(&component);
+    return !settled ? GC_UNDECIDED : yes ? GC_PROVED : GC_REFUTED;
+}
+
+/* At a tie, the null vector of K serves weak rows, and that of K' refutes the rest. */
+static enum gc_verdict at_a_tie(struct rows *r)
+{
+    const struct gc_effort *effort = &r->search->effort;
+    if (r->test == GC_TEST_WEAK_ROWS && gc_dixon_null_vector(&r->x, r->K, effort) && serves(r))
+        return GC_PROVED;
+    struct gc_matrix transpose;
+    gc_matrix_transpose(&transpose, r->K);
+    bool refuted = gc_dixon_null_vector(&r->x, &transpose, effort) && refutes(r);
+    gc_matrix_clear(&transpose);
+    return refuted ? GC_REFUTED : GC_UNDECIDED;
+}
+
+/* Elimination gives x with Kx = 1, or a null vector at a tie; on K' it gives a Farkas vector. */
+static enum gc_verdict by_elimination(struct rows *r)
+{
+    const struct gc_effort *effort = &r->search->effort;
+    size_t stop = gc_exact_pivots(&r->x, r->K, false, effort);
+    if (stop != SIZE_MAX && serves(r))
+        return GC_PROVED;
+    struct gc_matrix transpose;
+    gc_matrix_transpose(&transpose, r->K);
+    bool refuted = stop < r->K->rows &&
+                   gc_exact_pivots(&r->x, &transpose, false, effort) != SIZE_MAX && refutes(r);
+    gc_matrix_clear(&transpose);
+    return refuted ? GC_REFUTED : GC_UNDECIDED;
+}
+
+static enum gc_verdict decide_component(struct rows *r)
+{
+    size_t n = r->K->rows;
+    gc_vector_fill(&r->x, n, &gc_one);
+    if (serves(r))
+        return GC_PROVED;
+    if (refutes(r))
+        return GC_REFUTED;
+    for (size_t p = 0; p < n; p++) {
+        if (gc_number_sign(gc_matrix_entry(r->K, p, p)) <= 0) {
+            gc_vector_fill(&r->x, n, &gc_zero);
+            r->x.at[p] = gc_one;
+            return refutes(r) ? GC_REFUTED : GC_UNDECIDED;
+        }
+    }
+    enum gc_verdict verdict = in_floating_point(r);
+    if (verdict != GC_UNDECIDED || r->search->skip_elimination)
+        return verdict;
+    verdict = at_a_tie(r);
+    return verdict == GC_UNDECIDED ? by_elimination(r) : verdict;
+}
+
+/* Stores c x in xi, for a short c >= 1 with c (Kx)_i above the inflow; false if c is too large. */
+static bool store_scaled(struct rows *r)
+{
+    struct gc_number surplus = {0};
+    double decades = 0;
+    for (size_t p = 0; p < r->members.n; p++) {
+        if (gc_number_sign(&r->inflow.at[p]) == 0)
+            continue;
+        multiply_row(&surplus, r->K, p, &r->x);
+        double ratio = gc_real_log2(&r->inflow.at[p]) - gc_real_log2(&surplus);
+        decades = fmax(decades, (ratio + 1e-6) * log10(2));
+    }
+    int last = (int)decades - 2;
+    struct gc_number c = {
+        .word = (mp_limb_t)ceil(pow(10, decades - last)), .two = last, .five = last};
+    for (size_t p = 0; p < r->members.n; p++)
+        gc_number_multiply(&r->xi->at[r->members.at[p]], decades > 0 ? &c : &gc_one, &r->x.at[p]);
+    bool writable = decades < 0.9 * GC_NUMBER_MAX_EXPONENT;
+    gc_number_clear(&surplus);
+    return writable ||
+           gc_fail(&r->search->why, "the multiplier would pass the size limit of numbers");
+}
+
+static enum gc_verdict search_rows(struct gc_search *search, struct gc_vector *xi,
+                                   const struct gc_matrix *B, enum gc_test test)
+{
+    struct rows r = {search, B, .test = test, .xi = xi};
+    struct gc_scc scc;
+    gc_scc_init(&scc, B);
+    gc_vector_fill(xi, B->rows, &gc_zero);
+    gc_fail(&search->why,
+            "a large component is at a tie, or nearer to one than the search can tell");
+    enum gc_verdict verdict = GC_PROVED;
+    for (size_t c = 0; c < scc.components.count && verdict != GC_REFUTED; c++) {
+        r.members = gc_scc_members(&scc, c);
+        r.K = gc_scc_matrix(&scc, c);
+        gc_vector_fill(&r.inflow, r.members.n, &gc_zero);
+        for (size_t p = 0; c > 0 && p < r.members.n; p++)
+            multiply_row(&r.inflow.at[p], B, r.members.at[p], xi);
+        enum gc_verdict found = decide_component(&r);
+        if (found == GC_PROVED && verdict == GC_PROVED && store_scaled(&r))
+            continue;
+        verdict = found == GC_REFUTED ? found : GC_UNDECIDED;
+        for (size_t p = 0; found != GC_REFUTED && p < r.members.n; p++)
+            gc_number_copy(&xi->at[r.members.at[p]], &gc_one); /* it still feeds later components */
+    }
+    gc_vector_clear(&r.inflow);
+    gc_vector_clear(&r.x);
+    gc_scc_clear(&scc);
+    return verdict;
+}
+
+/* With Bu > 0 and B'v > 0, tries xi = u^s / v^(1 - s) for s = 1/2, 1 and 0, after all ones. */
+static bool serve_both_sides(struct gc_search *search, struct gc_vector *u,
+                             const struct gc_matrix *B)
+{
+    static const double shares[] = {0.5, 1, 0, 0.25, 0.75};
+    struct gc_matrix transpose;
+    struct gc_vector v = {0}, xi = {0};
+    struct gc_check check = search->limits;
+    gc_matrix_transpose(&transpose, B);
+    gc_vector_fill(&xi, B->rows, &gc_one);
+    bool found = gc_check_rows(&check, B, &xi, GC_TEST_ROWS_AND_COLUMNS);
+    bool both = !found && search_rows(search, &v, &transpose, GC_TEST_ROWS) == GC_PROVED;
+    for (size_t k = 0; both && !found && k < GC_COUNT(shares); k++) {
+        for (size_t i = 0; i < B->rows; i++) {
+            double size =
+                shares[k] * gc_real_log2(&u->at[i]) - (1 - shares[k]) * gc_real_log2(&v.at[i]);
+            struct gc_number entry = gc_number_of_power(size);
+            gc_number_round(&xi.at[i], &entry, 9, GC_ROUND_NEAREST);
+        }
+        found = gc_check_rows(&check, B, &xi, GC_TEST_ROWS_AND_COLUMNS);
+    }
+    gc_vector_copy(u, &xi);
+    gc_vector_clear(&xi);
+    gc_vector_clear(&v);
+    gc_matrix_clear(&transpose);
+    return found || gc_fail(&search->why,
+                            "the natural multipliers serve the rows or the columns, but not both");
+}
+
+enum gc_verdict gc_search_rows(struct gc_search *search, struct gc_proof *out,
+                               const struct gc_matrix *B, enum gc_test test)
+{
+    if (gc_has_positive_off_diagonal(B)) /* as only H3's matrix can */
+        return GC_REFUTED;
+    struct gc_vector *xi = &out->list[GC_MULTIPLIER];
+    enum gc_verdict verdict =
+        search_rows(search, xi, B, test == GC_TEST_WEAK_ROWS ? test : GC_TEST_ROWS);
+    if (verdict == GC_PROVED && test == GC_TEST_ROWS_AND_COLUMNS &&
+        !serve_both_sides(search, xi, B))
+        verdict = GC_UNDECIDED;
+    return verdict;
+}

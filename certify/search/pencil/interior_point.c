@@ -1,0 +1,143 @@
+/* A component through the semidefinite program, stopping at the first iterate that decides it. */
+#include "certify/search/pencil/pencil.h"
+
+#include "certify/search/boundary/boundary.h"
+#include "certify/search/common/round.h"
+#include "certify/search/diagonal/diagonal.h"
+#include "solvers/linalg/witness.h"
+#include "solvers/sdp/sdp.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Rounds are cut short once Gamma has settled. */
+enum { ROUNDS = 24, SETTLED_ROUNDS = 3, PATIENCE = 3 };
+
+#define NEAR_GAP 1e-3  /* an iterate with a wider gap is not worth refining */
+#define FINAL_GAP 1e-8 /* below this, slow progress means that doubles can do no more */
+
+struct run {
+    struct gc_search *search;
+    struct gc_proof *out;
+    struct gc_scaled_component *component;
+    enum gc_verdict verdict;
+    double *g, *weight; /* of the iterate of least gap; the weights are the diagonal of X */
+    double *X, gap;     /* X is kept only once the gap is narrow */
+    int idle;           /* iterates in a row that have gained little on a final gap */
+    int settled;        /* rounds that changed no ratio in Gamma by a factor 10 */
+    bool converged;     /* an iterate has been refined, and no other would give more */
+    bool narrowed;      /* the support of X has been searched alone */
+};
+
+static void remember(struct run *run, const struct gc_iterate *iterate)
+{
+    size_t n = run->component->n;
+    double gap = fabs(iterate->bound - iterate->t);
+    run->idle = run->gap < FINAL_GAP && gap > 0.7 * run->gap ? run->idle + 1 : 0;
+    if (gap > run->gap)
+        return;
+    run->gap = gap;
+    for (size_t i = 0; i < n; i++) {
+        run->g[i] = iterate->g[i];
+        run->weight[i] = iterate->X[i * (n + 1)];
+    }
+    if (gap < NEAR_GAP && !run->search->probing) {
+        run->X = run->X ? run->X : gc_reals(n * n, 0);
+        memcpy(run->X, iterate->X, n * n * sizeof *run->X);
+    }
+}
+
+static bool watch(void *data, const struct gc_iterate *iterate)
+{
+    struct run *run = data;
+    size_t rank;
+    /* Later iterates would each cost a small component exact checks, and refining does better. */
+    bool blurred = run->gap < 1e-11 && run->component->n <= GC_EXACT_ORDER;
+    if (!blurred && gc_accept_gamma(run->search, run->out, run->component, iterate->g)) {
+        run->verdict = GC_PROVED;
+        return true;
+    }
+    double *V = gc_witness_extract(&rank, &run->component->A, iterate->X);
+    if (V && gc_accept_witness(run->search, run->out, run->component, V, rank))
+        run->verdict = GC_REFUTED;
+    free(V);
+    if (run->verdict == GC_UNDECIDED)
+        remember(run, iterate);
+    return run->verdict == GC_REFUTED || run->idle >= PATIENCE;
+}
+
+/* Rescales A and X so that g becomes all ones, moving no entry by more than a factor 1e8. */
+static void recentre(struct run *run)
+{
+    size_t n = run->component->n;
+    double largest = 0, least = INFINITY;
+    for (size_t i = 0; i < n; i++) {
+        largest = fmax(largest, run->g[i]);
+        least = fmin(least, run->g[i]);
+    }
+    run->settled += largest < 10 * least;
+
+    for (size_t i = 0; i < n; i++)
+        run->g[i] = 1e4 * fmax(run->g[i] / largest, 1e-8);
+    gc_scaled_rescale(run->component, run->g);
+    for (size_t k = 0; run->X && k < n * n; k++)
+        run->X[k] *= sqrt(run->g[k / n] * run->g[k % n]);
+}
+
+/*
+ * After a solve that decided nothing. Where Gamma runs off to 0 or infinity, or the boundary is
+ * that of a part of the network, X lives on fewer rows.
+ */
+static enum gc_verdict follow_up(struct run *run)
+{
+    struct gc_scaled_component *component = run->component;
+    size_t n = component->n, heavy = 0;
+
+    for (size_t i = 0; i < n; i++)
+        heavy += run->weight[i] > 1e-6 / (double)n;
+    if (heavy < n && !run->narrowed) {
+        run->narrowed = true;
+        if (gc_refute_on_support(run->search, run->out, component->B, run->weight, heavy))
+            return GC_REFUTED;
+    }
+    recentre(run);
+    enum gc_verdict verdict =
+        run->gap < NEAR_GAP
+            ? gc_decide_by_refining(run->search, run->out, component, run->X, &run->converged)
+            : GC_UNDECIDED;
+    if (verdict == GC_UNDECIDED && gc_refute_on_heaviest(run->search, run->out, component->B,
+                                                         run->weight, heavy < n ? heavy : n - 1))
+        return GC_REFUTED;
+    return verdict;
+}
+
+enum gc_verdict gc_decide_by_sdp(struct gc_search *search, struct gc_proof *out,
+                                 struct gc_scaled_component *component)
+{
+    size_t n = component->n;
+    struct run run = {search, out, component, GC_UNDECIDED};
+    struct gc_sdp sdp = {&component->A, NULL, watch, &run, &search->effort};
+    if (gc_sdp_bytes(&sdp) > search->effort.bytes) {
+        gc_fail(&search->why,
+                "a component of %zu neurons needs the semidefinite program, which would take %.0f "
+                "MB; the limit is %.0f MB (--max-memory)",
+                n, gc_sdp_bytes(&sdp) / 1e6, search->effort.bytes / 1e6);
+        return GC_UNDECIDED;
+    }
+    run.g = gc_reals(2 * n, 1);
+    run.weight = run.g + n;
+    for (int round = 0;
+         round < ROUNDS && run.settled < SETTLED_ROUNDS && run.verdict == GC_UNDECIDED; round++) {
+        run.gap = INFINITY;
+        gc_sdp_solve(&sdp);
+        if (run.verdict != GC_UNDECIDED || search->probing || gc_effort_expired(&search->effort))
+            break;
+        run.verdict = follow_up(&run);
+        if (run.converged)
+            break;
+    }
+    free(run.g);
+    free(run.X);
+    return run.verdict;
+}

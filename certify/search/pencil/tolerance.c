@@ -1,0 +1,266 @@
+/*
+ * Every matrix within the bounds E. For Gamma and a spread s > 0, the reserve
+ * d_i = sum over j of (gamma_i e_ij + gamma_j e_ji) s_j / (2 gamma_i s_i) makes D - E dominant,
+ * and what remains is the usual test of B - D. If none is found, corners of the box are tried.
+ */
+#include "certify/search/pencil/pencil.h"
+
+#include "certify/search/common/proof.h"
+#include "certify/search/common/round.h"
+#include "certify/search/given/given.h"
+#include "certify/search/pencil/interval_matrix.h"
+#include "certify/search/stages.h"
+#include "formats/real.h"
+#include "solvers/linalg/comparison.h"
+#include "verify/build.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* d for Gamma and s, enlarged by 10^-digits of the diagonal of B and rounded up. */
+static void find_reserve(struct gc_vector *d, const struct gc_interval_component *interval,
+                         const struct gc_vector *gamma, const struct gc_vector *s, int digits)
+{
+    const struct gc_matrix *E = &interval->E;
+    struct gc_check unlimited = {.max_work = UINT64_MAX};
+    struct gc_number term = {0}, scratch = {0};
+    gc_vector_fill(d, E->rows, &gc_zero);
+    for (size_t i = 0; i < E->rows; i++) {
+        for (size_t k = E->start[i]; k < E->start[i + 1]; k++) {
+            gc_number_multiply(&term, &gamma->at[i], &E->value[k]);
+            gc_add_product(&unlimited, &d->at[i], &term, &s->at[E->index[k]], &scratch);
+            gc_add_product(&unlimited, &d->at[E->index[k]], &term, &s->at[i], &scratch);
+        }
+    }
+    struct gc_number share = {.word = 1, .two = -digits, .five = -digits};
+    for (size_t i = 0; i < E->rows; i++) {
+        gc_number_multiply(&term, &gamma->at[i], &s->at[i]);
+        gc_number_divide(&term, &d->at[i], &term);
+        gc_number_multiply(&term, &term, &gc_half);
+        gc_add_product(&unlimited, &term, &share, gc_matrix_entry(&interval->B, i, i), &scratch);
+        gc_number_round(&d->at[i], &term, digits + 1, GC_ROUND_UP);
+    }
+    gc_number_clear(&term);
+    gc_number_clear(&scratch);
+}
+
+static bool accept_exact(struct gc_interval_component *interval, const struct gc_vector *gamma,
+                         const struct gc_vector *s, int digits)
+{
+    struct gc_vector d = {0};
+    struct gc_matrix reduced;
+    find_reserve(&d, interval, gamma, s, digits);
+    gc_matrix_copy(&reduced, &interval->B);
+    gc_matrix_add_diagonal(&reduced, -1, &d);
+    bool accepted =
+        gc_examine(interval->search, interval->out, &reduced, gamma, GC_TEST_DIAGONAL) == GC_PROVED;
+    if (accepted) {
+        gc_vector_copy(&interval->out->list[GC_RESERVE], &d);
+        gc_vector_copy(&interval->out->list[GC_SPREAD], s);
+    } else {
+        gc_proof_clear(interval->out);
+    }
+    gc_matrix_clear(&reduced);
+    gc_vector_clear(&d);
+    return accepted;
+}
+
+/* Rounds a pair whose floating-point margin is about `margin`. */
+static bool accept(struct gc_interval_component *interval, const double *g, const double *s,
+                   double margin)
+{
+    struct gc_scaled_component *component = &interval->component;
+    struct gc_vector exact_gamma = {0}, exact_s = {0}, gamma = {0}, spread = {0};
+    gc_scale_to_exact(&exact_gamma, g, component->n, &component->row, &component->column);
+    gc_scale_to_exact(&exact_s, s, component->n, &component->column, NULL);
+    bool usable = margin > 0 && gc_vector_first_nonpositive(&exact_gamma) == component->n &&
+                  gc_vector_first_nonpositive(&exact_s) == component->n,
+         accepted = false;
+    for (int extra = 2; usable && extra <= 8 && !accepted; extra += 3) {
+        int digits = (int)fmin(extra - log10(fmin(margin, 1)), 17);
+        gc_vector_round(&gamma, &exact_gamma, digits);
+        gc_vector_round(&spread, &exact_s, digits);
+        accepted = accept_exact(interval, &gamma, &spread, digits);
+    }
+    gc_vector_clear(&exact_gamma);
+    gc_vector_clear(&exact_s);
+    gc_vector_clear(&gamma);
+    gc_vector_clear(&spread);
+    return accepted;
+}
+
+/* The caller frees it. */
+static double *estimate_reserve(const struct gc_sparse *F, const double *g, const double *s)
+{
+    double *d = gc_reals(F->n, 0);
+    for (size_t i = 0; i < F->n; i++) {
+        for (size_t k = F->start[i]; k < F->start[i + 1]; k++) {
+            size_t j = F->index[k];
+            d[i] += F->value[k] * s[j] / (2 * s[i]);
+            d[j] += g[i] * F->value[k] * s[i] / (2 * g[j] * s[j]);
+        }
+    }
+    return d;
+}
+
+/* Tests sym(GA) - GD for the reserve of g and s, in floating point first. */
+static bool try_pair(struct gc_interval_component *interval, const double *g, const double *s)
+{
+    const struct gc_sparse *A = &interval->A;
+    struct gc_cholesky *c = gc_scaled_cholesky(interval->search, &interval->component);
+    if (!c)
+        return false;
+    struct gc_sparse reduced = {A->n, A->start, A->index, gc_reals(A->start[A->n], 0)};
+    double *d = estimate_reserve(&interval->F, g, s);
+    for (size_t i = 0; i < A->n; i++) {
+        for (size_t k = A->start[i]; k < A->start[i + 1]; k++)
+            reduced.value[k] = A->value[k] - (A->index[k] == i ? d[i] : 0);
+    }
+    bool accepted = gc_cholesky_factor(c, &reduced, g, 0) &&
+                    accept(interval, g, s, gc_cholesky_least(c, NULL, 4));
+    free(reduced.value);
+    free(d);
+    return accepted;
+}
+
+/* The plain search, on B less a little more than the reserve of g and s. It replaces g. */
+static bool search_with_reserve(struct gc_interval_component *interval, double *g, const double *s)
+{
+    const struct gc_scaled_component *component = &interval->component;
+    double *d = estimate_reserve(&interval->F, g, s);
+    struct gc_vector reserve = {0}, gamma = {0};
+    gc_vector_fill(&reserve, component->n, &gc_zero);
+    for (size_t i = 0; i < component->n;
+         i++) { /* the worst case has a unit diagonal in the image */
+        struct gc_number share = gc_number_of_double(fmin(1.1 * d[i], 2));
+        gc_number_multiply(&reserve.at[i], &share, gc_matrix_entry(component->B, i, i));
+    }
+    struct gc_matrix reduced;
+    gc_matrix_copy(&reduced, &interval->B);
+    gc_matrix_add_diagonal(&reduced, -1, &reserve);
+    struct gc_proof proof = {0};
+    struct gc_search plain = {interval->search->effort, interval->search->limits,
+                              .max_order = interval->search->max_order, .unexplained = true};
+    bool found = gc_search_diagonal(&plain, &proof, &reduced) == GC_PROVED &&
+                 gc_assemble(&plain, &gamma, &proof, &reduced, NULL);
+    if (found)
+        gc_scale_from_exact(g, &gamma, component->n, &component->row, &component->column);
+    gc_proof_clear(&proof);
+    gc_matrix_clear(&reduced);
+    gc_vector_clear(&reserve);
+    gc_vector_clear(&gamma);
+    free(d);
+    return found;
+}
+
+/* The reserve depends on Gamma, so a few rounds may be needed. Both start as all ones. */
+static bool alternate(struct gc_interval_component *interval, double *g, double *s)
+{
+    bool proved = try_pair(interval, g, s);
+    for (int round = 0; round < 4 && !proved && search_with_reserve(interval, g, s); round++) {
+        for (size_t i = 0; i < interval->component.n; i++)
+            s[i] = 1 / sqrt(g[i]);
+        proved = try_pair(interval, g, s);
+    }
+    return proved;
+}
+
+/* R - sym(GF) > 0 has no positive entry off its diagonal, so one solve gives its spread. */
+static bool watch(void *data, const struct gc_iterate *iterate)
+{
+    struct gc_interval_component *interval = data;
+    const struct gc_sparse *F = &interval->F;
+    size_t n = F->n, heaviest = 0;
+    for (size_t i = 0; i < n; i++)
+        heaviest = iterate->X[i * (n + 1)] > iterate->X[heaviest * (n + 1)] ? i : heaviest;
+    for (size_t i = 0; i < n; i++)
+        interval->leaning[i] = iterate->X[heaviest * n + i];
+    if (iterate->t <= 0)
+        return iterate->number > 5 &&
+               gc_interval_is_hopeless(interval, iterate); /* X leans by then */
+    double *s = gc_reals(n, 0);
+    bool accepted =
+        gc_spread_solve(s, F, iterate->g, iterate->r) && try_pair(interval, iterate->g, s);
+    free(s);
+    return accepted;
+}
+
+static bool prove_interval(struct gc_interval_component *interval)
+{
+    struct gc_search *search = interval->search;
+    size_t n = interval->component.n;
+    double *g = gc_reals(2 * n, 1), *s = g + n;
+    bool proved = !search->only_sdp && n <= 200 && try_pair(interval, g, s);
+    if (!proved && !search->only_sdp &&
+        gc_dominant_multiplier(g, s, &interval->component.A, &search->effort) == GC_M_MATRIX_YES)
+        proved = accept(interval, g, s, gc_dominance_slack(&interval->component.A, g, s));
+    for (size_t i = 0; i < 2 * n; i++)
+        g[i] = 1;
+    proved = proved || (!search->only_sdp && n > 200 && alternate(interval, g, s));
+    /* Where every entry can pull the same way, the comparison has already decided. */
+    struct gc_sdp sdp = {&interval->A, &interval->F, watch, interval, &search->effort};
+    if (!proved && (search->only_sdp || gc_has_positive_off_diagonal(&interval->B)) &&
+        gc_interval_affords(interval, &sdp))
+        proved = gc_sdp_solve(&sdp) && interval->out->block_count > 0;
+    free(g);
+    return proved;
+}
+
+/* Appends the block of component c to `out`, and fills in its reserve, spread and leaning. */
+static bool prove_component(struct gc_search *search, struct gc_proof *out,
+                            struct gc_interval_matrix *whole, size_t c, double *leaning)
+{
+    struct gc_indices members = gc_scc_members(&whole->scc, c);
+    struct gc_proof local = {0};
+    struct gc_interval_component interval = {search, &local};
+    gc_interval_init(&interval, whole, c);
+    bool proved = prove_interval(&interval);
+    gc_proof_lift(out, &local, &members, whole->B->rows);
+    for (size_t p = 0; p < members.n; p++) {
+        leaning[members.at[p]] = interval.leaning[p];
+        for (int list = GC_RESERVE; proved && list <= GC_SPREAD; list++)
+            gc_number_copy(&out->list[list].at[members.at[p]], &local.list[list].at[p]);
+    }
+    gc_proof_clear(&local);
+    gc_interval_clear(&interval);
+    return proved;
+}
+
+static bool prove_all(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B,
+                      const struct gc_matrix *E, double *leaning)
+{
+    struct gc_interval_matrix whole;
+    bool proved = gc_interval_matrix_init(&whole, B, E);
+    gc_vector_fill(&out->list[GC_RESERVE], B->rows, &gc_one);
+    gc_vector_fill(&out->list[GC_SPREAD], B->rows, &gc_one);
+    for (size_t c = 0; proved && c < whole.scc.components.count; c++)
+        proved = prove_component(search, out, &whole, c, leaning);
+    gc_interval_matrix_clear(&whole);
+    return proved;
+}
+
+enum gc_verdict gc_search_tolerance(struct gc_search *search, struct gc_proof *out,
+                                    const struct gc_certificate *certificate,
+                                    const struct gc_matrix *B)
+{
+    struct gc_check check = search->limits;
+    struct gc_matrix E;
+    if (!gc_effective_bounds(&check, &E, certificate)) {
+        gc_fail(&search->why, "%s; --keep-zeros keeps the bounds sparse", check.why.text);
+        return GC_UNDECIDED;
+    }
+    double *leaning = gc_reals(B->rows, 1);
+    enum gc_verdict verdict = GC_PROVED;
+    if (!prove_all(search, out, B, &E, leaning)) {
+        gc_proof_clear(out);
+        verdict =
+            gc_refute_at_vertex(search, out, certificate, B, leaning) ? GC_REFUTED : GC_UNDECIDED;
+        gc_fail(&search->why,
+                "the test for this tolerance, which is only sufficient, was not passed; "
+                "but no matrix within the tolerance was refuted");
+    }
+    search->margin = 0;
+    free(leaning);
+    gc_matrix_clear(&E);
+    return verdict;
+}

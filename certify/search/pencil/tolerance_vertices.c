@@ -1,0 +1,93 @@
+/* A tolerance is refuted by any one matrix within it that has no Gamma. */
+#include "certify/search/pencil/pencil.h"
+
+#include "certify/search/stages.h"
+#include "verify/build.h"
+
+/* Which way each entry of B moves, by its whole bound. The diagonal always falls. */
+enum vertex { CENTRE, ALONG_LEANING, OUTWARDS, SYMMETRIC_OUTWARDS, ALL_DOWN, VERTEX_COUNT };
+
+/* Both entries of a pair move the way that makes their product largest. */
+static int pair_direction(const struct gc_matrix *B, const struct gc_matrix *E, size_t i, size_t j)
+{
+    struct gc_number a = {0}, b = {0};
+    gc_number_multiply(&a, gc_matrix_entry(B, i, j), gc_matrix_entry(E, j, i));
+    gc_number_multiply(&b, gc_matrix_entry(B, j, i), gc_matrix_entry(E, i, j));
+    gc_number_add(&a, &b);
+    int sign = gc_number_sign(&a);
+    gc_number_clear(&a);
+    gc_number_clear(&b);
+    return sign;
+}
+
+static bool rises(enum vertex vertex, const struct gc_matrix *B, const struct gc_matrix *E,
+                  size_t i, size_t j, const double *leaning)
+{
+    if (i == j || vertex == ALL_DOWN)
+        return false;
+    if (vertex == ALONG_LEANING)
+        return (leaning[i] < 0) != (leaning[j] < 0);
+    int sign = vertex == SYMMETRIC_OUTWARDS ? pair_direction(B, E, i, j) : 0;
+    return (sign ? sign : gc_number_sign(gc_matrix_entry(B, i, j))) > 0;
+}
+
+/* Sets the shift of the weights; false if it is that of ALL_DOWN, which is tried anyway. */
+static bool build_shift(struct gc_matrix *shift, enum vertex vertex, const struct gc_matrix *E,
+                        const struct gc_certificate *certificate, const struct gc_matrix *B,
+                        const double *leaning)
+{
+    bool weights_lower_b = certificate->network.model != GC_BCOP, fresh = vertex == ALL_DOWN;
+    gc_matrix_copy(shift, E);
+    for (size_t i = 0; i < E->rows; i++) {
+        for (size_t k = E->start[i]; k < E->start[i + 1]; k++) {
+            bool up = rises(vertex, B, E, i, E->index[k], leaning);
+            fresh = fresh || up;
+            if (up == weights_lower_b)
+                gc_number_negate(&shift->value[k]);
+        }
+    }
+    return fresh;
+}
+
+/* Only the entries among the refutation's rows need to move. */
+static void keep_on_support(struct gc_proof *proof, const struct gc_matrix *shift)
+{
+    struct gc_matrix touched;
+    gc_matrix_transpose(&touched, &proof->V);
+    gc_matrix_init(&proof->shift, shift->rows);
+    for (size_t i = 0; i < shift->rows; i++) {
+        for (size_t k = shift->start[i]; k < shift->start[i + 1]; k++) {
+            size_t j = shift->index[k];
+            if (touched.start[i] < touched.start[i + 1] && touched.start[j] < touched.start[j + 1])
+                gc_matrix_push(&proof->shift, j, &shift->value[k]);
+        }
+        gc_matrix_end_row(&proof->shift);
+    }
+    gc_matrix_clear(&touched);
+}
+
+bool gc_refute_at_vertex(struct gc_search *search, struct gc_proof *out,
+                         const struct gc_certificate *certificate, const struct gc_matrix *B,
+                         const double *leaning)
+{
+    struct gc_check check = search->limits;
+    struct gc_matrix E;
+    bool usable =
+        gc_tolerance_bounds(&check, &E, &certificate->claim.tolerance, &certificate->network.W);
+    bool refuted = false;
+    for (enum vertex vertex = CENTRE; usable && !refuted && vertex < VERTEX_COUNT; vertex++) {
+        struct gc_certificate moved = {certificate->network, certificate->claim}; /* borrowed */
+        struct gc_matrix *shift = &moved.proof.shift, shifted;
+        if (vertex == CENTRE || build_shift(shift, vertex, &E, certificate, B, leaning)) {
+            gc_build(&shifted, &moved);
+            gc_proof_clear(out);
+            refuted = gc_search_diagonal(search, out, &shifted) == GC_REFUTED;
+            gc_matrix_clear(&shifted);
+        }
+        if (refuted && vertex != CENTRE)
+            keep_on_support(out, shift);
+        gc_matrix_clear(shift);
+    }
+    gc_matrix_clear(&E);
+    return refuted;
+}

@@ -1,0 +1,122 @@
+/* Someone's multiplier: a certificate that it is a proof, or one that it is not. */
+#include "certify/search/prove.h"
+
+#include "certify/search/common/proof.h"
+#include "certify/search/given/given.h"
+#include "verify/build.h"
+
+/* Has the verifier confirm that the multiplier fails; the proof already holds any vector. */
+static enum gc_verdict reject(struct gc_search *search, struct gc_certificate *certificate,
+                              const struct gc_vector *multiplier)
+{
+    struct gc_check check = search->limits;
+    certificate->claim.outcome = GC_GAMMA_FAILS;
+    gc_vector_copy(&certificate->proof.list[GC_MULTIPLIER], multiplier);
+    enum gc_verdict verdict = gc_verify(&check, certificate);
+    search->why = check.why;
+    return verdict == GC_REJECTED && !check.counterexample ? GC_UNDECIDED : verdict;
+}
+
+/* Proved or refuted are said of this multiplier alone. */
+static enum gc_verdict examine_given(struct gc_search *search, struct gc_certificate *certificate,
+                                     const struct gc_vector *multiplier)
+{
+    struct gc_proof *proof = &certificate->proof;
+    enum gc_test test = gc_certificate_tested(certificate)->test;
+    struct gc_check check = search->limits;
+    struct gc_matrix B;
+    enum gc_verdict verdict;
+    gc_build(&B, certificate);
+    if (test == GC_TEST_DIAGONAL || test == GC_TEST_SEMIDEFINITE) {
+        verdict = gc_examine(search, proof, &B, multiplier, test);
+        if (verdict == GC_PROVED && certificate->claim.rate.n > 0 && !search->unexplained)
+            gc_add_constant(search, certificate, &B);
+    } else if (test == GC_TEST_DOMINANT) {
+        gc_proof_add_ordered(proof, GC_DOMINANCE, B.rows, NULL, multiplier, &(struct gc_vector){0});
+        verdict = gc_block_passes(search, &B, proof->blocks, test) ? GC_PROVED : GC_REFUTED;
+    } else {
+        gc_vector_copy(&proof->list[GC_MULTIPLIER], multiplier);
+        verdict = gc_check_rows(&check, &B, multiplier, test) ? GC_PROVED : GC_REFUTED;
+    }
+    if (verdict == GC_REFUTED && proof->d.n == 0)
+        gc_proof_clear(proof);
+    gc_matrix_clear(&B);
+    return verdict;
+}
+
+/* P2 and P4 hold if the multiplier passes any of D1 to D8. D4 is last, to leave its vector. */
+static enum gc_verdict examine_any(struct gc_search *search, struct gc_certificate *certificate,
+                                   const struct gc_vector *multiplier)
+{
+    static const char *const names[] = {"D1", "D2", "D6", "D7", "D8", "D4"}; /* D3, D5 give D4 */
+    enum gc_verdict verdict = GC_REFUTED;
+    for (size_t k = 0; k < GC_COUNT(names) && verdict != GC_PROVED; k++) {
+        gc_proof_clear(&certificate->proof);
+        certificate->proof.via = gc_condition_named(names[k]);
+        verdict = examine_given(search, certificate, multiplier);
+    }
+    if (verdict != GC_PROVED)
+        certificate->proof.via = NULL;
+    return verdict;
+}
+
+static bool symmetrizes(struct gc_search *search, const struct gc_network *network,
+                        const struct gc_vector *gamma)
+{
+    struct gc_check check = search->limits;
+    struct gc_matrix W;
+    gc_build_effective(&W, network, &network->W);
+    bool symmetric = gc_check_symmetry(&check, &W, gamma);
+    gc_matrix_clear(&W);
+    return symmetric;
+}
+
+/* Gamma is the symmetrizer. If the rest of the condition fails, the certificate refutes that. */
+static enum gc_verdict prove_given_symmetrizer(struct gc_search *search,
+                                               struct gc_certificate *certificate,
+                                               const struct gc_vector *gamma)
+{
+    if (!symmetrizes(search, &certificate->network, gamma))
+        return reject(search, certificate, gamma);
+    enum gc_verdict verdict =
+        gc_submit(search, certificate, gc_search_with_symmetry(search, certificate, gamma));
+    if (verdict != GC_REFUTED)
+        return verdict;
+    gc_fail(&search->why, "the given Γ makes ΓW symmetric, but the rest of %s cannot hold",
+            certificate->claim.condition->name);
+    return GC_REJECTED;
+}
+
+enum gc_verdict gc_prove_given(struct gc_search *search, struct gc_certificate *certificate,
+                               const struct gc_vector *multiplier)
+{
+    const struct gc_condition *condition = certificate->claim.condition;
+    if (gc_begin(search, certificate, GC_GAMMA_HOLDS) == GC_ERROR)
+        return GC_ERROR;
+    if (condition->flags & GC_SYMMETRIC)
+        return prove_given_symmetrizer(search, certificate, multiplier);
+    enum gc_verdict verdict = GC_REFUTED;
+    bool any = condition->flags & GC_ANY_OF;
+    if (gc_vector_first_nonpositive(multiplier) == multiplier->n)
+        verdict = (any ? examine_any : examine_given)(search, certificate, multiplier);
+    if (verdict != GC_REFUTED)
+        return gc_submit(search, certificate, verdict);
+    if (any)
+        certificate->claim.condition = gc_condition_named("D4");
+    verdict = reject(search, certificate, multiplier);
+    if (any && verdict == GC_REJECTED)
+        gc_fail(&search->why, "%s; nor does it pass another of D1 to D8", search->why.text);
+    return verdict;
+}
+
+bool gc_given_passes(struct gc_search *search, struct gc_certificate *certificate,
+                     const struct gc_vector *multiplier)
+{
+    if (gc_begin(search, certificate, GC_GAMMA_HOLDS) == GC_ERROR ||
+        gc_vector_first_nonpositive(multiplier) < multiplier->n)
+        return false;
+    if (certificate->claim.condition->flags & (GC_SYMMETRIC | GC_ANY_OF))
+        return gc_prove_given(search, certificate, multiplier) == GC_PROVED;
+    return examine_given(search, certificate, multiplier) == GC_PROVED &&
+           gc_submit(search, certificate, GC_PROVED) == GC_PROVED;
+}
