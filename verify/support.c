@@ -61,7 +61,7 @@ bool gc_fail(struct gc_reason *why, const char *format, ...)
 _Noreturn void gc_exhausted(void)
 {
     fputs("undecided: out of memory\n", stderr);
-    _Exit(gc_verdict_exit_code(GC_UNDECIDED));
+    quick_exit(gc_verdict_exit_code(GC_UNDECIDED));
 }
 
 static void *present(void *memory)
