@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.16)
+cmake_minimum_required(VERSION 3.18)
 file(STRINGS verify/support.h version_line REGEX "define GC_VERSION")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
 project(gammacert VERSION ${version} LANGUAGES C)
@@ -18,6 +18,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
                     -Wno-missing-field-initializers -fno-semantic-interposition)
+# Assertions state our own invariants and cost little, so every build type keeps them.
+add_compile_options(-UNDEBUG)
 if(GAMMACERT_WERROR)
   add_compile_options(-Werror)
 endif()

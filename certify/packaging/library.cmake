@@ -1,6 +1,6 @@
 # libgammacert.a, one archive of all four folders, with its CMake and pkg-config descriptions.
-# It is static because a shared library's replacements of CSDP's functions count only if it happens
-# to be loaded before CSDP.
+# It is static, like the libsdp.a in which it replaces functions. That archive is not position
+# independent, so a shared object gets libsdp.so instead.
 set(parts gammacert_certify gammacert_formats gammacert_solvers gammacert_verify)
 set(objects "")
 set(linked -pthread)
@@ -21,7 +21,9 @@ set_target_properties(gammacert_library PROPERTIES OUTPUT_NAME gammacert EXPORT_
 target_include_directories(gammacert_library INTERFACE
                            "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/certify>"
                            "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
-target_link_libraries(gammacert_library INTERFACE ${linked})
+list(REMOVE_ITEM linked ${CSDP_ARCHIVE})
+set(shared "$<IN_LIST:$<TARGET_PROPERTY:TYPE>,SHARED_LIBRARY$<SEMICOLON>MODULE_LIBRARY>")
+target_link_libraries(gammacert_library INTERFACE "$<IF:${shared},sdp,${CSDP_ARCHIVE}>" ${linked})
 install(TARGETS gammacert_library EXPORT gammacert)
 
 include(CMakePackageConfigHelpers)
@@ -33,6 +35,7 @@ install(FILES "${version_file}" gammacert-config.cmake
         DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/gammacert")
 
 set(link_flags "")
+set(CPACK_GAMMACERT_LINKED "${CSDP_ARCHIVE}")
 foreach(library ${linked})
   if(library MATCHES "^(.*)/lib([^/]+)\\.(so|a)$")
     if(NOT CMAKE_MATCH_1 IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES)

@@ -33,6 +33,35 @@ struct gc_integrator {
     struct gc_jacobian J;
 };
 
+/* What stands in for MPI, which serial vectors never call; solvers/CMakeLists.txt says why. */
+_Noreturn void gc_no_mpi(void);
+_Noreturn void gc_no_mpi(void)
+{
+    abort();
+}
+
+/* SUNDIALS must not print. From version 7 the context is silenced, and before that each CVODE. */
+static SUNContext new_context(void)
+{
+    SUNContext context = NULL;
+#if SUNDIALS_VERSION_MAJOR >= 7
+    if (SUNContext_Create(SUN_COMM_NULL, &context) == 0)
+        SUNContext_ClearErrHandlers(context);
+#else
+    SUNContext_Create(NULL, &context);
+#endif
+    return context;
+}
+
+static int silence(void *cvode)
+{
+#if SUNDIALS_VERSION_MAJOR >= 7
+    return CVodeSetMaxHnilWarns(cvode, -1); /* a warning bypasses the context's handlers */
+#else
+    return CVodeSetErrFile(cvode, NULL);
+#endif
+}
+
 /* Debian's SUNDIALS is compiled without optimisation, so the busiest vector loops are ours. */
 static void add_vectors(double a, N_Vector x, double b, N_Vector y, N_Vector z)
 {
@@ -140,9 +169,8 @@ static void begin(struct gc_ode *ode, bool stiff)
     struct gc_integrator *it = ode->inside;
     CVodeFree(&it->cvode);
     void *cvode = it->cvode = CVodeCreate(stiff ? CV_BDF : CV_ADAMS, it->context);
-    bool failed = !cvode || CVodeSetErrFile(cvode, NULL) ||
-                  CVodeInit(cvode, velocity, ode->t, it->y) || CVodeSetUserData(cvode, it) ||
-                  CVodeWFtolerances(cvode, error_weights);
+    bool failed = !cvode || silence(cvode) || CVodeInit(cvode, velocity, ode->t, it->y) ||
+                  CVodeSetUserData(cvode, it) || CVodeWFtolerances(cvode, error_weights);
     if (!failed && stiff) {
         it->krylov = SUNLinSol_SPGMR(it->y, SUN_PREC_LEFT, KRYLOV, it->context);
         failed = CVodeSetLinearSolver(cvode, it->krylov, NULL) ||
@@ -169,7 +197,7 @@ void gc_ode_init(struct gc_ode *ode, const struct gc_dynamics *dynamics, const d
     *it =
         (struct gc_integrator){*dynamics, dynamics->form == GC_EQUATION_ECOLOGY, accuracy, horizon};
     *ode = (struct gc_ode){.x = memcpy(gc_reals(n, 0), start, n * sizeof *start), .inside = it};
-    SUNContext_Create(NULL, &it->context);
+    it->context = new_context();
     if (!(it->y = new_vector(n, start, it->context)) || dynamics->discrete)
         return;
     if (it->logarithmic)
@@ -267,8 +295,7 @@ static int approximate_solve(void *J, N_Vector b, N_Vector out, double tolerance
 bool gc_ode_solve(double *x, struct gc_jacobian *J, const double *b, double reduction)
 {
     size_t n = J->dynamics->W.n;
-    SUNContext context = NULL;
-    SUNContext_Create(NULL, &context);
+    SUNContext context = new_context();
     N_Vector right = new_vector(n, b, context), solution = new_vector(n, b, context);
     SUNLinearSolver krylov =
         right && solution ? SUNLinSol_SPGMR(right, SUN_PREC_LEFT, KRYLOV, context) : NULL;
@@ -282,8 +309,8 @@ bool gc_ode_solve(double *x, struct gc_jacobian *J, const double *b, double redu
         gc_jacobian_precondition(x, J, b);
         fill_vector(0, solution);
         SUNLinSolSetZeroGuess(krylov, true);
-        solved = SUNLinSolSolve(krylov, NULL, solution, right,
-                                reduction * gc_distance(n, x, NULL)) == SUNLS_SUCCESS;
+        solved =
+            SUNLinSolSolve(krylov, NULL, solution, right, reduction * gc_distance(n, x, NULL)) == 0;
         memcpy(x, NV_DATA_S(solution), n * sizeof *x);
     }
     SUNLinSolFree(krylov);
