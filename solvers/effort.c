@@ -1,6 +1,7 @@
 #include "solvers/effort.h"
 
 #include <cblas.h>
+#include <limits.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -33,12 +34,29 @@ void gc_effort_report(const struct gc_effort *effort, const char *format, ...)
     effort->progress(effort->data, text);
 }
 
+static double limit_of(int resource, double unlimited)
+{
+    struct rlimit limit;
+    getrlimit(resource, &limit);
+    return limit.rlim_cur == RLIM_INFINITY ? unlimited : (double)limit.rlim_cur;
+}
+
+double gc_memory_cap(void)
+{
+    return fmin(limit_of(RLIMIT_AS, INFINITY), limit_of(RLIMIT_DATA, INFINITY));
+}
+
+/* A thread reserves its stack, OpenBLAS's buffer of 128 MB, and malloc's arena of 64 MB. */
+int gc_threads_within_cap(void)
+{
+    double each = limit_of(RLIMIT_STACK, 8 << 20) + ((128 + 64) << 20);
+    return (int)fmin(fmax(gc_memory_cap() / 2 / each, 1), INT_MAX);
+}
+
 double gc_memory_available(void)
 {
-    double bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE), group;
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
-        bytes = fmin(bytes, (double)limit.rlim_cur);
+    double machine = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    double bytes = fmin(machine, gc_memory_cap()), group;
     FILE *file = fopen("/sys/fs/cgroup/memory.max", "r");
     if (file) {
         if (fscanf(file, "%lf", &group) == 1)
@@ -50,7 +68,7 @@ double gc_memory_available(void)
 
 void gc_set_threads(int threads)
 {
-    openblas_set_num_threads(threads);
+    openblas_set_num_threads((int)fmin(threads, gc_threads_within_cap()));
 }
 
 int gc_threads(void)
@@ -58,13 +76,30 @@ int gc_threads(void)
     return openblas_get_num_threads();
 }
 
+_Noreturn void gc_out_of_memory(void)
+{
+    fputs("undecided: the search ran out of memory\n", stderr);
+    quick_exit(3);
+}
+
+static void print_error(const char *message)
+{
+    fprintf(stderr, "error: %s\n", message);
+}
+
+void (*gc_report_broken_build)(const char *message) = print_error;
+
+_Noreturn void gc_broken_build(const char *message)
+{
+    gc_report_broken_build(message);
+    _Exit(2);
+}
+
 void *gc_workspace(size_t count, size_t size)
 {
     void *memory = calloc(count ? count : 1, size);
-    if (!memory) {
-        fputs("undecided: the search ran out of memory\n", stderr);
-        _Exit(3);
-    }
+    if (!memory)
+        gc_out_of_memory();
     return memory;
 }
 

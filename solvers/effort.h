@@ -17,14 +17,26 @@ bool gc_effort_expired(const struct gc_effort *effort);
 void gc_effort_report(const struct gc_effort *effort, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* The lower of `ulimit -v` and `-d` in bytes, or infinity; and the threads that fit in half of it.
+ */
+double gc_memory_cap(void);
+int gc_threads_within_cap(void);
+
 /* The bytes that this process can have: the least of the machine's, its cgroup's and its own. */
 double gc_memory_available(void);
 
-/* The threads of the linear algebra, for the whole process. */
+/* The threads of the linear algebra, for the whole process; at most those within the cap. */
 void gc_set_threads(int threads);
 int gc_threads(void);
 
-/* Zeroed memory, never NULL: running out ends the process with the exit code of "undecided". */
+/* Ends the process as undecided, through quick_exit. */
+_Noreturn void gc_out_of_memory(void);
+
+/* Ends the process as an error. A program may replace the report, a line on standard error. */
+_Noreturn void gc_broken_build(const char *message);
+extern void (*gc_report_broken_build)(const char *message);
+
+/* Zeroed memory, never NULL: running out ends the process. */
 void *gc_workspace(size_t count, size_t size) __attribute__((returns_nonnull));
 double *gc_reals(size_t count, double value) __attribute__((returns_nonnull));
 

@@ -43,6 +43,8 @@ static _Noreturn void work(const struct batch *batch, const char *input, int out
             close(batch->slot[k].output);
     }
     dup2(output, STDOUT_FILENO);
+    if (gc_threads() > 1) /* they ended at the fork, and later there may be no room for them */
+        gc_set_threads(gc_threads());
     char *stored = call->out_dir ? gc_stored_path(call, input, &failure.why) : NULL;
     int exit_code = stored || !call->out_dir ? batch->task(call, input, stored)
                                              : gc_report(call, &failure, input, NULL);

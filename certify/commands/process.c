@@ -1,12 +1,12 @@
 /* What concerns the whole process: signals, threads, the progress line and the time limit. */
 #include "certify/commands/command.h"
 
+#include "certify/commands/memory_cap.h"
 #include "formats/write/output.h"
 
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <sys/time.h>
 #include <sys/wait.h>
@@ -17,19 +17,15 @@ static const char wipe[] = "\r\033[K";
 /* Signal handlers take no argument of ours. */
 static volatile sig_atomic_t progress_shown;
 static _Atomic pid_t workers[GC_MAX_WORKERS];
-static char *timeout_line;
+static char *timeout_line, *exhaustion_line;
 static double next_progress;
-
-static void write_text(int file, const char *text)
-{
-    ssize_t written = write(file, text, strlen(text));
-    (void)written; /* there is nowhere left to report a failure */
-}
+static const struct gc_call *current_call;
+static const char *current_input;
 
 static void wipe_progress(void)
 {
     if (progress_shown)
-        write_text(STDERR_FILENO, wipe);
+        gc_write_text(STDERR_FILENO, wipe);
     progress_shown = 0;
 }
 
@@ -70,8 +66,17 @@ static void on_timeout(int number)
     (void)number;
     gc_output_abandon();
     wipe_progress();
-    write_text(STDOUT_FILENO, timeout_line);
+    gc_write_text(STDOUT_FILENO, timeout_line);
     _exit(gc_verdict_exit_code(GC_UNDECIDED));
+}
+
+static void report_broken_build(const char *message)
+{
+    struct gammacert failure = {0};
+    gc_fail(&failure.why, "%s", message);
+    gc_output_abandon();
+    gc_report(current_call, &failure, current_input, NULL);
+    fflush(stdout);
 }
 
 /* A count that is not given is 0. */
@@ -87,6 +92,8 @@ bool gc_prepare_process(struct gc_call *call, struct gc_reason *why)
 {
     static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
     gc_guard_gmp_memory();
+    current_call = call;
+    gc_report_broken_build = report_broken_build;
     for (size_t k = 0; k < GC_COUNT(interrupts); k++) {
         if (handle_signal(interrupts[k], on_interrupt))
             signal(interrupts[k], SIG_IGN);
@@ -119,6 +126,7 @@ pid_t gc_fork_worker(size_t *slot)
         for (size_t k = 0; k < GC_MAX_WORKERS; k++)
             workers[k] = 0;
         progress_shown = 0;
+        gc_set_exhaustion_line(NULL);
         handle_signal(SIGTERM, on_interrupt);
         sigdelset(&before, SIGTERM);
         prctl(PR_SET_PDEATHSIG, SIGTERM);
@@ -142,23 +150,34 @@ size_t gc_wait_for_worker(int *status)
     }
 }
 
+/* Made in advance, since a process at its limit can only write it. */
+static char *undecided_json(const char *input, const char *reason)
+{
+    struct gammacert stopped = {.verdict = GC_UNDECIDED};
+    gc_say(&stopped.why, "%s", reason);
+    json_t *result = gc_result_json(&stopped, input, NULL);
+    char *json = json_dumps(result, 0), *line = gc_printed("%s\n", json);
+    free(json);
+    json_decref(result);
+    return line;
+}
+
 /* The search watches the clock itself, but reading, exact checks and CSDP's steps cannot. */
 bool gc_start_timer(const struct gc_call *call, const char *input, double grace,
                     struct gc_reason *why)
 {
+    static const char late[] = "the time limit was reached";
     double seconds;
+    current_input = input;
+    if (call->json && !exhaustion_line)
+        gc_set_exhaustion_line(exhaustion_line = undecided_json(input, "out of memory"));
+    gc_need_spare_memory();
     if (!call->options.time_limit)
         return true;
     if (!gc_parse_duration(&seconds, call->options.time_limit, why))
         return false;
-    struct gammacert late = {.verdict = GC_UNDECIDED, .why = {"the time limit was reached"}};
-    json_t *result = gc_result_json(&late, input, NULL);
-    char *json = json_dumps(result, 0);
     free(timeout_line);
-    timeout_line =
-        call->json ? gc_printed("%s\n", json) : gc_printed("undecided: %s\n", late.why.text);
-    free(json);
-    json_decref(result);
+    timeout_line = call->json ? undecided_json(input, late) : gc_printed("undecided: %s\n", late);
     seconds = fmin(seconds * (1 + grace), 1e8) + 1e-6;
     handle_signal(SIGALRM, on_timeout);
     setitimer(

@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -21,11 +22,22 @@ char *gc_printed(const char *format, ...)
     return text;
 }
 
+void gc_write_text(int file, const char *text)
+{
+    ssize_t written = write(file, text, strlen(text));
+    (void)written; /* there is nowhere left to report a failure */
+}
+
 void gc_output_abandon(void)
 {
     const char *path = atomic_load(&pending); /* a second signal may overtake the first */
     if (path)
         unlink(path);
+}
+
+static bool cannot_write(const char *path, struct gc_reason *why)
+{
+    return gc_fail(why, "cannot write %s: %s", path, strerror(errno));
 }
 
 static void forget(struct gc_output *out)
@@ -40,14 +52,15 @@ static void forget(struct gc_output *out)
 /* The temporary file lies beside the one that a link leads to, and takes over its permissions. */
 static FILE *open_temporary(struct gc_output *out, const struct stat *earlier)
 {
-    static atomic_uint count;
+    unsigned long long tag = 0; /* machines that share a folder can have equal process ids */
+    if (getrandom(&tag, sizeof tag, 0) < 0)
+        return NULL;
     out->target = earlier ? realpath(out->path, NULL) : gc_copy_text(out->path);
     if (!out->target || (earlier && access(out->target, W_OK) != 0))
         return NULL;
     const char *slash = strrchr(out->target, '/');
-    out->temporary =
-        gc_printed("%.*s.gammacert-%d-%u.tmp", slash ? (int)(slash + 1 - out->target) : 0,
-                   out->target, (int)getpid(), atomic_fetch_add(&count, 1));
+    out->temporary = gc_printed("%.*s.gammacert-%016llx.tmp",
+                                slash ? (int)(slash + 1 - out->target) : 0, out->target, tag);
     atomic_store(&pending, out->temporary);
     FILE *file = fopen(out->temporary, "wx");
     if (file && earlier)
@@ -63,11 +76,13 @@ bool gc_output_open(struct gc_output *out, const char *path, struct gc_reason *w
         return true;
     struct stat earlier;
     bool exists = stat(path, &earlier) == 0;
+    if (!exists && (errno != ENOENT || !*path)) /* such as a name that is too long */
+        return cannot_write(path, why);
     out->file = exists && !S_ISREG(earlier.st_mode) ? fopen(path, "w")
                                                     : open_temporary(out, exists ? &earlier : NULL);
     if (out->file)
         return true;
-    gc_fail(why, "cannot write %s: %s", path, strerror(errno));
+    cannot_write(path, why);
     forget(out);
     return false;
 }
@@ -80,11 +95,24 @@ bool gc_output_close(struct gc_output *out, bool complete, struct gc_reason *why
     if (complete && written && out->temporary)
         written = rename(out->temporary, out->target) == 0;
     if (complete && !written)
-        gc_fail(why, "cannot write %s: %s", out->path, strerror(errno));
+        cannot_write(out->path, why);
     if (out->temporary && !(complete && written))
         unlink(out->temporary);
     forget(out);
     return complete && written;
+}
+
+bool gc_output_possible(const char *path, struct gc_reason *why)
+{
+    struct stat file;
+    struct gc_output trial;
+    /* Opening a pipe would wait for its reader, and closing it would end the reader's input. */
+    if (stat(path, &file) == 0 && S_ISFIFO(file.st_mode))
+        return access(path, W_OK) == 0 || cannot_write(path, why);
+    if (!gc_output_open(&trial, path, why))
+        return false;
+    gc_output_close(&trial, false, why);
+    return true;
 }
 
 bool gc_make_folder(const char *path, struct gc_reason *why)
@@ -95,9 +123,11 @@ bool gc_make_folder(const char *path, struct gc_reason *why)
         mkdir(copy, 0777);
         *slash = '/';
     }
-    bool usable = *path && access(copy, W_OK) == 0;
+    char *trial = gc_printed("%s.gammacert-trial", copy);
+    bool usable = *path && gc_output_possible(trial, why);
     if (!usable)
         gc_fail(why, "cannot write in the folder '%s': %s", path, strerror(errno));
+    free(trial);
     free(copy);
     return usable;
 }

@@ -21,10 +21,16 @@ bool gc_output_open(struct gc_output *out, const char *path, struct gc_reason *w
  */
 bool gc_output_close(struct gc_output *out, bool complete, struct gc_reason *why);
 
+/* Whether the path can be opened as an output now. It changes no file. */
+bool gc_output_possible(const char *path, struct gc_reason *why);
+
+/* An unbuffered write, for a process that is ending. Safe in a signal handler. */
+void gc_write_text(int file, const char *text);
+
 /* Removes the temporary file opened last, if it is still there. Safe in a signal handler. */
 void gc_output_abandon(void);
 
-/* Creates a folder, with its parents, unless it exists. */
+/* Creates a folder, with its parents, unless it exists. False if no file can be made in it. */
 bool gc_make_folder(const char *path, struct gc_reason *why);
 
 /* The text of a printf, which the caller frees. */
