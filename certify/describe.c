@@ -105,8 +105,9 @@ static bool read_parameters(struct gc_network *network, const struct gammacert_o
         if (!given[k].argument)
             continue;
         if (!gc_network_uses(network, given[k].parameter))
-            return gc_fail(why, "--%s has no meaning for the %s model", option,
-                           gc_model_names[network->model]);
+            return gc_fail(why, "--%s has no meaning for the %s model%s", option,
+                           gc_model_names[network->model],
+                           o->model ? "" : ", which is the default here; --model chooses another");
         if (!gc_read_option_vector(v, option, given[k].argument, network->W.rows, network, o, why))
             return false;
         size_t bad = gc_vector_first_nonpositive(v);
@@ -170,18 +171,70 @@ bool gc_is_own_file(const char *path, const char *kind)
     return own;
 }
 
-bool gc_read_network(struct gc_network *out, char **description, const char *path,
-                     const struct gammacert_options *o, struct gc_reason *why)
+struct gc_read_options gc_file_options(const struct gammacert_options *o)
 {
-    struct gc_read_options options = {o->format, o->key,        o->columns,  o->encoding,
-                                      o->as,     o->undirected, o->transpose};
+    return (struct gc_read_options){o->format, o->key,        o->columns,  o->encoding,
+                                    o->as,     o->undirected, o->transpose};
+}
+
+/* The options that would say what the file says, where that is not the default and stays in force.
+ */
+static char *list_inherited(const struct gc_network *stored, const struct gammacert_options *o)
+{
+    const bool replaced[GC_PARAMETER_COUNT] = {[GC_GAIN] = o->gain || o->delta,
+                                               [GC_LEAK] = o->leak || o->resistance,
+                                               [GC_TAU] = o->tau || o->capacitance,
+                                               [GC_STEP] = o->step,
+                                               [GC_ALPHA] = o->alpha,
+                                               [GC_BETA] = o->beta};
+    bool named = stored->activation != GC_MONOTONE && stored->activation != GC_DECLARED &&
+                 stored->activation != GC_NO_ACTIVATION;
+    struct gc_reason list = {""};
+    if (stored->model != GC_LOCAL_FIELD && !o->model)
+        gc_say(&list, " --model %s", gc_model_names[stored->model]);
+    if (named && !o->activation && !o->delta && !o->alpha && !o->beta) {
+        gc_say(&list, "%s --activation %s", list.text, gc_activation_names[stored->activation]);
+        for (size_t k = 0; k < stored->shape.n; k++)
+            gc_say(&list, "%s:%s", list.text, gc_number_brief(&stored->shape.at[k]).text);
+    }
+    for (int p = 0; p < GC_PARAMETER_COUNT; p++) {
+        const struct gc_vector *v = &stored->parameter[p];
+        bool has_default = p != GC_ALPHA && p != GC_BETA;
+        if (v->n > 0 && !replaced[p] && !(has_default && gc_vector_is_ones(v)))
+            gc_say(&list, "%s --%s %s%s", list.text, gc_parameter_names[p],
+                   gc_number_brief(v->at).text, gc_vector_is_constant(v) ? "" : ",...");
+    }
+    return list.text[0] ? gc_copy_text(list.text + 1) : NULL;
+}
+
+bool gc_check_nothing_inherited(const struct gammacert *network, struct gc_reason *why)
+{
+    return !network->inherited ||
+           gc_fail(why,
+                   "the weights come in a file that also sets %s, which your options do not; give "
+                   "that too if you mean it",
+                   network->inherited);
+}
+
+bool gc_read_network(struct gammacert *handle, const char *path,
+                     const struct gammacert_options *options)
+{
+    struct gc_read_options how = gc_file_options(options);
+    struct gc_network *network = &handle->certificate.network;
     struct gc_array array;
-    if (!gc_read_matrix(&array, path, &options, why))
+    if (!gc_read_matrix(&array, path, &how, &handle->why))
         return false;
-    *out = array.stored;
-    out->W = array.matrix;
-    out->labels = array.labels;
-    out->label_count = array.labels ? array.matrix.rows : 0;
-    *description = array.description;
+    *network = array.stored;
+    network->W = array.matrix;
+    network->labels = array.labels;
+    network->label_count = array.labels ? array.matrix.rows : 0;
+    handle->inherited = list_inherited(network, options);
+    bool layer = array.recurrent_layer && !options->model;
+    if (layer)
+        network->model = GC_DISCRETE;
+    handle->description = gc_printed(
+        "%s%s%s%s", array.description, layer ? "; a recurrent layer, so --model discrete" : "",
+        handle->inherited ? "; the file sets " : "", handle->inherited ? handle->inherited : "");
+    free(array.description);
     return true;
 }

@@ -4,6 +4,7 @@
 #include "certify/search/common/proof.h"
 #include "certify/search/given/given.h"
 #include "verify/build.h"
+#include "verify/theorem.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -18,6 +19,14 @@ struct gc_reason gc_neuron_name(const struct gc_network *network, size_t i)
     else
         gc_say(&name, "%zu", i + 1);
     return name;
+}
+
+struct gc_reason gc_network_phrase(const struct gc_network *network)
+{
+    struct gc_reason phrase;
+    gc_say(&phrase, "this %s network of %zu neuron%s, in %s", gc_model_names[network->model],
+           network->W.rows, network->W.rows == 1 ? "" : "s", gc_model_time(network->model));
+    return phrase;
 }
 
 void gc_blamed_neurons(struct gc_indices *out, const struct gc_certificate *certificate)
@@ -39,8 +48,48 @@ void gc_blamed_neurons(struct gc_indices *out, const struct gc_certificate *cert
     free(blamed);
 }
 
+/* Has the verifier confirm that sym(Gamma B) is positive definite. */
+static bool is_confirmed(struct gc_search *search, const struct gc_matrix *B,
+                         const struct gc_vector *gamma)
+{
+    struct gc_check check = search->limits;
+    struct gc_proof whole = {0};
+    bool confirmed = gc_examine(search, &whole, B, gamma, GC_TEST_DIAGONAL) == GC_PROVED &&
+                     gc_check_blocks(&check, B, NULL, &whole, GC_TEST_DIAGONAL);
+    gc_proof_clear(&whole);
+    return confirmed ||
+           gc_fail(&search->why, "one Γ for the whole matrix was not confirmed%s%s",
+                   check.over_limit ? ": " : "", check.over_limit ? check.why.text : "");
+}
+
+/* Under a tolerance E with the reserve R, one Gamma must serve both B - R and R - E. */
+static bool join_blocks(struct gc_search *search, struct gc_vector *gamma,
+                        const struct gc_certificate *certificate, const struct gc_proof *proof)
+{
+    const struct gc_certificate plain = {certificate->network, certificate->claim}; /* borrowed */
+    const struct gc_vector *reserve = &proof->list[GC_RESERVE];
+    bool tolerant = certificate->claim.tolerance.kind != GC_RIGID;
+    struct gc_check check = search->limits;
+    struct gc_matrix B, E = {0};
+    if (tolerant && !gc_effective_bounds(&check, &E, certificate)) {
+        gc_matrix_clear(&E);
+        return gc_fail(&search->why, "%s", check.why.text);
+    }
+    gc_build(&B, &plain);
+    if (tolerant) {
+        gc_matrix_add_diagonal(&B, -1, reserve);
+        gc_matrix_negate(&E);
+        gc_matrix_add_diagonal(&E, 1, reserve);
+    }
+    bool joined = gc_assemble(search, gamma, proof, &B, tolerant ? &E : NULL) &&
+                  is_confirmed(search, &B, gamma) && (!tolerant || is_confirmed(search, &E, gamma));
+    gc_matrix_clear(&B);
+    gc_matrix_clear(&E);
+    return joined;
+}
+
 static bool multiplier_of(struct gc_search *search, struct gc_vector *out,
-                          struct gc_certificate *plain, const struct gc_proof *proof)
+                          const struct gc_certificate *certificate, const struct gc_proof *proof)
 {
     for (int list = GC_SYMMETRIZER; list <= GC_MULTIPLIER; list++) {
         if (proof->list[list].n > 0) {
@@ -48,15 +97,10 @@ static bool multiplier_of(struct gc_search *search, struct gc_vector *out,
             return true;
         }
     }
-    if (proof->block_count == 1) { /* the verifier has checked this very Gamma */
-        gc_proof_gamma(out, proof, proof->blocks->members.n, false);
-        return true;
-    }
-    struct gc_matrix B;
-    gc_build(&B, plain);
-    bool assembled = gc_assemble(search, out, proof, &B, NULL);
-    gc_matrix_clear(&B);
-    return assembled && gc_given_passes(search, plain, out);
+    if (proof->block_count > 1)
+        return join_blocks(search, out, certificate, proof);
+    gc_proof_gamma(out, proof, proof->blocks->members.n, false); /* as the verifier saw it */
+    return true;
 }
 
 bool gc_whole_multiplier(struct gc_vector *out, const struct gc_certificate *certificate,
@@ -69,8 +113,6 @@ bool gc_whole_multiplier(struct gc_vector *out, const struct gc_certificate *cer
     if (condition->test == GC_TEST_MINORS && !(condition->flags & GC_SYMMETRIC))
         return gc_fail(why, "%s has no multiplier", condition->name);
     struct gc_search search = {0};
-    struct gc_certificate plain = {certificate->network,
-                                   {condition, .rate = claim->rate}}; /* borrowed */
     struct gc_proof own = {0};
     bool ok = gc_request_search(&search, limits, &search.why);
     search.unexplained = true;
@@ -80,10 +122,9 @@ bool gc_whole_multiplier(struct gc_vector *out, const struct gc_certificate *cer
     ok = ok &&
          (!foreign ||
           gc_search_condition(&search, &own, certificate, condition->name) == GC_PROVED) &&
-         multiplier_of(&search, out, &plain, foreign ? &own : &certificate->proof);
+         multiplier_of(&search, out, certificate, foreign ? &own : &certificate->proof);
     if (!ok)
         *why = search.why;
-    gc_proof_clear(&plain.proof);
     gc_proof_clear(&own);
     gc_search_clear(&search);
     return ok;
@@ -98,7 +139,7 @@ void gc_short_multiplier(struct gc_vector *out, const struct gammacert *handle)
         gc_vector_clear(out);
 }
 
-json_t *gc_handle_json(const struct gammacert *handle)
+json_t *gc_result_json(const struct gammacert *handle, const char *input, const char *saved)
 {
     const struct gc_certificate *certificate = &handle->certificate;
     bool settled = handle->verdict == GC_PROVED || handle->verdict == GC_REFUTED;
@@ -127,5 +168,12 @@ json_t *gc_handle_json(const struct gammacert *handle)
             json_object_get(result, "blamed"),
             json_string(gc_neuron_name(&certificate->network, blamed.at[p]).text));
     gc_indices_clear(&blamed);
+
+    if (handle->compared)
+        json_object_set_new(result, "compared", json_true());
+    if (input)
+        json_object_set_new(result, "file", gc_json_text(input));
+    if (saved && handle->verified)
+        json_object_set_new(result, "certificate", gc_json_text(saved));
     return result;
 }

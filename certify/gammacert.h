@@ -16,7 +16,7 @@ extern "C" {
 
 /*
  * Compare with GAMMACERT_PROVED: every verdict but an error is true to C. Refuted means that the
- * condition cannot hold, which does not say that the network is unstable.
+ * condition fails, which does not say that the network is unstable.
  */
 enum gammacert_verdict {
     GAMMACERT_ERROR,
@@ -29,7 +29,8 @@ enum gammacert_verdict {
 /*
  * The command line's options, with the same text, which keeps numbers exact. NULL or false is the
  * default, and a NULL pointer to the whole is all defaults. The first two groups count when a
- * network is set; a later call may repeat them or leave them out, but not change them.
+ * network is set; a later call may repeat them or leave them out, but not change them. A file of
+ * bounds for `tolerance` is read with the first group too, except `key`.
  */
 struct gammacert_options {
     /* the file */
@@ -77,7 +78,10 @@ enum gammacert_verdict gammacert_certify(struct gammacert *handle,
 enum gammacert_verdict gammacert_check(struct gammacert *handle, const char *gamma,
                                        const struct gammacert_options *options);
 
-/* Verifies the handle's certificate. If `network` is not NULL, it must be about that network. */
+/*
+ * Verifies the handle's certificate. If `network` is not NULL, it must be about that network; and
+ * if options described that, it is an error for its file to have added a parameter to them.
+ */
 enum gammacert_verdict gammacert_verify(struct gammacert *handle, const struct gammacert *network,
                                         const struct gammacert_options *options);
 

@@ -30,6 +30,11 @@ void gc_handle_clear(struct gammacert *handle)
 {
     gc_certificate_clear(&handle->certificate);
     free(handle->description);
+    free(handle->inherited);
+    const char *texts[] = {handle->file.format, handle->file.columns, handle->file.encoding,
+                           handle->file.as};
+    for (size_t k = 0; k < GC_COUNT(texts); k++)
+        free((char *)texts[k]);
     *handle = (struct gammacert){.why = handle->why};
 }
 
@@ -55,8 +60,33 @@ static bool keep_if(struct gammacert *handle, bool complete)
     return complete;
 }
 
+static char *copy_if_given(const char *text)
+{
+    return text ? gc_copy_text(text) : NULL;
+}
+
+/* A later call may leave out how the weights were read, yet a file of bounds is read alike. */
+static struct gammacert_options with_file_options(const struct gammacert *handle,
+                                                  const struct gammacert_options *options)
+{
+    struct gammacert_options all = *or_defaults(options);
+    all.format = all.format ? all.format : handle->file.format;
+    all.columns = all.columns ? all.columns : handle->file.columns;
+    all.encoding = all.encoding ? all.encoding : handle->file.encoding;
+    all.as = all.as ? all.as : handle->file.as;
+    all.undirected |= handle->file.undirected;
+    all.transpose |= handle->file.transpose;
+    return all;
+}
+
 static bool describe(struct gammacert *handle, const struct gammacert_options *options)
 {
+    handle->file = (struct gc_read_options){.format = copy_if_given(options->format),
+                                            .columns = copy_if_given(options->columns),
+                                            .encoding = copy_if_given(options->encoding),
+                                            .as = copy_if_given(options->as),
+                                            .undirected = options->undirected,
+                                            .transpose = options->transpose};
     handle->described = gc_hash_description(options);
     return gc_describe_network(&handle->certificate.network, options, &handle->why);
 }
@@ -75,12 +105,9 @@ static bool is_described(const struct gammacert *handle, const struct gammacert_
 bool gammacert_read_weights(struct gammacert *handle, const char *path,
                             const struct gammacert_options *options)
 {
-    struct gc_network *network = &handle->certificate.network;
     options = or_defaults(options);
     gc_handle_clear(handle);
-    return keep_if(handle,
-                   gc_read_network(network, &handle->description, path, options, &handle->why) &&
-                       describe(handle, options));
+    return keep_if(handle, gc_read_network(handle, path, options) && describe(handle, options));
 }
 
 /* Without rows and columns, the entries are those of a dense matrix. */
@@ -171,13 +198,15 @@ static enum gammacert_verdict settle(struct gammacert *handle, const char *gamma
 {
     struct gc_search search = {0};
     struct gc_vector multiplier = {0};
+    struct gammacert_options all = with_file_options(handle, options);
     enum gc_verdict verdict = GC_ERROR;
     gc_proof_clear(&handle->certificate.proof);
+    handle->compared = false;
     if (is_described(handle, options, &handle->why) &&
         gc_request_search(&search, options, &handle->why) &&
-        gc_request_claim(&handle->certificate, options, &handle->why) &&
+        gc_request_claim(&handle->certificate, &all, &handle->why) &&
         can_conclude(&handle->certificate, options->require, &handle->why) &&
-        (!gamma || read_multiplier(&multiplier, handle, gamma, options))) {
+        (!gamma || read_multiplier(&multiplier, handle, gamma, &all))) {
         verdict = gamma ? gc_prove_given(&search, &handle->certificate, &multiplier)
                         : gc_prove(&search, &handle->certificate);
         handle->why = search.why;
@@ -206,16 +235,21 @@ enum gammacert_verdict gammacert_verify(struct gammacert *handle, const struct g
     const struct gc_certificate *certificate = &handle->certificate;
     struct gc_check check = {0};
     struct gc_question question = {.network = network ? &network->certificate.network : NULL};
+    /* The auditor's own labels, not the certificate's, place the bounds of a tolerance. */
+    const struct gammacert *asked = network ? network : handle;
+    struct gammacert_options all = with_file_options(asked, options);
     enum gc_verdict verdict = GC_ERROR;
     options = or_defaults(options);
     if (!certificate->claim.condition)
         gc_fail(&check.why, "there is no certificate yet");
-    else if (is_described(network ? network : handle, options, &check.why) &&
+    else if (is_described(asked, options, &check.why) &&
+             (!network || !network->described || gc_check_nothing_inherited(network, &check.why)) &&
              gc_request_limits(&check, options, &check.why) &&
-             gc_request_question(&question, &certificate->network, options, &check.why))
+             gc_request_question(&question, &asked->certificate.network, &all, &check.why))
         verdict = gc_audit(&check, certificate, &question);
     gc_question_clear(&question);
     handle->why = check.why;
+    handle->compared = network && (verdict == GC_PROVED || verdict == GC_REFUTED);
     return conclude(handle, verdict, check.counterexample);
 }
 
@@ -228,7 +262,7 @@ bool gammacert_write_certificate(struct gammacert *handle, const char *path)
 
 char *gammacert_json(const struct gammacert *handle)
 {
-    json_t *result = gc_handle_json(handle);
+    json_t *result = gc_result_json(handle, NULL, NULL);
     char *text = json_dumps(result, JSON_REAL_PRECISION(6));
     json_decref(result);
     if (!text)

@@ -71,36 +71,13 @@ static const char *choose_condition(const char *text, struct gc_reason *why)
     return chosen < 0 ? NULL : names[chosen];
 }
 
-/* A file of bounds is laid out as the weights are, so it is transposed with them. */
-static bool read_bounds(struct gc_tolerance *out, const struct gc_network *network,
-                        const struct gammacert_options *options, struct gc_reason *why)
-{
-    struct gammacert_options file = {
-        .encoding = options->encoding, .as = options->as, .transpose = options->transpose};
-    struct gc_network bounds = {0};
-    char *description = NULL;
-    bool ok = gc_read_network(&bounds, &description, options->tolerance, &file, why) ||
-              gc_fail(why, "--tolerance is a number, a percentage or a file: %s", why->text);
-    for (size_t i = 0; ok && i < bounds.label_count && i < network->label_count; i++) {
-        if (strcmp(bounds.labels[i], network->labels[i]) != 0)
-            ok = gc_fail(why, "--tolerance %s: neuron %zu is '%s' there, but '%s' in the weights",
-                         options->tolerance, i + 1, bounds.labels[i], network->labels[i]);
-    }
-    out->kind = GC_BOUNDS;
-    out->bounds = bounds.W;
-    bounds.W = (struct gc_matrix){0};
-    gc_network_clear(&bounds);
-    free(description);
-    return ok;
-}
-
 static bool request_quantities(struct gc_vector *rate, struct gc_tolerance *tolerance,
                                const struct gc_network *network,
                                const struct gammacert_options *options, struct gc_reason *why)
 {
     if (options->tolerance &&
         !gc_parse_tolerance(tolerance, options->tolerance, options->keep_zeros) &&
-        !read_bounds(tolerance, network, options, why))
+        !gc_read_bounds(tolerance, network, options, why))
         return false;
     if (options->keep_zeros && tolerance->kind != GC_NONZERO)
         return gc_fail(why, "--keep-zeros needs an absolute --tolerance");

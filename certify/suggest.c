@@ -5,51 +5,65 @@
 #include <string.h>
 #include <strings.h>
 
-enum { LONGEST = 40 };
+/* From this length on, no two words of the field differ in one letter, as selu and relu do. */
+enum { LONG_NAME = 8 };
 
-static size_t least(size_t a, size_t b)
+/* In lower case, without hyphens and underscores. */
+static struct gc_reason letters_of(const char *name)
 {
-    return a < b ? a : b;
+    struct gc_reason letters = {""};
+    for (size_t k = 0; *name && k + 1 < sizeof letters.text; name++) {
+        if (*name != '-' && *name != '_')
+            letters.text[k++] = (char)tolower((unsigned char)*name);
+    }
+    return letters;
 }
 
-/* Insertions, deletions, changes and swaps of neighbours, regardless of case. */
-static size_t edits(const char *a, const char *b)
+/* A letter left out or swapped with the next; in a long name, also a wrong or extra one.
+ */
+static bool is_slip(const char *typed, const char *name)
 {
-    size_t rows = least(strlen(a), LONGEST), columns = least(strlen(b), LONGEST);
-    size_t cost[LONGEST + 1][LONGEST + 1] = {{0}};
-    for (size_t i = 0; i <= rows; i++) {
-        for (size_t j = 0; j <= columns; j++) {
-            cost[i][j] = i + j;
-            if (i == 0 || j == 0)
-                continue;
-            bool same = tolower((unsigned char)a[i - 1]) == tolower((unsigned char)b[j - 1]);
-            cost[i][j] =
-                least(least(cost[i - 1][j], cost[i][j - 1]) + 1, cost[i - 1][j - 1] + !same);
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                cost[i][j] = least(cost[i][j], cost[i - 2][j - 2] + 1);
+    size_t same = 0;
+    while (typed[same] && typed[same] == name[same])
+        same++;
+    const char *a = typed + same, *b = name + same;
+    if (!*a && !*b)
+        return true;
+    if (same == 0 || strlen(typed) < 3 || isdigit((unsigned char)*a))
+        return false;
+    bool omitted = *b && strcmp(a, b + 1) == 0;
+    bool extra = *a && strcmp(a + 1, b) == 0;
+    bool wrong = *a && *b && strcmp(a + 1, b + 1) == 0;
+    bool swapped = *a && *b && a[0] == b[1] && a[1] == b[0] && strcmp(a + 2, b + 2) == 0;
+    if (omitted || swapped)
+        return true;
+    return (extra || wrong) && strlen(name) >= LONG_NAME;
+}
+
+int gc_choose_among(const char *const *names, const char *name, const char *what,
+                    const char *otherwise, struct gc_reason *why)
+{
+    const char *meant = NULL;
+    size_t slips = 0;
+    for (int k = 0; names[k]; k++) {
+        if (strcasecmp(names[k], name) == 0)
+            return k;
+        if (is_slip(letters_of(name).text, letters_of(names[k]).text)) {
+            meant = names[k];
+            slips++;
         }
     }
-    return cost[rows][columns];
+    if (slips == 1)
+        gc_fail(why, "there is no %s '%.60s'; did you mean '%s'?", what, name, meant);
+    else
+        gc_fail(why, "there is no %s '%.60s'; %s", what, name, otherwise);
+    return -1;
 }
 
 int gc_choose(const char *const *names, const char *name, const char *what, struct gc_reason *why)
 {
-    const char *nearest = NULL;
-    size_t best = 2 + strlen(name) / 4;
-    for (int k = 0; names[k]; k++) {
-        if (strcasecmp(names[k], name) == 0)
-            return k;
-        size_t distance =
-            strlen(name) >= 4 && strcasestr(names[k], name) ? 1 : edits(names[k], name);
-        if (distance < best) {
-            best = distance;
-            nearest = names[k];
-        }
-    }
-    gc_fail(why, "there is no %s '%.60s'; ", what, name);
-    if (nearest)
-        gc_fail(why, "%sdid you mean '%s'?", why->text, nearest);
-    for (int k = 0; !nearest && names[k]; k++)
-        gc_fail(why, "%s%s%s", why->text, k ? ", " : "the choices are ", names[k]);
-    return -1;
+    struct gc_reason choices = {"the choices are"};
+    for (int k = 0; names[k]; k++)
+        gc_say(&choices, "%s%s %s", choices.text, k ? "," : "", names[k]);
+    return gc_choose_among(names, name, what, choices.text, why);
 }

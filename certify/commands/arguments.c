@@ -1,6 +1,8 @@
 /* The shared options, and the reading of a command line. */
 #include "certify/commands/command.h"
 
+#include "formats/write/output.h"
+
 #include <getopt.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -8,6 +10,10 @@
 #define OPTION(member) offsetof(struct gc_call, options.member)
 
 const struct gc_option gc_shared_options[] = {
+    {"input", "VECTOR",
+     "to simulate with: the constant input q (default 0) or the growth rates (default 1); or "
+     "'random', for seeded values in (-1, 1)",
+     GC_INPUT_OPTION, offsetof(struct gc_call, input)},
     {"output", "FILE", "write the result to this file (also -o)", GC_OUTPUT_OPTION,
      offsetof(struct gc_call, output)},
     {"out-dir", "DIR", "keep the certificates in this folder", GC_OUT_DIR_OPTION,
@@ -30,7 +36,8 @@ const struct gc_option gc_shared_options[] = {
     {"exact", NULL, "check every block by exact elimination", GC_AUDIT_OPTIONS, OPTION(exact)},
 
     {"model", "NAME",
-     "local-field (default; or hopfield), static, rebp, bcop, bsb, discrete, lotka-volterra",
+     "local-field (or hopfield), static, rebp, bcop, bsb, discrete, lotka-volterra; by default "
+     "discrete for the array of a recurrent layer, and otherwise local-field",
      GC_NETWORK_OPTIONS, OPTION(model)},
     {"activation", "NAME",
      "tanh, logistic, relu, leaky-relu:A, elu:A, softplus, softsign, arctan, sat, clamp:LO:HI, "
@@ -55,12 +62,13 @@ const struct gc_option gc_shared_options[] = {
      GC_NETWORK_OPTIONS, OPTION(transpose)},
     {"key", "NAME", "which array of a .npz, .mat or safetensors file", GC_NETWORK_OPTIONS,
      OPTION(key)},
-    {"format", "WORDS", "settle an ambiguous text file: table, edges, ...", GC_NETWORK_OPTIONS,
-     OPTION(format)},
+    {"format", "WORDS",
+     "settle an ambiguous text file: table, edges, blank-zero (a blank cell is 0), ...",
+     GC_NETWORK_OPTIONS, OPTION(format)},
     {"columns", "S,T,W", "the source, target and weight columns of an edge list",
      GC_NETWORK_OPTIONS, OPTION(columns)},
-    {"undirected", NULL, "each edge of the list goes both ways", GC_NETWORK_OPTIONS,
-     OPTION(undirected)},
+    {"undirected", NULL, "each edge goes both ways; a triangular table is mirrored",
+     GC_NETWORK_OPTIONS, OPTION(undirected)},
     {"encoding", "NAME", "of text that is not UTF-8, as iconv names it", GC_NETWORK_OPTIONS,
      OPTION(encoding)},
     {"as", "TYPE", "read text as the nearest float32 or float64, not as the exact decimal",
@@ -111,10 +119,11 @@ static void build_menu(struct menu *menu, const struct gc_command *command)
 static bool refuse(const struct gc_call *call, const struct menu *menu, const char *word,
                    struct gc_reason *why)
 {
-    struct gc_reason name;
+    struct gc_reason name, help;
     word += strspn(word, "-");
     gc_say(&name, "%.*s", (int)strcspn(word, "="), word);
-    int place = gc_choose(menu->names, name.text, "option", why);
+    gc_say(&help, "`gammacert %s --help` lists the options", call->command->name);
+    int place = gc_choose_among(menu->names, name.text, "option", help.text, why);
     if (place >= 0)
         return gc_fail(why, "write --%s%s%s", menu->names[place],
                        menu->option[place]->value ? " " : ", without a value",
@@ -201,6 +210,11 @@ bool gc_parse_arguments(struct gc_call *call, int count, char **words, struct gc
     return !call->output || gc_may_write(call, call->output, why);
 }
 
+bool gc_is_standard_output(const char *path)
+{
+    return path && strcmp(path, "-") == 0;
+}
+
 static bool same_file(const char *path, const struct stat *file)
 {
     struct stat other;
@@ -212,7 +226,7 @@ bool gc_may_write(const struct gc_call *call, const char *path, struct gc_reason
 {
     struct stat file;
     if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
-        return true;
+        return gc_output_possible(path, why);
     for (char **word = call->words; *word; word++) {
         const char *name =
             strncmp(*word, "--", 2) == 0 && strchr(*word, '=') ? strchr(*word, '=') + 1 : *word;
@@ -221,5 +235,5 @@ bool gc_may_write(const struct gc_call *call, const char *path, struct gc_reason
         if (name != path && (same_file(name, &file) || same_file(container.text, &file)))
             return gc_fail(why, "%s is also an input, and will not be overwritten", path);
     }
-    return true;
+    return gc_output_possible(path, why);
 }

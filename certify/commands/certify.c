@@ -3,10 +3,7 @@
 #include "certify/simulate/simulate.h"
 #include "formats/write/output.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 enum { SIMULATE };
 
@@ -23,8 +20,11 @@ static bool still_answers(struct gammacert *stored, const char *path, struct gam
         !gc_request_claim(&network->certificate, &options, &network->why) ||
         !gammacert_read_certificate(stored, path))
         return false;
+    /* As in the search, options change what a network file says, and need not repeat it. */
+    struct gammacert asked = *network; /* borrowed */
+    asked.inherited = NULL;
     options.condition = network->certificate.claim.condition->name;
-    enum gammacert_verdict verdict = gammacert_verify(stored, network, &options);
+    enum gammacert_verdict verdict = gammacert_verify(stored, &asked, &options);
     return verdict == GAMMACERT_PROVED || verdict == GAMMACERT_REFUTED;
 }
 
@@ -42,45 +42,40 @@ static int report_reuse(struct gammacert *stored, const struct gammacert *networ
 static int certify(const struct gc_call *call, const char *input, const char *path)
 {
     struct gammacert handle = {0}, stored = {0};
+    double *q = NULL;
     bool read = gc_start_timer(call, input, 0, &handle.why) &&
-                gammacert_read_weights(&handle, input, &call->options);
+                gammacert_read_weights(&handle, input, &call->options) &&
+                gc_read_input(&q, call, GC_DEFAULT_SEED, &handle.certificate.network, &handle.why);
     int exit_code;
     if (read && call->out_dir && still_answers(&stored, path, &handle, call->options)) {
-        exit_code = call->own[SIMULATE] ? gc_report_and_simulate(call, &stored, input, path)
+        exit_code = call->own[SIMULATE] ? gc_report_and_simulate(call, &stored, q, input, path)
                                         : report_reuse(&stored, &handle, input, path);
     } else {
         gc_handle_clear(&stored);
-        if (read)
+        if (read && (!call->out_dir || gc_output_possible(path, &handle.why)))
             gammacert_certify(&handle, &call->options);
         gc_end_work();
         gc_save_result(&handle, path);
-        exit_code =
-            (call->own[SIMULATE] ? gc_report_and_simulate : gc_report)(call, &handle, input, path);
+        exit_code = call->own[SIMULATE] ? gc_report_and_simulate(call, &handle, q, input, path)
+                                        : gc_report(call, &handle, input, path);
     }
+    free(q);
     gc_handle_clear(&handle);
     gc_handle_clear(&stored);
     return exit_code;
 }
 
-/* A mistyped folder is reported before the search, which may be long. */
-static bool has_folder(const char *path, struct gc_reason *why)
-{
-    const char *slash = path ? strrchr(path, '/') : NULL;
-    char *folder = slash ? gc_printed("%.*s", (int)(slash + 1 - path), path) : NULL;
-    bool ok = !folder || access(folder, X_OK) == 0 ||
-              gc_fail(why, "cannot write %s: %s", path, strerror(errno));
-    free(folder);
-    return ok;
-}
-
 static int run(struct gc_call *call)
 {
     struct gc_reason why;
+    if (call->input && !call->own[SIMULATE]) {
+        gc_fail(&why, "--input is for --simulate; a condition is about every input");
+        return gc_report_error(call, &why);
+    }
     if (call->own[SIMULATE] && !gc_can_simulate(&why))
         return gc_report_error(call, &why);
     if (call->operand_count == 1 && !call->out_dir)
-        return has_folder(call->output, &why) ? certify(call, call->operands[0], call->output)
-                                              : gc_report_error(call, &why);
+        return certify(call, call->operands[0], call->output);
     /* Bad options are refused once, and even if nothing is searched. */
     struct gc_search search = {0};
     bool ok = (!call->output || gc_fail(&why, "-o names the certificate of one input; for several, "
@@ -103,8 +98,9 @@ const struct gc_command gc_certify_command = {
     "  gammacert certify runs/*/weights.npy --out-dir certificates --jobs 4\n",
     1,
     SIZE_MAX,
-    GC_NETWORK_OPTIONS | GC_CONDITION_OPTIONS | GC_TOLERANCE_OPTIONS | GC_SEARCH_OPTIONS |
-        GC_LIMIT_OPTIONS | GC_OUTPUT_OPTION | GC_OUT_DIR_OPTION | GC_JOBS_OPTION | GC_JSON_OPTION,
+    GC_INPUT_OPTION | GC_NETWORK_OPTIONS | GC_CONDITION_OPTIONS | GC_TOLERANCE_OPTIONS |
+        GC_SEARCH_OPTIONS | GC_LIMIT_OPTIONS | GC_OUTPUT_OPTION | GC_OUT_DIR_OPTION |
+        GC_JOBS_OPTION | GC_JSON_OPTION,
     own_options,
     run,
 };

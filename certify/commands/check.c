@@ -1,6 +1,8 @@
 /* Someone's multiplier: the verdict and, where it fails, what might have been meant. */
 #include "certify/commands/command.h"
 
+#include "verify/theorem.h"
+
 enum { GAMMA };
 enum { SHOWN_ENTRIES = 12 };
 
@@ -20,18 +22,19 @@ static void describe_other(struct advice *advice, const struct gc_certificate *c
 {
     struct gc_vector gamma = {0};
     struct gc_indices blamed = {0};
+    struct gc_reason claim = gc_claim_name(&certificate->claim);
     gc_short_multiplier(&gamma, &(struct gammacert){*certificate, .verdict = advice->other});
     if (advice->other == GC_PROVED) {
         gc_say(&advice->found,
-               "another multiplier works, so %s holds; `gammacert certify` finds it%s",
-               certificate->claim.condition->name, gamma.n ? ": " : "");
+               "another multiplier works, so %s holds; `gammacert certify` finds it%s", claim.text,
+               gamma.n ? ": " : "");
         for (size_t i = 0; i < gamma.n; i++)
             gc_say(&advice->found, "%s%s%s", advice->found.text, i ? ", " : "",
                    gc_number_brief(&gamma.at[i]).text);
     } else if (advice->other == GC_REFUTED) {
         gc_blamed_neurons(&blamed, certificate);
-        gc_say(&advice->found, "none exists: %s is refuted%s", certificate->claim.condition->name,
-               blamed.n ? ", by the neurons " : "");
+        gc_say(&advice->found, "none exists: %s fails%s", claim.text,
+               blamed.n ? ", because of the neurons " : "");
         gc_list_neurons(&advice->found, &certificate->network, &blamed);
     } else {
         gc_say(&advice->found, "a quick search did not settle whether another multiplier works; "

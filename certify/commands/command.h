@@ -18,6 +18,7 @@ enum gc_option_group {
     GC_OUT_DIR_OPTION = 1 << 7,
     GC_JSON_OPTION = 1 << 8,
     GC_JOBS_OPTION = 1 << 9,
+    GC_INPUT_OPTION = 1 << 10,
 };
 
 struct gc_option {
@@ -33,7 +34,7 @@ enum { GC_MAX_OWN_OPTIONS = 24 };
 struct gc_call {
     const struct gc_command *command;
     struct gammacert_options options;
-    const char *output, *out_dir, *threads, *jobs;
+    const char *output, *out_dir, *threads, *jobs, *input;
     size_t job_count; /* from `jobs`; 0 if that is not given */
     bool json;
     bool worker;                         /* this process serves one input of a batch */
@@ -62,8 +63,9 @@ extern const struct gc_command gc_certify_command, gc_check_command, gc_verify_c
 /* arguments.c */
 extern const struct gc_option gc_shared_options[];
 bool gc_parse_arguments(struct gc_call *call, int count, char **words, struct gc_reason *why);
-/* False if the path is also one of the call's inputs, which writing it would destroy. */
+/* False if the path cannot be written, or is one of the call's inputs, which would be lost. */
 bool gc_may_write(const struct gc_call *call, const char *path, struct gc_reason *why);
+bool gc_is_standard_output(const char *path);
 
 /* values.c: a NULL text leaves the value as it is; for a seed that is 1. */
 bool gc_parse_whole(size_t *out, const char *option, const char *text, size_t least, size_t most,
@@ -73,20 +75,26 @@ bool gc_parse_probability(double *out, const char *option, const char *text, str
 /* Whether a table and a plot can go to these paths, each of which may be NULL. */
 bool gc_may_write_both(const struct gc_call *call, const char *csv, const char *plot,
                        struct gc_reason *why);
-bool gc_is_standard_output(const char *path);
 
-/* simulated.c: each returns the exit code, which is 4 after a contradiction. */
+/* simulated.c */
 struct gc_simulation;
+/* The VECTOR of an option, in floating point; NULL on failure. The caller frees it. */
+double *gc_read_state(const struct gc_call *call, const char *option, const char *argument,
+                      const struct gc_network *network, struct gc_reason *why);
+/* The same for --input, which may be random. Without that option, *out stays NULL. */
+bool gc_read_input(double **out, const struct gc_call *call, size_t seed,
+                   const struct gc_network *network, struct gc_reason *why);
+/* A simulation with the default settings and the input q, or NULL. A time limit cuts it short. */
+bool gc_simulate_verdict(struct gc_simulation *simulation, const struct gc_call *call,
+                         const struct gammacert *handle, const double *q, struct gc_reason *why);
+/* Each of these returns the exit code, which is 4 after a contradiction. */
 int gc_simulated_exit_code(const struct gammacert *handle, const struct gc_simulation *simulation);
 int gc_report_simulation(const struct gc_call *call, const struct gammacert *handle,
                          const struct gc_simulation *simulation, const char *input,
                          const char *saved, bool silent);
-/* Like gc_report, after a simulation with the default settings. */
+/* Like gc_report, after gc_simulate_verdict. */
 int gc_report_and_simulate(const struct gc_call *call, const struct gammacert *handle,
-                           const char *input, const char *saved);
-/* That simulation alone, which the caller clears. A time limit cuts its runs short. */
-bool gc_simulate_verdict(struct gc_simulation *simulation, const struct gc_call *call,
-                         const struct gammacert *handle, struct gc_reason *why);
+                           const double *q, const char *input, const char *saved);
 
 /* batch.c */
 /* Reports on one input, and returns its exit code. `certificate` may be NULL. */
@@ -122,8 +130,6 @@ void gc_list_neurons(struct gc_reason *text, const struct gc_network *network,
                      const struct gc_indices *neurons);
 /* Writes the certificate, if there is one and a path. A failure makes the verdict an error. */
 void gc_save_result(struct gammacert *handle, const char *path);
-/* The handle's verdict as JSON, with the input's name and the certificate's, where given. */
-json_t *gc_result_json(const struct gammacert *handle, const char *input, const char *saved);
 /* Prints the verdict as the call asks, and returns its exit code. */
 int gc_report(const struct gc_call *call, const struct gammacert *handle, const char *input,
               const char *saved);

@@ -25,6 +25,17 @@ static bool is_settled(const struct gc_finding *finding)
     return finding->verdict == GC_PROVED || finding->verdict == GC_REFUTED;
 }
 
+static bool prepare_folder(const struct gc_call *call, struct gc_reason *why)
+{
+    bool ok = gc_make_folder(call->out_dir, why);
+    for (const struct gc_condition *row = gc_conditions; ok && row->name; row++) {
+        char *path = gc_printed("%s/%s.cert", call->out_dir, row->name);
+        ok = gc_may_write(call, path, why);
+        free(path);
+    }
+    return ok;
+}
+
 static bool save_all(const struct gc_survey *survey, const struct gc_call *call,
                      struct gc_reason *why)
 {
@@ -32,8 +43,7 @@ static bool save_all(const struct gc_survey *survey, const struct gc_call *call,
     for (size_t k = 0; ok && call->out_dir && k < survey->count; k++) {
         const struct gc_finding *finding = &survey->findings[k];
         char *path = gc_printed("%s/%s.cert", call->out_dir, name_of(finding));
-        ok = !is_settled(finding) || (gc_may_write(call, path, why) &&
-                                      gc_certificate_save(&finding->certificate, path, why));
+        ok = !is_settled(finding) || gc_certificate_save(&finding->certificate, path, why);
         free(path);
     }
     return ok;
@@ -51,6 +61,10 @@ static struct gc_reason remark(const struct gc_finding *finding)
     if (!is_settled(finding))
         gc_say(&text, "%s",
                after ? after + strlen("does not apply ") + (after[14] == ':') : finding->why.text);
+    /* A condition that is named after a property must not seem to deny it. */
+    struct gc_reason claim = gc_claim_name(&finding->certificate.claim);
+    if (finding->verdict == GC_REFUTED && strcmp(claim.text, name_of(finding)) != 0)
+        gc_say(&text, "%s fails, which leaves %s itself open", claim.text, name_of(finding));
     for (int tag = 0; gc_tag_names[tag]; tag++) {
         if (tags_of(finding) & GC_BIT(tag))
             gc_say(&text, "%s%s%s", text.text, text.text[0] ? ", " : "", gc_tag_names[tag]);
@@ -64,7 +78,8 @@ static struct gc_reason remark(const struct gc_finding *finding)
 static void print_text(const struct gc_survey *survey, const struct gammacert *handle)
 {
     const struct gc_finding *best = gc_survey_strongest(survey);
-    printf("read: %s\n\n", handle->description);
+    printf("read: %s\nsufficient tests for %s:\n\n", handle->description,
+           gc_network_phrase(&handle->certificate.network).text);
     for (size_t k = 0; k < survey->count; k++) {
         const struct gc_finding *finding = &survey->findings[k];
         struct gc_reason text = remark(finding);
@@ -115,7 +130,7 @@ static int run(struct gc_call *call)
     bool ok = gc_request_search(&search, &call->options, &handle.why) &&
               gc_start_timer(call, input, 0.25, &handle.why) &&
               gammacert_read_weights(&handle, input, &call->options) &&
-              (!call->out_dir || gc_make_folder(call->out_dir, &handle.why));
+              (!call->out_dir || prepare_folder(call, &handle.why));
     if (ok)
         gc_survey_run(&search, &survey, &handle.certificate.network, call->out_dir);
     gc_end_work();

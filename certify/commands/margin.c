@@ -22,6 +22,8 @@ static const char *const end_names[] = {"lower", "upper"};
 struct result {
     struct gammacert handle;
     enum gc_quantity quantity;
+    enum gc_tolerance_kind kind;
+    enum gc_verdict as_given; /* of the handle's claim, which has lost the bracketed quantity */
     double precision;
     struct gc_bracket bracket;
     const struct gc_end *ends[2];
@@ -53,16 +55,41 @@ static bool read_request(struct result *r, struct gc_call *call)
             why, "%s has no margin of %s; that is for %s", condition->name, quantities[quantity],
             quantity == GC_OF_GAIN ? "P1, P3, C4 and contraction, which are monotone in the gain"
                                    : "P1 and P3");
-    return !call->out_dir || gc_make_folder(call->out_dir, why);
+    if (call->out_dir && !gc_make_folder(call->out_dir, why))
+        return false;
+    for (int side = 0; side < 2 && call->out_dir; side++) {
+        r->saved[side] = gc_printed("%s/%s.cert", call->out_dir, end_names[side]);
+        if (!gc_may_write(call, r->saved[side], why))
+            return false;
+    }
+    return true;
 }
 
-static bool save_ends(struct result *r, const struct gc_call *call)
+/* The network as given is at the factor 1 on the gains, or has no rate or tolerance at all. */
+static enum gc_verdict judge_as_given(struct gc_search *search, struct result *r)
 {
-    for (int side = 0; side < 2 && call->out_dir; side++) {
-        if (!r->ends[side]->found)
-            continue;
-        r->saved[side] = gc_printed("%s/%s.cert", call->out_dir, end_names[side]);
-        if (!gc_may_write(call, r->saved[side], &r->handle.why) ||
+    const struct gc_end *lower = &r->bracket.lower, *upper = &r->bracket.upper;
+    const struct gc_number *given = r->quantity == GC_OF_GAIN ? &gc_one : &gc_zero;
+    struct gc_claim *claim = &r->handle.certificate.claim;
+    r->kind = claim->tolerance.kind;
+    if (r->quantity == GC_OF_TOLERANCE)
+        gc_tolerance_clear(&claim->tolerance);
+    if (lower->found && (r->bracket.unbounded || gc_number_compare(given, &lower->value) <= 0)) {
+        claim->outcome = GC_HOLDS;
+        return GC_PROVED;
+    }
+    if (upper->found && gc_number_compare(given, &upper->value) >= 0) {
+        claim->outcome = GC_FAILS;
+        return GC_REFUTED;
+    }
+    bool worth_a_search = r->quantity == GC_OF_GAIN && !gc_effort_expired(&search->effort);
+    return worth_a_search ? gc_prove(search, &r->handle.certificate) : GC_UNDECIDED;
+}
+
+static bool save_ends(struct result *r)
+{
+    for (int side = 0; side < 2; side++) {
+        if (r->saved[side] && r->ends[side]->found &&
             !gc_certificate_save(&r->ends[side]->certificate, r->saved[side], &r->handle.why))
             return false;
     }
@@ -72,11 +99,10 @@ static bool save_ends(struct result *r, const struct gc_call *call)
 /* A value as certify takes it, so a relative tolerance is a percentage. */
 static struct gc_reason value_text(const struct result *r, const struct gc_end *end)
 {
-    bool percent =
-        r->quantity == GC_OF_TOLERANCE && r->handle.certificate.claim.tolerance.kind == GC_RELATIVE;
-    struct gc_number shown = {0};
+    bool percent = r->quantity == GC_OF_TOLERANCE && r->kind == GC_RELATIVE;
+    struct gc_number shown = gc_number_of(false, percent ? 100 : 1, 0, 0);
     struct gc_reason text;
-    gc_number_multiply(&shown, &end->value, percent ? &(struct gc_number){.word = 100} : &gc_one);
+    gc_number_multiply(&shown, &end->value, &shown);
     gc_say(&text, "%s%s", gc_number_brief(&shown).text, percent ? "%" : "");
     gc_number_clear(&shown);
     return text;
@@ -91,15 +117,16 @@ static bool is_wide(const struct result *r)
 static struct gc_reason summary(const struct result *r)
 {
     const struct gc_bracket *b = &r->bracket;
-    const struct gc_claim *claim = &r->handle.certificate.claim;
-    const char *name = claim->condition->name;
-    const char *what = r->quantity == GC_OF_GAIN            ? "a factor on the gains of"
-                       : r->quantity == GC_OF_RATE          ? "a rate of"
-                       : claim->tolerance.kind == GC_BOUNDS ? "a factor on the bounds of"
-                                                            : "a tolerance of";
+    struct gc_reason claim = gc_claim_name(&r->handle.certificate.claim);
+    const char *name = claim.text;
+    const char *what = r->quantity == GC_OF_GAIN   ? "a factor on the gains of"
+                       : r->quantity == GC_OF_RATE ? "a rate of"
+                       : r->kind == GC_BOUNDS      ? "a factor on the bounds of"
+                       : r->kind == GC_NONZERO     ? "a tolerance on nonzero weights of"
+                                                   : "a tolerance of";
     struct gc_reason text = r->handle.why;
     if (r->handle.verdict == GC_REFUTED)
-        gc_say(&text, "%s cannot hold even without a %s", name, quantities[r->quantity]);
+        gc_say(&text, "%s fails even without a %s", name, quantities[r->quantity]);
     else if (r->handle.verdict != GC_PROVED)
         return text;
     else if (b->unbounded)
@@ -111,22 +138,45 @@ static struct gc_reason summary(const struct result *r)
         gc_say(&text, "%s holds up to %s %s; no upper end was proved", name, what,
                value_text(r, &b->lower).text);
     else
-        gc_say(&text, "%s holds up to %s %s, and cannot hold from %s on%s", name, what,
+        gc_say(&text, "%s holds up to %s %s, and fails from %s on%s", name, what,
                value_text(r, &b->lower).text, value_text(r, &b->upper).text,
                is_wide(r) ? "; between them it is undecided" : "");
     return text;
 }
 
+static struct gc_reason as_given_in_words(const struct result *r)
+{
+    const struct gc_certificate *given = &r->handle.certificate;
+    struct gc_reason text;
+    gc_say(&text, "as given: %s %s for %s", gc_claim_name(&given->claim).text,
+           r->as_given == GC_PROVED    ? "holds"
+           : r->as_given == GC_REFUTED ? "fails"
+                                       : "is undecided",
+           gc_network_phrase(&given->network).text);
+    return text;
+}
+
+/* A theorem is stated only about the network as given, which the ends of a gain are not. */
+static enum gc_verdict stated_verdict(const struct result *r)
+{
+    return r->handle.verdict == GC_UNDECIDED ? GC_UNDECIDED : r->as_given;
+}
+
 static const struct gc_certificate *stated(const struct result *r)
 {
-    enum gc_verdict verdict = r->handle.verdict;
-    return verdict == GC_UNDECIDED ? &r->handle.certificate
-                                   : &r->ends[verdict == GC_REFUTED]->certificate;
+    bool at_lower_end = r->quantity != GC_OF_GAIN && r->handle.verdict == GC_PROVED;
+    return at_lower_end ? &r->bracket.lower.certificate : &r->handle.certificate;
 }
 
 static void print_json(const struct result *r, const char *input)
 {
-    json_t *result = gc_json_verdict(r->handle.verdict, stated(r), summary(r).text);
+    struct gc_reason message;
+    gc_say(&message, "%s; %s", as_given_in_words(r).text, summary(r).text);
+    json_t *result = gc_json_verdict(stated_verdict(r), stated(r), message.text);
+    json_object_set_new(result, "verdict", json_string(gc_verdict_name(r->handle.verdict)));
+    json_object_set_new(result, "as_given", json_string(gc_verdict_name(r->as_given)));
+    if (!json_object_get(result, "theorem") && r->handle.verdict == GC_PROVED)
+        json_object_set_new(result, "theorem", json_array());
     json_object_set_new(result, "file", gc_json_text(input));
     json_object_set_new(result, "read", gc_json_text(r->handle.description));
     json_object_set_new(result, "of", json_string(quantities[r->quantity]));
@@ -141,6 +191,7 @@ static void print_json(const struct result *r, const char *input)
 
 static void print_text(const struct result *r)
 {
+    puts(as_given_in_words(r).text);
     printf("%s: %s\n", gc_verdict_name(r->handle.verdict), summary(r).text);
     gc_print_line("read", "%s", r->handle.description);
     for (int side = 0; side < 2; side++) {
@@ -150,7 +201,7 @@ static void print_text(const struct result *r)
                           side ? "refuted" : "proved", r->saved[side] ? " in " : "",
                           r->saved[side] ? r->saved[side] : "");
     }
-    if (r->handle.verdict != GC_UNDECIDED) {
+    if (stated_verdict(r) == GC_PROVED || stated_verdict(r) == GC_REFUTED) {
         struct gc_theorem theorem;
         gc_theorem_state(&theorem, stated(r));
         gc_theorem_print(stdout, &theorem);
@@ -168,10 +219,11 @@ static int run(struct gc_call *call)
         handle->verdict =
             gc_find_bracket(&search, &r.bracket, &handle->certificate, r.quantity, r.precision);
         handle->why = search.why;
+        r.as_given = judge_as_given(&search, &r);
     }
     gc_end_work();
     int exit_code = gc_verdict_exit_code(handle->verdict);
-    if (handle->verdict == GC_ERROR || !save_ends(&r, call))
+    if (handle->verdict == GC_ERROR || !save_ends(&r))
         exit_code = gc_report_error(call, &handle->why);
     else if (call->json)
         print_json(&r, call->operands[0]);
@@ -191,7 +243,9 @@ const struct gc_command gc_margin_command = {
     "bracket the largest gain, decay rate or tolerance",
     "Finds where the condition stops holding, as a bracket: `lower` has a proof and `upper` a\n"
     "refutation. For gain it is a factor on all gains. For tolerance it is absolute, unless\n"
-    "--tolerance gives a percentage or a file of bounds to scale.\n",
+    "--tolerance gives a percentage or a file of bounds to scale.\n"
+    "The first line says whether the network passes as given. The exit code is 0 whenever `lower`\n"
+    "is proved, so for a gate use certify or verify.\n",
     "  gammacert margin weights.csv --out-dir bracket\n"
     "  gammacert margin weights.csv --of rate\n"
     "  gammacert margin weights.csv --of tolerance --tolerance 1%\n",

@@ -72,16 +72,24 @@ static void print_result(const struct gammacert *handle)
         return;
     }
     struct gc_theorem theorem = {.headline = handle->why};
-    if (handle->verdict == GC_PROVED || handle->verdict == GC_REFUTED)
-        gc_theorem_state(&theorem, &handle->certificate);
+    const struct gc_certificate *certificate = &handle->certificate;
+    bool settled = handle->verdict == GC_PROVED || handle->verdict == GC_REFUTED;
+    if (settled)
+        gc_theorem_state(&theorem, certificate);
     printf("%s: %s\n", verdict, theorem.headline.text);
+    if (!settled && certificate->claim.condition)
+        gc_print_line("claim", "%s, for %s", gc_claim_name(&certificate->claim).text,
+                      gc_network_phrase(&certificate->network).text);
     if (handle->description)
         gc_print_line("read", "%s", handle->description);
+    if (handle->compared)
+        gc_print_line("compared",
+                      "the certificate is about the network of your weights and options");
     gc_theorem_print(stdout, &theorem);
     if (handle->verdict == GC_PROVED)
         print_multiplier(handle);
     if (handle->verdict == GC_REFUTED)
-        print_blame(&handle->certificate);
+        print_blame(certificate);
 }
 
 void gc_save_result(struct gammacert *handle, const char *path)
@@ -90,16 +98,6 @@ void gc_save_result(struct gammacert *handle, const char *path)
         handle->verdict = GC_ERROR;
         handle->verified = false;
     }
-}
-
-json_t *gc_result_json(const struct gammacert *handle, const char *input, const char *saved)
-{
-    json_t *result = gc_handle_json(handle);
-    if (input)
-        json_object_set_new(result, "file", gc_json_text(input));
-    if (saved && handle->verified)
-        json_object_set_new(result, "certificate", gc_json_text(saved));
-    return result;
 }
 
 int gc_report(const struct gc_call *call, const struct gammacert *handle, const char *input,

@@ -2,18 +2,13 @@
 
 #include "certify/simulate/simulate.h"
 #include "formats/write/output.h"
-#include "solvers/random.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum { INPUT, START, STARTS, SPREAD, SEED, HORIZON, SAMPLES, RTOL, ATOL, BOTH, CSV, PLOT };
+enum { START, STARTS, SPREAD, SEED, HORIZON, SAMPLES, RTOL, ATOL, BOTH, CSV, PLOT };
 
 static const struct gc_option options[] = {
-    [INPUT] = {"input", "VECTOR",
-               "the input q (default 0) or the growth rates (default 1); or 'random', for seeded "
-               "values in (-1, 1)"},
     [START] = {"start", "VECTOR", "one start, in place of random ones"},
     [STARTS] = {"starts", "N",
                 "how many random starts; default 8, and fewer where runs are costly"},
@@ -35,37 +30,25 @@ static bool read_real(double *out, const struct gc_call *call, int option, struc
            gc_parse_positive(out, options[option].name, call->own[option], why);
 }
 
-/* Replaces *out, which the caller frees. */
-static bool read_state(double **out, const struct gc_call *call, int option,
-                       const struct gc_network *network, struct gc_reason *why)
+static bool read_start(double **start, const struct gc_call *call, const struct gc_network *network,
+                       struct gc_reason *why)
 {
-    struct gc_vector exact = {0};
-    size_t n = network->W.rows;
-    if (!gc_read_option_vector(&exact, options[option].name, call->own[option], n, network,
-                               &call->options, why))
-        return false;
-    bool negative = gc_number_sign(gc_vector_extreme(&exact, -1)) < 0;
-    free(*out);
-    *out = gc_vector_in_doubles(&exact, n);
-    gc_vector_clear(&exact);
-    if (option == START && negative && network->model == GC_LOTKA_VOLTERRA)
-        return gc_fail(why, "--start: populations cannot be negative");
-    return gc_distance(n, *out, NULL) < 1e100 ||
-           gc_fail(why, "--%s must be below 1e100 in size", options[option].name);
+    *start = gc_read_state(call, "start", call->own[START], network, why);
+    for (size_t i = 0; *start && network->model == GC_LOTKA_VOLTERRA && i < network->W.rows; i++) {
+        if ((*start)[i] < 0)
+            return gc_fail(why, "--start: populations cannot be negative");
+    }
+    return *start != NULL;
 }
 
 static bool read_input(struct gc_simulation *simulation, const struct gc_call *call,
                        struct gc_reason *why)
 {
-    struct gc_dynamics *dynamics = &simulation->model.dynamics;
-    struct gc_random random = {simulation->plan.seed};
-    if (!call->own[INPUT])
-        return true;
-    bool seeded = strcasecmp(call->own[INPUT], "random") == 0;
-    simulation->input = seeded ? "random input" : "the given input";
-    for (size_t i = 0; seeded && i < dynamics->W.n; i++)
-        dynamics->input[i] = 2 * gc_random_uniform(&random) - 1;
-    return seeded || read_state(&dynamics->input, call, INPUT, simulation->model.network, why);
+    double *q = NULL;
+    bool read = gc_read_input(&q, call, simulation->plan.seed, simulation->model.network, why);
+    gc_simulation_set_input(simulation, q);
+    free(q);
+    return read;
 }
 
 static bool read_plan(struct gc_simulation *simulation, double **start, const struct gc_call *call,
@@ -84,7 +67,7 @@ static bool read_plan(struct gc_simulation *simulation, double **start, const st
         !read_real(&plan->horizon, call, HORIZON, why) ||
         !read_real(&plan->accuracy.relative, call, RTOL, why) ||
         !read_real(&plan->accuracy.absolute, call, ATOL, why) ||
-        (call->own[START] && !read_state(start, call, START, simulation->model.network, why)))
+        (call->own[START] && !read_start(start, call, simulation->model.network, why)))
         return false;
     plan->start = *start;
     plan->every_start = call->own[STARTS];
@@ -180,7 +163,7 @@ const struct gc_command gc_simulate_command = {
     "  gammacert simulate net.cert --input random --json\n",
     1,
     1,
-    GC_NETWORK_OPTIONS | GC_LIMIT_OPTIONS | GC_JSON_OPTION,
+    GC_INPUT_OPTION | GC_NETWORK_OPTIONS | GC_LIMIT_OPTIONS | GC_JSON_OPTION,
     options,
     run,
 };

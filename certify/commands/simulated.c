@@ -2,6 +2,43 @@
 #include "certify/commands/command.h"
 
 #include "certify/simulate/simulate.h"
+#include "solvers/random.h"
+#include "verify/theorem.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+double *gc_read_state(const struct gc_call *call, const char *option, const char *argument,
+                      const struct gc_network *network, struct gc_reason *why)
+{
+    struct gc_vector exact = {0};
+    size_t n = network->W.rows;
+    if (!gc_read_option_vector(&exact, option, argument, n, network, &call->options, why))
+        return NULL;
+    double *state = gc_vector_in_doubles(&exact, n);
+    gc_vector_clear(&exact);
+    if (gc_distance(n, state, NULL) < 1e100)
+        return state;
+    gc_fail(why, "--%s must be below 1e100 in size", option);
+    free(state);
+    return NULL;
+}
+
+bool gc_read_input(double **out, const struct gc_call *call, size_t seed,
+                   const struct gc_network *network, struct gc_reason *why)
+{
+    if (!call->input)
+        return true;
+    if (strcasecmp(call->input, "random") != 0) {
+        *out = gc_read_state(call, "input", call->input, network, why);
+        return *out != NULL;
+    }
+    struct gc_random random = {seed};
+    *out = gc_reals(network->W.rows, 0);
+    for (size_t i = 0; i < network->W.rows; i++)
+        (*out)[i] = 2 * gc_random_uniform(&random) - 1;
+    return true;
+}
 
 /* Weights that were only read have none. */
 static bool has_verdict(const struct gammacert *handle)
@@ -28,9 +65,9 @@ static void print_json(const struct gammacert *handle, const struct gc_simulatio
     json_t *result =
         has_verdict(handle)
             ? gc_result_json(handle, input, saved)
-            : json_pack("{sssIsoso}", "model", gc_model_names[network->model], "neurons",
-                        (json_int_t)network->W.rows, "read", gc_json_text(handle->description),
-                        "file", gc_json_text(input));
+            : json_pack("{sssssIsoso}", "model", gc_model_names[network->model], "time",
+                        gc_model_time(network->model), "neurons", (json_int_t)network->W.rows,
+                        "read", gc_json_text(handle->description), "file", gc_json_text(input));
     if (simulation->contradicted) { /* a pipeline that reads only the verdict must stop too */
         json_object_set_new(result, "verdict", json_string(gc_verdict_name(GC_REJECTED)));
         json_object_set_new(result, "conclusions", json_array());
@@ -71,13 +108,14 @@ int gc_report_simulation(const struct gc_call *call, const struct gammacert *han
 }
 
 bool gc_simulate_verdict(struct gc_simulation *simulation, const struct gc_call *call,
-                         const struct gammacert *handle, struct gc_reason *why)
+                         const struct gammacert *handle, const double *q, struct gc_reason *why)
 {
     struct gc_search search = {0};
     if (!gc_simulation_init(simulation, &handle->certificate.network,
                             handle->verified ? &handle->certificate : NULL, why) ||
         !gc_request_search(&search, &call->options, why))
         return false;
+    gc_simulation_set_input(simulation, q);
     simulation->plan.effort = search.effort;
     gc_simulate(simulation);
     gc_end_work();
@@ -85,7 +123,7 @@ bool gc_simulate_verdict(struct gc_simulation *simulation, const struct gc_call 
 }
 
 int gc_report_and_simulate(const struct gc_call *call, const struct gammacert *handle,
-                           const char *input, const char *saved)
+                           const double *q, const char *input, const char *saved)
 {
     struct gc_simulation simulation = {0};
     struct gc_reason why;
@@ -93,7 +131,7 @@ int gc_report_and_simulate(const struct gc_call *call, const struct gammacert *h
     gc_end_work();
     if (handle->verdict == GC_ERROR)
         return gc_report(call, handle, input, saved);
-    if (gc_simulate_verdict(&simulation, call, handle, &why)) {
+    if (gc_simulate_verdict(&simulation, call, handle, q, &why)) {
         exit_code = gc_report_simulation(call, handle, &simulation, input, saved,
                                          handle->verified && gc_is_standard_output(saved));
     } else {

@@ -94,7 +94,9 @@ static size_t summarise(FILE *file, const struct gc_study *study)
             near_refuted += at_edge * failures;
         }
     }
-    fprintf(file, "P1 at leak %g, on %zu networks: %zu proved, %zu refuted, %zu undecided\n",
+    fprintf(file,
+            "P1 at leak %g, in continuous time, on %zu networks: %zu proved, %zu refuted, %zu "
+            "undecided\n",
             study->leak, total, proved, refuted, total - proved - refuted);
     if (near > 0)
         fprintf(file,

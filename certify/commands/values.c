@@ -55,8 +55,3 @@ bool gc_may_write_both(const struct gc_call *call, const char *csv, const char *
         return gc_fail(why, "--json needs standard output for itself");
     return (!csv || gc_may_write(call, csv, why)) && (!plot || gc_may_write(call, plot, why));
 }
-
-bool gc_is_standard_output(const char *path)
-{
-    return path && strcmp(path, "-") == 0;
-}

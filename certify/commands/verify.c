@@ -1,5 +1,14 @@
 #include "certify/commands/command.h"
 
+enum { WEIGHTS };
+
+static const struct gc_option options[] = {
+    [WEIGHTS] = {"weights", "FILE",
+                 "for gates: WEIGHTS, whatever the file holds, with the network described by the "
+                 "options and their defaults alone"},
+    {0},
+};
+
 /* Without `weights`, the certificate may be about any network. */
 static int verify(const struct gc_call *call, const char *certificate, const char *weights)
 {
@@ -8,6 +17,8 @@ static int verify(const struct gc_call *call, const char *certificate, const cha
     bool ok = gc_start_timer(call, input, 0, &handle.why);
     if (ok && weights && !gammacert_read_weights(&network, weights, &call->options))
         ok = gc_fail(&handle.why, "%s", network.why.text);
+    if (ok && call->own[WEIGHTS])
+        ok = gc_check_nothing_inherited(&network, &handle.why);
     if (ok && gammacert_read_certificate(&handle, certificate)) {
         handle.description = weights ? gc_copy_text(network.description) : NULL;
         gammacert_verify(&handle, weights ? &network : NULL, &call->options);
@@ -27,6 +38,12 @@ static int run(struct gc_call *call)
 {
     struct gc_reason why;
     char *const *files = call->operands;
+    if (call->own[WEIGHTS] && (call->out_dir || call->operand_count > 1)) {
+        gc_fail(&why, "--weights goes with one certificate, and excludes --out-dir");
+        return gc_report_error(call, &why);
+    }
+    if (call->own[WEIGHTS])
+        return verify(call, files[0], call->own[WEIGHTS]);
     if (call->out_dir)
         return gc_run_batch(call, verify_input);
     if (call->operand_count == 2 && !gc_is_own_file(files[1], "certificate"))
@@ -43,10 +60,12 @@ const struct gc_command gc_verify_command = {
     "verify",
     "CERT [WEIGHTS] | CERT... | WEIGHTS... --out-dir DIR",
     "check a certificate, and that it answers your question",
-    "Checks a certificate exactly. With WEIGHTS it must be about that very network; options left\n"
-    "out take their defaults, never the certificate's values. --condition, --require, --rate and\n"
-    "--tolerance name the least that it must prove. Several certificates are checked each on its\n"
-    "own. With --out-dir, each input is checked against the certificate that certify left there.\n",
+    "Checks a certificate exactly. With WEIGHTS it must be about that very network, and by "
+    "default\n"
+    "prove it stable; options left out take their defaults, never the certificate's values.\n"
+    "--condition, --require, --rate and --tolerance name the least that it must prove. Several\n"
+    "certificates are checked each on its own. With --out-dir, each input is checked against the\n"
+    "certificate that certify left there.\n",
     "  gammacert verify net.cert\n"
     "  gammacert verify net.cert weights.csv --activation tanh --require "
     "globally-exponentially-stable\n"
@@ -55,5 +74,6 @@ const struct gc_command gc_verify_command = {
     SIZE_MAX,
     GC_NETWORK_OPTIONS | GC_CONDITION_OPTIONS | GC_TOLERANCE_OPTIONS | GC_AUDIT_OPTIONS |
         GC_LIMIT_OPTIONS | GC_OUT_DIR_OPTION | GC_JOBS_OPTION | GC_JSON_OPTION,
-    .run = run,
+    options,
+    run,
 };

@@ -15,7 +15,7 @@ bool gc_generate_fits(double weights, struct gc_reason *why)
 
 static struct gc_number draw_weight(struct gc_random *random)
 {
-    return (struct gc_number){.word = 1 + gc_random_bits(random) % 999999, .two = -6, .five = -6};
+    return gc_number_of(false, 1 + gc_random_bits(random) % 999999, -6, -6);
 }
 
 static void join(struct gc_entries *entries, size_t i, size_t j, struct gc_random *random)
@@ -72,7 +72,8 @@ bool gc_generate_random(struct gc_matrix *W, size_t n, double p, double radius, 
     for (size_t i = 0; i < n; i++, j -= n) {
         for (; j < n; j += 1 + gc_trials_skip(&trials, &random)) {
             struct gc_number weight = draw_weight(&random);
-            weight.negative = gc_random_bits(&random) >> 63;
+            if (gc_random_bits(&random) >> 63)
+                gc_number_negate(&weight);
             gc_number_multiply(&weight, &weight, &bound);
             gc_matrix_push(W, j, &weight);
             gc_number_clear(&weight);

@@ -1,6 +1,5 @@
 #include "certify/report/report.h"
 
-#include "certify/search/common/proof.h"
 #include "formats/real.h"
 #include "formats/write/heatmap.h"
 #include "formats/write/output.h"
@@ -65,27 +64,28 @@ static void plot_multiplier(FILE *file, const struct gc_vector *gamma, size_t n)
     show_plot(file, &plot);
 }
 
-/* As the certificate lists it, so that the page shows only what the verifier has seen. */
+/* As the certificate lists it, unless that is in blocks, whose scales must first be joined. */
 static void show_multiplier(FILE *file, const struct gc_certificate *certificate)
 {
     const struct gc_proof *proof = &certificate->proof;
     const struct gc_condition *tested = gc_certificate_tested(certificate);
-    bool rows = proof->list[GC_MULTIPLIER].n > 0 && proof->list[GC_SYMMETRIZER].n == 0;
-    struct gc_vector gamma = {0};
-    gc_vector_copy(&gamma, &proof->list[rows ? GC_MULTIPLIER : GC_SYMMETRIZER]);
-    bool from_blocks = gamma.n == 0 && tested->test != GC_TEST_MINORS;
-    if (from_blocks)
-        gc_proof_gamma(&gamma, proof, gc_certificate_order(certificate), false);
-    if (gamma.n == 0)
+    bool symmetrizer = proof->list[GC_SYMMETRIZER].n > 0;
+    bool rows = proof->list[GC_MULTIPLIER].n > 0 && !symmetrizer;
+    if (!rows && !symmetrizer && tested->test == GC_TEST_MINORS)
         return;
+    struct gc_certificate own = *certificate; /* borrowed; it claims just what is tested */
+    own.claim.condition = symmetrizer ? certificate->claim.condition : tested;
+    own.proof.via = NULL;
+    struct gc_vector gamma = {0};
+    struct gc_reason why;
     gc_page_section(file, rows ? "The multiplier ξ" : "The multiplier Γ", true);
-    if (proof->via && proof->list[GC_SYMMETRIZER].n == 0)
+    if (!gc_whole_multiplier(&gamma, &own, &(struct gammacert_options){.max_work = "1e10"}, &why)) {
+        gc_page_paragraph(file, "None is shown: %s.", why.text);
+        gc_vector_clear(&gamma);
+        return;
+    }
+    if (proof->via && !symmetrizer)
         gc_page_paragraph(file, "It belongs to %s, which implies the claim.", tested->name);
-    if (from_blocks && proof->block_count > 1)
-        gc_page_paragraph(file,
-                          "The proof has %zu blocks, each in its own scale. gammacert show --gamma "
-                          "weighs them into one Γ.",
-                          proof->block_count);
     if (gamma.n > 1 && gc_vector_is_constant(&gamma))
         gc_page_paragraph(file, "Every entry is %s.", gc_number_brief(gamma.at).text);
     else if (gamma.n <= LISTED_ENTRIES)

@@ -128,6 +128,18 @@ void gc_check_run(struct gc_simulation *simulation, size_t k, const struct gc_ru
                k + 1);
 }
 
+/* Whether floating point can tell these two equilibria apart. */
+static bool equilibria_differ(struct gc_simulation *simulation, size_t a, size_t b)
+{
+    const struct gc_dynamics *dynamics = &simulation->model.dynamics;
+    struct gc_equilibrium *pair[] = {&simulation->equilibria[a], &simulation->equilibria[b]};
+    for (size_t k = 0; k < 2; k++) {
+        if (isnan(pair[k]->doubt))
+            pair[k]->doubt = gc_equilibrium_doubt(pair[k]->x, dynamics);
+    }
+    return gc_distance(dynamics->W.n, pair[0]->x, pair[1]->x) > pair[0]->doubt + pair[1]->doubt;
+}
+
 void gc_check_fates(struct gc_simulation *simulation)
 {
     struct gc_reason later;
@@ -135,7 +147,7 @@ void gc_check_fates(struct gc_simulation *simulation)
         return;
     for (size_t a = 1; a < simulation->equilibrium_count; a++) {
         for (size_t b = 0; b < a && !simulation->contradicted; b++) {
-            if (gc_equilibria_differ(simulation, a, b))
+            if (equilibria_differ(simulation, a, b))
                 gc_say(contradict(simulation, &later), "equilibria %zu and %zu are %.6g apart",
                        b + 1, a + 1,
                        gc_distance(simulation->model.dynamics.W.n, simulation->equilibria[a].x,

@@ -24,10 +24,9 @@ bool gc_simulation_init(struct gc_simulation *simulation, const struct gc_networ
         .plan = {.starts = work < 50000     ? 8
                            : work < 2000000 ? 4
                                             : 2,
-                 .seed = 1,
+                 .seed = GC_DEFAULT_SEED,
                  .spread = 2,
                  .accuracy = {1e-7, 1e-9}},
-        .input = network->model == GC_LOTKA_VOLTERRA ? "growth rates 1" : "input 0",
         .certificate = certificate,
     };
     const struct gc_claim *claim = certificate ? &certificate->claim : NULL;
@@ -44,6 +43,14 @@ bool gc_simulation_init(struct gc_simulation *simulation, const struct gc_networ
     simulation->constant = claim->constant.n ? gc_number_to_double(claim->constant.at, 0) : 0;
     gc_lyapunov_init(&simulation->lyapunov, certificate, &simulation->model.dynamics);
     return true;
+}
+
+void gc_simulation_set_input(struct gc_simulation *simulation, const double *q)
+{
+    struct gc_dynamics *dynamics = &simulation->model.dynamics;
+    simulation->input_given = q != NULL;
+    if (q)
+        memcpy(dynamics->input, q, dynamics->W.n * sizeof *q);
 }
 
 static void forget_runs(struct gc_simulation *simulation)
@@ -86,17 +93,6 @@ void gc_simulation_start(double *out, const struct gc_simulation *simulation, si
                      ? plan->start[i]
                      : plan->spread * (dynamics->form == GC_EQUATION_ECOLOGY ? u : 2 * u - 1);
     }
-}
-
-bool gc_equilibria_differ(struct gc_simulation *simulation, size_t a, size_t b)
-{
-    const struct gc_dynamics *dynamics = &simulation->model.dynamics;
-    struct gc_equilibrium *pair[] = {&simulation->equilibria[a], &simulation->equilibria[b]};
-    for (size_t k = 0; k < 2; k++) {
-        if (isnan(pair[k]->doubt))
-            pair[k]->doubt = gc_equilibrium_doubt(pair[k]->x, dynamics);
-    }
-    return gc_distance(dynamics->W.n, pair[0]->x, pair[1]->x) > pair[0]->doubt + pair[1]->doubt;
 }
 
 /* The place of x among the equilibria, where it is added if it is new. */

@@ -24,6 +24,8 @@ double *gc_vector_in_doubles(const struct gc_vector *v, size_t n);
 /* A borrows the pattern; the caller frees A->value. False if a value is out of range. */
 bool gc_matrix_in_doubles(struct gc_sparse *A, const struct gc_matrix *exact);
 
+enum { GC_DEFAULT_SEED = 1 };
+
 struct gc_plan {
     const double *start; /* the one start, or NULL for random ones */
     size_t starts, seed;
@@ -96,7 +98,7 @@ struct gc_equilibrium {
 struct gc_simulation {
     struct gc_model_in_doubles model;
     struct gc_plan plan;
-    const char *input; /* in words */
+    bool input_given;
     struct gc_outcome_of_start *outcome;
     size_t fates[GC_FATE_COUNT], steps;
     bool stiff, exhausted;
@@ -121,16 +123,16 @@ struct gc_simulation {
 /* experiment.c */
 bool gc_can_simulate(struct gc_reason *why);
 /*
- * Sets the defaults, which the caller may then change in the plan and in
- * the model's input. The certificate may be NULL; its claim is taken on trust.
+ * Sets the defaults, which the caller may then change in the plan. The certificate may be NULL; its
+ * claim is taken on trust.
  */
 bool gc_simulation_init(struct gc_simulation *simulation, const struct gc_network *network,
                         const struct gc_certificate *certificate, struct gc_reason *why);
+/* Copies the constant input, or the growth rates; NULL leaves the default. */
+void gc_simulation_set_input(struct gc_simulation *simulation, const double *q);
 void gc_simulate(struct gc_simulation *simulation);
 void gc_simulation_clear(struct gc_simulation *simulation);
 void gc_simulation_start(double *out, const struct gc_simulation *simulation, size_t k);
-/* Whether floating point can tell these two equilibria apart. */
-bool gc_equilibria_differ(struct gc_simulation *simulation, size_t a, size_t b);
 
 /* crosscheck.c: a run against the certificate, around an equilibrium or NULL; then all runs. */
 void gc_check_run(struct gc_simulation *simulation, size_t k, const struct gc_run *run,

@@ -1,6 +1,8 @@
 /* What a simulation saw, in words and as JSON. */
 #include "certify/simulate/simulate.h"
 
+#include "verify/theorem.h"
+
 #include <math.h>
 
 enum { LISTED_EQUILIBRIA = 8, LISTED_ENTRIES = 6, MOST_JSON_ENTRIES = 100000 };
@@ -97,19 +99,27 @@ static bool is_refutation(const struct gc_simulation *simulation)
     return simulation->certificate && simulation->certificate->claim.outcome == GC_FAILS;
 }
 
-static bool looks_stable(const struct gc_simulation *simulation)
+static bool settled_at_one(const struct gc_simulation *simulation)
 {
     return all_settled(simulation) && simulation->equilibrium_count == 1;
 }
 
+static const char *input_in_words(const struct gc_simulation *simulation)
+{
+    if (simulation->model.network->model == GC_LOTKA_VOLTERRA)
+        return simulation->input_given ? "the growth rates of --input" : "growth rates 1";
+    return simulation->input_given ? "the input of --input" : "input 0";
+}
+
 static const char *outlook(const struct gc_simulation *simulation)
 {
-    if (looks_stable(simulation))
-        return "the network looks stable all the same, for these starts and this input";
+    if (settled_at_one(simulation))
+        return "open: these starts settle at one equilibrium for this one input, but another input "
+               "or start may oscillate or settle elsewhere; simulate --input tries others";
     if (simulation->fates[GC_DIVERGED] || simulation->fates[GC_OSCILLATING] ||
         simulation->equilibrium_count > 1)
         return "the network does not look globally stable";
-    return "these runs do not show whether the network is stable";
+    return "open: these runs do not show how the network behaves";
 }
 
 static void state_cross_check(struct gc_summary *out, const struct gc_simulation *simulation)
@@ -149,11 +159,13 @@ void gc_simulation_summary(struct gc_summary *out, const struct gc_simulation *s
     out->count = 0;
     state_fates(add(out, "simulated"), simulation);
     struct gc_reason *line = add(out, "setting");
+    gc_say(line, "%s; %s", gc_model_time(simulation->model.network->model),
+           input_in_words(simulation));
     if (plan->start)
-        gc_say(line, "%s; the given start", simulation->input);
+        gc_say(line, "%s; the given start", line->text);
     else
-        gc_say(line, "%s; random starts up to %g in size, seed %zu", simulation->input,
-               plan->spread, plan->seed);
+        gc_say(line, "%s; random starts up to %g in size, seed %zu", line->text, plan->spread,
+               plan->seed);
     gc_say(line, "%s; %zu steps%s; floating point, so no proof", line->text, simulation->steps,
            simulation->stiff ? ", stiff" : "");
     if (simulation->exhausted)
@@ -221,8 +233,12 @@ json_t *gc_simulation_json(const struct gc_simulation *simulation)
                       simulation->contradicted ? simulation->contradiction.text : NULL, "converged",
                       all_settled(simulation), "lyapunov_checked", simulation->saw_lyapunov,
                       "bound_checked", simulation->saw_envelope));
+    /* A default input that nobody chose can show instability, but never the opposite. */
     if (is_refutation(simulation))
-        json_object_set_new(result, "looks_stable", json_boolean(looks_stable(simulation)));
+        json_object_set_new(result, "looks_stable",
+                            !settled_at_one(simulation) ? json_false()
+                            : simulation->input_given   ? json_true()
+                                                        : json_null());
     if (simulation->twin_field.n > 0)
         json_object_set_new(result, "both_models",
                             json_pack("{soso}", "gap", real_or_null(simulation->twin_gap), "size",

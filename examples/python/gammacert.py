@@ -33,7 +33,7 @@ class Verdict(enum.Enum):
     """The values are the program's exit codes. Only PROVED is true."""
 
     PROVED = 0
-    REFUTED = 1  # the condition cannot hold, which does not say that the network is unstable
+    REFUTED = 1  # the condition fails, which does not say that the network is unstable
     UNDECIDED = 3
     REJECTED = 4
 
@@ -56,12 +56,14 @@ class Result:
 
 def certify(weights: object, **options: object) -> Result:
     """`weights` is a path, or an array whose entry (i, j) is the effect of neuron j on i."""
-    return _run("certify", [weights], options)
+    return _run("certify", weights, options)
 
 
 def verify(certificate: str | os.PathLike[str], weights: object, **options: object) -> Result:
     """Checks that the certificate is valid, and is about these weights and options."""
-    return _run("verify", [certificate, weights], options)
+    if weights is None or isinstance(weights, bool):  # as an option, it would be left out
+        raise TypeError("verify needs the weights")
+    return _run("verify", certificate, {**options, "weights": weights})
 
 
 def _npy(array: Any) -> bytes:
@@ -101,7 +103,7 @@ def _argument(value: object, spare: pathlib.Path) -> str:
     return str(spare)
 
 
-def _run(command: str, operands: list[object], options: dict[str, object]) -> Result:
+def _run(command: str, operand: object, options: dict[str, object]) -> Result:
     with tempfile.TemporaryDirectory() as folder:
         words = [PROGRAM, command, "--json"]
         for name, value in options.items():
@@ -110,8 +112,8 @@ def _run(command: str, operands: list[object], options: dict[str, object]) -> Re
                 words.append(option)
             elif value is not False and value is not None:
                 words += [option, _argument(value, pathlib.Path(folder, "option-" + name))]
-        files = [_argument(value, pathlib.Path(folder, "weights")) for value in operands]
-        done = subprocess.run([*words, "--", *files], stdin=subprocess.DEVNULL, capture_output=True,
+        file = _argument(operand, pathlib.Path(folder, "weights"))
+        done = subprocess.run([*words, "--", file], stdin=subprocess.DEVNULL, capture_output=True,
                               encoding="utf-8", errors="replace")
     try:
         verdict, details = Verdict(done.returncode), json.loads(done.stdout)

@@ -68,11 +68,14 @@ json_t *gc_json_verdict(enum gc_verdict verdict, const struct gc_certificate *ce
     const struct gc_network *network = &certificate->network;
     const struct gc_condition *condition = certificate->claim.condition;
     json_t *result =
-        json_pack("{s:s, s:s?, s:s?, s:o, s:[], s:[]}", "verdict", gc_verdict_name(verdict),
+        json_pack("{s:s, s:s?, s:s?, s:s?, s:o, s:[], s:[]}", "verdict", gc_verdict_name(verdict),
                   "condition", condition ? condition->name : NULL, "model",
-                  network->W.rows ? gc_model_names[network->model] : NULL, "neurons",
+                  network->W.rows ? gc_model_names[network->model] : NULL, "time",
+                  network->W.rows ? gc_model_time(network->model) : NULL, "neurons",
                   network->W.rows ? json_integer((json_int_t)network->W.rows) : json_null(),
                   "assumptions", "conclusions");
+    if (condition && verdict != GC_ERROR)
+        json_object_set_new(result, "claim", gc_json_text(gc_claim_name(&certificate->claim).text));
     if (verdict == GC_PROVED || verdict == GC_REFUTED)
         add_theorem(result, certificate);
     if (message)

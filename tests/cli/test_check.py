@@ -66,7 +66,7 @@ class Check(Claims):
         for name in ("convergence", "H1"):
             done = self.gammacert("check", self.weights("0 4; 0.25 0"), "--gamma", "1,16",
                                   *SAT.split(), "--condition", name, "-o", "c", expect=REJECTED)
-            self.assertIn("cannot hold", done.stdout)
+            self.assertIn("fails", done.stdout)
             self.confirm(self.folder / "c", REFUTED)
 
     def test_gamma_as_a_column_a_row_or_a_diagonal_matrix(self):
@@ -154,7 +154,7 @@ class ShowGamma(Claims):
     def test_certificates_without_a_gamma_say_so(self):
         self.certify("2", "", REFUTED)
         self.assertIn("refutation", self.gammacert("show", self.cert, "--gamma", expect=2).stderr)
-        self.assertIn("cannot hold", self.gammacert("show", self.cert, expect=REFUTED).stdout)
+        self.assertIn("fails", self.gammacert("show", self.cert, expect=REFUTED).stdout)
         self.certify("2", SAT + " --condition C1")
         done = self.gammacert("show", self.cert, "--gamma", expect=2)
         self.assertIn("no multiplier", done.stderr)

@@ -58,6 +58,7 @@ class Mistakes(WithRing):
         for words, meant in (("certfy w.csv", "certify"), ("verfiy w.csv", "verify"),
                              ("certify w.csv --gian 2", "gain"), ("certify w.csv --gai=2", "gain"),
                              ("certify w.csv --time_limit 2", "time-limit"),
+                             ("certify w.csv --tolerence 2", "tolerance"),
                              ("certify w.csv --activation tahn", "tanh"),
                              ("certify w.csv --model statc", "static"),
                              ("certify w.csv --solver cdsp", "csdp"),
@@ -73,6 +74,22 @@ class Mistakes(WithRing):
         self.refused("certify w.csv --gain 1 --gain 2", "twice")
         self.gammacert("certify", "w.csv", "--activation", "TanH", "--condition", "p1", expect=0)
         self.assertEqual(self.files(), ["w.csv"])
+
+    def test_a_suggestion_never_changes_the_question(self):
+        self.gammacert("certify", "w.csv", "-o", "w.cert", expect=PROVED)
+        options = "delay delays decay dt eta gate data bias directed time weight".split()
+        activations = "selu celu prelu relu6 rrelu gelu_tanh hardswish softmax sin sign log".split()
+        calls = ([f"certify w.csv --{name} 1" for name in options] +
+                 [f"certify w.csv --activation {name}" for name in activations] +
+                 [f"certify w.csv --condition {name}" for name in ("P5", "theorem-6", "C")] +
+                 ["certify w.csv --model discrete-field", "margin w.csv --of stability",
+                  "verify w.cert --require locally-exponentially-stable",
+                  "verify w.cert --require stable"])
+        for call in calls:
+            with self.subTest(call):
+                error = self.gammacert(*call.split(), expect=ERROR).stderr
+                self.assertIn("there is no", error)
+                self.assertNotRegex(error, "did you mean|delta")
 
     def test_a_forgotten_value_does_not_swallow_the_next_option(self):
         self.refused("certify w.csv -o --transpose", "--output FILE")

@@ -81,6 +81,23 @@ class Gain(Margins):
         lower = self.margin("0 4; 1 0")["lower"]
         self.gammacert("verify", "ends/lower.cert", "w.txt", "--gain", lower, expect=PROVED)
 
+    def test_conclusions_are_only_about_the_network_as_given(self):
+        for W, options, given in (("2", "", "refuted"), ("0.5", "", "proved"), ("-3", "", "proved"),
+                                  ("1", "", "refuted"), ("0.9", "--rate 0.2", "refuted"),
+                                  ("0.99999999999", "--precision 0.5", "proved"),
+                                  ("1.00000000001", "--precision 0.5", "refuted"),
+                                  ("0.9", "--tolerance 20%", "refuted")):
+            with self.subTest(W=W, options=options):
+                result = self.margin(W, "--activation tanh " + options)
+                self.assertEqual(result["as_given"], given)
+                self.assertEqual(bool(result["conclusions"]), given == "proved")
+                self.assertIn("gain k = 1;", result["assumptions"][1])
+                text = self.gammacert("margin", "w.txt", *options.split(), expect=PROVED).stdout
+                self.assertRegex(text, "^as given: P1 [^\n]*" +
+                                 ("holds" if given == "proved" else "fails"))
+                for words in text, str(result):
+                    self.assertEqual("stable" in words, given == "proved")
+
     def test_refusals_say_why(self):
         for options, reason in (("--beta 1", "monotone in the gain"),
                                 ("--activation sat --condition C1", "monotone in the gain"),

@@ -40,7 +40,8 @@ class Report(Case):
 
     def test_a_proof_shows_its_theorem_multiplier_and_bound(self):
         page = self.page(self.matrix(RING), "--rate", 0.3)
-        for words in ("P1 holds", "globally exponentially stable", "The multiplier Γ",
+        for words in ("P1 at rate 0.3 holds", "continuous time", "The multiplier Γ",
+                      "globally exponentially stable",
                       "The eigenvalues of W", "gammacert-verify net.cert", "checked exactly",
                       "floating point, not proved"):
             self.assertIn(words, page.text)

@@ -143,9 +143,27 @@ class Certificates(Case):
         self.gammacert("simulate", "c", "--gain", 2, expect=ERROR)
 
     def test_a_refutation_keeps_its_exit_code_and_gets_an_outlook(self):
-        for rows, words in ([[2]], "does not look"), ([[1.5, -2], [2, -1.5]], "looks stable"):
+        for rows, words in ([[2]], "does not look"), ([[1.5, -2], [2, -1.5]], "open: these starts"):
             done = self.gammacert("certify", self.matrix(rows), "--simulate", expect=REFUTED)
             self.assertIn(words, done.stdout)
+
+    def test_an_oscillator_at_rest_is_not_called_stable(self):
+        call = "certify", self.matrix([[10, -20], [20, 0]]), "--activation", "logistic"
+        for given, behaviour, looks in (((), "one-equilibrium", None),
+                                        (("--input", "-9,0"), "one-equilibrium", True),
+                                        (("--input", "5,-10"), "oscillation", False)):
+            seen = self.json(*call, "--simulate", *given, expect=REFUTED)["simulation"]
+            self.assertEqual((seen["behaviour"], seen["looks_stable"]), (behaviour, looks))
+        self.assertNotIn("stable", self.gammacert(*call, "--simulate", expect=REFUTED).stdout)
+
+    def test_the_input_reaches_the_simulation_and_nothing_else(self):
+        call = "certify", self.matrix([[0]]), "--input"
+        for reuse in (), ("--out-dir", "out"), ("--out-dir", "out"):
+            seen = self.json(*call, 3, "--simulate", *reuse, expect=PROVED)["simulation"]
+            self.assertAlmostEqual(seen["equilibria"][0]["state"][0], 3)
+        self.assertIn("--simulate", self.gammacert(*call, 3, expect=ERROR).stderr)
+        self.gammacert(*call, "1,2", "--simulate", "-o", "c", expect=ERROR)
+        self.assertFalse((self.folder / "c").exists())
 
     def test_a_batch_is_simulated_too(self):
         done = self.gammacert("certify", self.matrix(RING), self.matrix([[2]], "v.csv"),

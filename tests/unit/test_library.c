@@ -94,7 +94,7 @@ static void a_handle_serves_claim_after_claim(void **state)
 {
     (void)state;
     assert_int_equal(gammacert_certify(a, OPTIONS(.tolerance = "50%")), GAMMACERT_REFUTED);
-    assert_int_equal(gammacert_verify(a, a, NULL), GAMMACERT_REFUTED);
+    assert_int_equal(gammacert_verify(a, a, OPTIONS(.tolerance = "50%")), GAMMACERT_REFUTED);
     assert_int_equal(gammacert_check(a, "1", NULL), GAMMACERT_REJECTED);
     assert_int_equal(gammacert_check(a, "4.8,1,1.5", NULL), GAMMACERT_PROVED);
     assert_int_equal(gammacert_check(a, NULL, NULL), GAMMACERT_ERROR);
@@ -103,6 +103,29 @@ static void a_handle_serves_claim_after_claim(void **state)
     assert_int_equal(gammacert_certify(a, OPTIONS(.condition = "C4")), GAMMACERT_PROVED);
     assert_int_equal(gammacert_verify(a, NULL, OPTIONS(.require = "unique-equilibrium")),
                      GAMMACERT_REJECTED);
+}
+
+static void bounds_are_read_as_the_weights_were(void **state)
+{
+    (void)state;
+    const double weights[] = {0, 0, 4, 0};
+    write_file("file", "0 0\n1 0\n"); /* untransposed, this would close a loop */
+    assert_true(gammacert_set_dense(a, 2, weights, OPTIONS(.transpose = true)));
+    assert_int_equal(gammacert_certify(a, OPTIONS(.tolerance = "file")), GAMMACERT_PROVED);
+    write_file("file", "source,target,weight\nx,y,0.6\n");
+    assert_true(gammacert_read_weights(a, "file", OPTIONS(.undirected = true)));
+    assert_int_equal(gammacert_certify(a, OPTIONS(.tolerance = "file")), GAMMACERT_REFUTED);
+}
+
+static void a_file_adds_nothing_to_the_options_of_an_audit(void **state)
+{
+    (void)state;
+    assert_true(gammacert_set_dense(a, 3, ring, OPTIONS(.activation = "tanh", .gain = "0.5")));
+    assert_int_equal(gammacert_certify(a, NULL), GAMMACERT_PROVED);
+    assert_true(gammacert_write_certificate(a, "file"));
+    assert_true(gammacert_read_weights(b, "file", OPTIONS(.activation = "tanh")));
+    assert_int_equal(gammacert_verify(a, b, NULL), GAMMACERT_ERROR);
+    assert_true(says(a, "--gain 0.5"));
 }
 
 static void certify_meets_what_is_required(void **state)
@@ -226,6 +249,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(a_certificate_survives_a_file),
         TEST(a_handle_serves_claim_after_claim),
+        TEST(bounds_are_read_as_the_weights_were),
+        TEST(a_file_adds_nothing_to_the_options_of_an_audit),
         TEST(certify_meets_what_is_required),
         TEST(doubles_are_taken_exactly),
         TEST(sparse_entries_and_files_give_the_same_network),
