@@ -5,6 +5,16 @@ set(programs gammacert-verify)
 if(NOT GAMMACERT_VERIFIER_ONLY)
   list(APPEND programs gammacert)
   include(library.cmake)
+  # The links in bin/ keep the helper programs within reach when an installation is moved.
+  file(RELATIVE_PATH to_helpers "${CMAKE_INSTALL_FULL_BINDIR}"
+       "${CMAKE_INSTALL_FULL_LIBEXECDIR}/gammacert")
+  foreach(helper gammacert-read-zip gammacert-read-mat)
+    add_dependencies(gammacert ${helper})
+    add_dependencies(gammacert_library ${helper})
+    file(CREATE_LINK "${to_helpers}/${helper}" "${CMAKE_CURRENT_BINARY_DIR}/${helper}" SYMBOLIC)
+    install(TARGETS ${helper} DESTINATION "${CMAKE_INSTALL_LIBEXECDIR}/gammacert")
+    install(FILES "${CMAKE_CURRENT_BINARY_DIR}/${helper}" TYPE BIN)
+  endforeach()
   install(FILES "${PROJECT_SOURCE_DIR}/docs/result.schema.json"
           DESTINATION "${CMAKE_INSTALL_DATADIR}/gammacert")
   install(DIRECTORY "${PROJECT_SOURCE_DIR}/examples" DESTINATION "${CMAKE_INSTALL_DOCDIR}"

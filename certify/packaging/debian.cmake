@@ -1,5 +1,5 @@
-# Run by cpack, for the dependencies that dpkg-shlibdeps cannot see: the libraries that are loaded
-# on demand, and those that a program needs in order to link with libgammacert.a.
+# Run by cpack, for the dependencies that dpkg-shlibdeps cannot see: those that a program needs in
+# order to link with libgammacert.a.
 function(packages_of result)
   set(packages "")
   foreach(file ${ARGN})
@@ -21,6 +21,5 @@ function(packages_of result)
 endfunction()
 
 if(CPACK_GENERATOR STREQUAL DEB AND CPACK_GAMMACERT_LINKED)
-  packages_of(CPACK_DEBIAN_PACKAGE_DEPENDS ${CPACK_GAMMACERT_LOADED})
   packages_of(CPACK_DEBIAN_PACKAGE_RECOMMENDS ${CPACK_GAMMACERT_LINKED})
 endif()

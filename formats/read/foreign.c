@@ -1,61 +1,213 @@
-/* Files of kinds that are not read, each with the command that converts it. */
+/*
+ * Files of kinds that are not read, each with the command that converts it. The tests take each
+ * command from its message and run it. A message must leave room for the file's name in a reason.
+ */
 #include "formats/read/foreign.h"
 
 #include <string.h>
 
-static bool begins(struct gc_bytes bytes, const char *magic)
+#define PYTHON(program) "python3 -c \"" program "\""
+
+/* Names are kept, since they tell which array is the recurrence and which way round it is. */
+#define HDF5_ARRAYS(modules, source)                                                               \
+    PYTHON(                                                                                        \
+        "import " modules "; f = h5py.File(" source "); K = []; f.visit(K.append); "               \
+        "numpy.savez('FILE.npz', **{k: f[k][()] for k in K if isinstance(f[k], h5py.Dataset)})")
+
+/* Parallel edges add up. An edge without the weight that others have stops the command. */
+#define GRAPH_TABLE(modules, graph)                                                                \
+    "convert it, with w set to the attribute of the weights if that is not weight or "             \
+    "value: " PYTHON(                                                                              \
+        "import " modules "; " graph "; E = [d for *_, d in G.edges(data=True)]; "                 \
+        "[d.setdefault(*p) for d in E for p in G.graph.get('edge_default', {}).items()]; "         \
+        "K = {k for d in E for k in d} - {'id', 'label', 'graphics'}; "                            \
+        "w = max(K & {'weight', 'value'}, default='weight') if K else None; "                      \
+        "[d.update({w: float(d[w])}) for d in E if w]; "                                           \
+        "nx.to_pandas_adjacency(G, weight=w).T.to_csv('FILE.csv')")
+
+static const char pytorch[] =
+    "a PyTorch file, which holds a pickle and is never unpickled. If you trust it, convert "
+    "it: " PYTHON(
+        "import numpy, torch; "
+        "f = lambda p, x: [a for k in x for a in f(f'{p}.{k}', x[k])] if isinstance(x, dict) "
+        "else f(p, dict(enumerate(x))) if isinstance(x, (list, tuple)) "
+        "else [(p[1:] or 'W', (x.detach().to_dense() + torch.zeros(1).double()).view(x.shape) "
+        "if torch.is_tensor(x) else x)]; "
+        "numpy.savez('FILE.npz', **dict(f('', "
+        "torch.load('FILE', map_location='cpu', weights_only=True))))");
+
+static const char pickle[] =
+    "a Python pickle, which is never unpickled. If you trust it, convert it (a DataFrame becomes "
+    "FILE.csv): " PYTHON(
+        "import numpy, pickle; x = pickle.load(open('FILE', 'rb')); "
+        "x = x.toarray() if hasattr(x, 'toarray') else x; "
+        "x.to_csv('FILE.csv') if hasattr(x, 'to_csv') "
+        "else numpy.savez('FILE.npz', **(x if isinstance(x, dict) else {'W': x}))");
+
+/* In awk, since the graph libraries give one direction to a file with both arcs and edges. */
+static const char pajek[] =
+    "a Pajek network; convert it: awk -v CONVFMT=%.17g -v 'Q=\"' '"
+    "function add(i,j,w) {if ((j,i) in W) w+=W[j,i]; W[j,i]=w} "
+    "{sub(/\\r/,\"\")} /^%/||!NF {next} "
+    "/^ *\\*/ {s=tolower($1); r=0; if (!n&&s~/vert/) {n=$2; s=\"v\"}; next} "
+    "s==\"v\" {L[$1]=split($0,q,Q)>2?q[2]:$2} "
+    "s~/matrix/ {for (k=1;k<=NF;k++) {add(int(r/n)+1,r%n+1,$k); r++}} "
+    "s~/arcs|edges/ {l=s~/list/; for (k=2;k<=(l?NF:2);k++) "
+    "{w=l||NF<3?1:$3; add($1,$k,w); if (s~/edges/&&$1!=$k) add($k,$1,w)}} "
+    "END {for (i=0;i<=n;i++) for (j=0;j<=n;j++) printf \"%s%s\", "
+    "i*j?((i,j) in W?W[i,j]:0):i+j?Q (L[i+j]==\"\"?i+j:L[i+j]) Q:\"\", j<n?\",\":\"\\n\"}' "
+    "FILE > FILE.csv";
+
+static bool refuse(struct gc_reason *why, const char *kind)
 {
-    return strncmp(bytes.at, magic, strlen(magic)) == 0;
+    return gc_fail(why, "this is %s", kind);
 }
 
 bool gc_check_not_foreign(struct gc_bytes bytes, struct gc_reason *why)
 {
-    static const char pickle[] =
-        "a Python pickle, which is never unpickled. If you trust it, convert it: python3 -c "
-        "\"import numpy, pickle; numpy.save('w.npy', pickle.load(open('FILE', 'rb')))\"; for an "
-        "old .pt file, use torch.load('FILE')['KEY'] in place of pickle.load";
     static const char *const kinds[][2] = {
-        {"\xfd"
-         "7zXZ",
-         "compressed with xz; unpack it: xz -dk FILE"},
-        {"\x28\xb5\x2f\xfd", "compressed with zstd; unpack it: zstd -d FILE"},
-        {"\x89HDF", "HDF5; convert it: python3 -c \"import h5py, numpy; numpy.save('w.npy', "
-                    "h5py.File('FILE')['KEY'])\""},
-        {"\xd0\xcf\x11\xe0", "an .xls spreadsheet; save it as CSV: soffice --convert-to csv FILE"},
-        {"PAR1\x15", "Parquet; convert it: python3 -c \"import pandas; "
-                     "pandas.read_parquet('FILE').to_csv('w.csv')\""},
+        {"\3757zXZ", "compressed with xz; unpack it: xz -dc FILE > FILE.out"},
+        {"\x28\xb5\x2f\xfd", "compressed with zstd; unpack it: zstd -dc FILE > FILE.out"},
+        {"\x89HDF", "HDF5; convert it, and give --transpose if MATLAB, Octave, Julia or R wrote "
+                    "it: " HDF5_ARRAYS("h5py, numpy", "'FILE'")},
+        {"\xd0\xcf\x11\xe0",
+         "an .xls spreadsheet; convert its first sheet: " PYTHON(
+             "import csv, xlrd; csv.writer(open('FILE.csv', 'w')).writerows("
+             "['NaN' if c.ctype == xlrd.XL_CELL_ERROR else c.value for c in row] "
+             "for row in xlrd.open_workbook('FILE').sheet_by_index(0).get_rows())")},
+        {"PAR1\x15", "Parquet; convert it: " PYTHON(
+                         "import pandas; pandas.read_parquet('FILE').to_csv('FILE.csv')")},
         {"MATLAB 5.0 MAT", "a truncated or corrupt MAT file"},
         {"MATLAB 7.3 MAT", "a truncated or corrupt MAT file"},
         {"%PDF-", "a PDF; paste the matrix into a text file"},
-        {"<?xml", "XML; if it is GraphML, convert it: python3 -c \"import networkx as nx; "
-                  "nx.to_pandas_edgelist(nx.read_graphml('FILE')).to_csv('w.csv')\""},
         {"version https://git-lfs", "a Git LFS pointer; fetch the data: git lfs pull"},
+        {"\x80\x02\x8a\x0a\x6c\xfc\x9c\x46", pytorch},
         {"\x80\x02", pickle},
         {"\x80\x03", pickle},
         {"\x80\x04", pickle},
         {"\x80\x05", pickle},
     };
-    if (begins(bytes, "BZh") && bytes.length > 9 && memcmp(bytes.at + 4, "1AY&SY", 6) == 0)
-        return gc_fail(why, "this is compressed with bzip2; unpack it: bzip2 -dk FILE");
+    if (bytes.length > 9 && memcmp(bytes.at, "BZh", 3) == 0 &&
+        memcmp(bytes.at + 4, "1AY&SY", 6) == 0)
+        return refuse(why, "compressed with bzip2; unpack it: bzip2 -dc FILE > FILE.out");
     if (bytes.length > 262 && memcmp(bytes.at + 257, "ustar", 5) == 0 && !bytes.at[99])
-        return gc_fail(why, "this is a tar archive; unpack it: tar xf FILE");
+        return refuse(why, "a tar archive; unpack it: tar xkf FILE");
     for (size_t k = 0; k < GC_COUNT(kinds); k++) {
-        if (begins(bytes, kinds[k][0]))
-            return gc_fail(why, "this is %s", kinds[k][1]);
+        if (strncmp(bytes.at, kinds[k][0], strlen(kinds[k][0])) == 0)
+            return refuse(why, kinds[k][1]);
     }
     return true;
 }
 
-bool gc_check_not_foreign_text(const char *text, struct gc_reason *why)
+static bool ends_with(const char *name, const char *ending)
 {
-    const char *first = text + strspn(text, " \t\n[");
-    if (*first == '{' && first[1 + strspn(first + 1, " \t\n")] == '"')
-        return gc_fail(why, "this is a JSON object; take the array out of it: "
-                            "jq .KEY FILE > w.json");
+    size_t length = strlen(name), wanted = strlen(ending);
+    return length >= wanted && strcmp(name + length - wanted, ending) == 0;
+}
+
+bool gc_check_not_foreign_member(const char *name, struct gc_reason *why)
+{
+    if (ends_with(name, "/data.pkl"))
+        return refuse(why, pytorch);
+    if (strcmp(name, "model.weights.h5") == 0)
+        return refuse(why, "a Keras model; convert it: " HDF5_ARRAYS(
+                               "h5py, io, numpy, zipfile",
+                               "io.BytesIO(zipfile.ZipFile('FILE').read('model.weights.h5'))"));
+    if (strncmp(name, "xl/", 3) == 0 || strcmp(name, "content.xml") == 0)
+        return refuse(why, "a spreadsheet (.xlsx or .ods); convert its first sheet: " PYTHON(
+                               "import pandas; pandas.read_excel('FILE', header=None, "
+                               "dtype=object, keep_default_na=False)"
+                               ".to_csv('FILE.csv', header=False, index=False)"));
+    return true;
+}
+
+static const char *skip_space(const char *at)
+{
+    return at + strspn(at, " \t\n");
+}
+
+/* What follows the word and any space, if the text starts with it in either case; else NULL. */
+static const char *after(const char *at, const char *word)
+{
+    return strncasecmp(at, word, strlen(word)) == 0 ? skip_space(at + strlen(word)) : NULL;
+}
+
+/* The first line that is no comment, and none of the credits with which GML may open. */
+static const char *first_statement(const char *at)
+{
+    at = skip_space(at);
+    while (*at == '#' || *at == '%' || after(at, "Creator \"") || after(at, "Creator\t\"") ||
+           after(at, "Version ") || after(at, "Version\t"))
+        at = skip_space(at + strcspn(at, "\n"));
+    return at;
+}
+
+static const char *json_kind(const char *text)
+{
+    const char *start = skip_space(text), *object = start + strspn(start, " \t\n[");
+    if (*object != '{' || *skip_space(object + 1) != '"')
+        return NULL;
+    if (*start == '[')
+        return "a JSON list of records; convert it: "
+               "jq -r '(map(keys_unsorted) | max_by(length)) as $k | $k, (.[] | [.[$k[]]]) | @csv' "
+               "FILE > FILE.csv";
+    if (strstr(text, "\"nodes\"") && strstr(text, "\"source\""))
+        return "a graph in JSON; " GRAPH_TABLE(
+            "json, networkx as nx",
+            "J = json.load(open('FILE')); L = J.get('links', J.get('edges')); "
+            "G = nx.node_link_graph({**J, 'links': L, 'edges': L}, directed=True)");
+    return "a JSON object; take the array out of it: jq .KEY FILE > FILE.json";
+}
+
+static const char *ucinet_kind(const char *text)
+{
+    const char *rest = after(text, "DL"), *data = rest ? strcasestr(text, "data:") : NULL;
+    if (!data || !strchr(" \t\n,", text[2]))
+        return NULL;
+    char header[4096];
+    snprintf(header, sizeof header, "%.*s", (int)(data - text), text);
+    if (strcasestr(header, "edgelist1") || strcasestr(header, "nodelist1"))
+        return "a UCINET DL list; convert it: " PYTHON(
+            "import igraph, pandas; G = igraph.Graph.Read_DL('FILE'); "
+            "L = G.vs['name'] if G.is_named() else range(1, G.vcount() + 1); "
+            "W = G.get_adjacency_sparse('weight' if G.is_weighted() else None); "
+            "pandas.DataFrame(W.T.toarray(), L, L).to_csv('FILE.csv')");
+    if (strcasestr(header, "absent") ||
+        (strcasestr(header, "format") && !strcasestr(header, "fullmatrix")))
+        return "a UCINET DL file in a layout that needs UCINET; export it as a full matrix";
+    return "a UCINET DL matrix; convert it: " PYTHON(
+        "import io, pandas, re; "
+        "head, data = re.split('(?i)data:', open('FILE').read().replace(',', ' ')); "
+        "pandas.read_csv(io.StringIO(data), sep=r'\\s+', dtype=str, "
+        "header=0 if 'embedded' in head.lower() else None).T.to_csv('FILE.csv')");
+}
+
+static const char *text_kind(const char *text)
+{
+    const char *start = first_statement(text), *graph = after(start, "graph");
+    if (*start == '<' && strstr(start, "<graphml"))
+        return "GraphML; " GRAPH_TABLE("networkx as nx", "G = nx.read_graphml('FILE')");
+    if (after(start, "<?xml"))
+        return "XML, but not GraphML; export the network as GraphML or CSV";
+    if (graph && *graph == '[')
+        return "GML; " GRAPH_TABLE(
+            "networkx as nx, re",
+            "T = re.sub(r'(?m)^\\s*graph\\s*\\[', 'graph [ multigraph 1 ', open('FILE').read(), "
+            "1); "
+            "G = nx.parse_gml(T, 'label' if re.search(r'id\\s+\\S+\\s+label', T) else 'id')");
+    if (after(start, "*vertices") || after(start, "*network"))
+        return pajek;
     const char *type = *text == '#' ? memmem(text, strnlen(text, 400), "\n# type: ", 9) : NULL;
     if (type && strstr(text, "# name: ") &&
         (strstr(type, "\n# name: ") || memmem(type, strnlen(type, 24), "sparse", 6)))
-        return gc_fail(why, "this is Octave's text format, with a sparse matrix or "
-                            "several variables; save it with save -v7");
-    return true;
+        return "Octave's text format, with a sparse matrix or several variables; convert it: "
+               "octave --eval \"x = load('FILE'); save('-v7', 'FILE.mat', '-struct', 'x')\"";
+    const char *kind = json_kind(text);
+    return kind ? kind : ucinet_kind(start);
+}
+
+bool gc_check_not_foreign_text(const char *text, struct gc_reason *why)
+{
+    const char *kind = text_kind(text);
+    return !kind || refuse(why, kind);
 }

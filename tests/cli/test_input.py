@@ -60,8 +60,8 @@ def archive(members, suffix=".npy", method=zipfile.ZIP_DEFLATED):
     return buffer.getvalue()
 
 
-def safetensors(**tensors):
-    header, data = {"__metadata__": {"format": "pt"}}, b""
+def safetensors(metadata=None, **tensors):
+    header, data = {"__metadata__": metadata or {"format": "pt"}}, b""
     for name, (dtype, shape, content) in tensors.items():
         header[name] = {"dtype": dtype, "shape": shape,
                         "data_offsets": [len(data), len(data) + len(content)]}
@@ -76,7 +76,7 @@ def element(kind, data):
 
 def mat_array(name, kind, shape, contents):
     return element(14, element(6, struct.pack("<II", kind, 3)) + element(
-        5, struct.pack("<ii", *shape)) + element(1, name.encode()) + contents)
+        5, struct.pack(f"<{len(shape)}i", *shape)) + element(1, name.encode()) + contents)
 
 
 def mat_dense(name, shape=(2, 2)):
@@ -105,7 +105,7 @@ FILES = {
     "npy": NPY,
     "npy, version 3": npy(struct.pack(">4h", 1, 0, -2, 3), ">i2", fortran=True, version=3),
     "npy, half": npy(struct.pack("<4e", 1, -2, 0, 3), "<f2", (1, 2, 2), version=2),
-    "npz": archive({"W": NPY, "dt": npy(doubles(1), shape=()), "junk": npy(b"\x80\x03", "|O")}),
+    "npz": archive({"W": NPY, "dt": npy(doubles(1), shape=()), "note": npy(b"abcd", "|S1")}),
     "csr": archive(CSR),
     "safetensors": safetensors(W=("BF16", [2, 2], bytes.fromhex("803f00c000004040"))),
     "mat": mat(mat_dense("W")),
@@ -202,13 +202,36 @@ class Containers(ImportCase):
         self.assertIn("FILE:KEY: low (2 x 1), high (2 x 1)", done.stderr)
 
     def test_other_kinds_get_the_line_that_converts_them(self):
-        self.refused(archive({"model/data.pkl": b""}, ""), "torch.load")
+        self.refused(archive({"model/data.pkl": b""}, ""), "map_location='cpu'")
         self.refused(archive({"xl/workbook.xml": b""}, ""), "read_excel")
-        self.refused(archive({"w.csv": b"1"}, ""), "unzip")
+        self.refused(b"PAR1\x15", "read_parquet")
         self.refused(b"\x89HDF\r\n\x1a\n", "h5py")
         self.refused(b"\x80\x04\x95", "never unpickled")
         self.refused(npy(b"\x80\x04", "|O"), "never unpickled")
-        self.refused(b"BZh91AY&SY", "bzip2")
+
+    def test_repeated_sparse_entries(self):
+        def coo(values):
+            return archive({"format": npy(b"coo", "|S3", ()), "shape": integers(2, 2),
+                            "data": values, "row": integers(0, 0, 1), "col": integers(1, 1, 0)})
+        self.assertEqual(self.read(coo(npy(b"\1\1\1", "|b1", (3,)))), [[0, 1], [1, 0]])
+        self.assertEqual(self.read(coo(npy(b"\xc0\xc0\1", "|i1", (3,)))), [[0, -128], [1, 0]])
+        self.refused(coo(npy(b"\x40\x40\1", "|i1", (3,))), "ambiguous")
+
+    def test_coordinates_in_one_member(self):
+        coo = {"format": npy(b"coo", "|S3", ()), "shape": CSR["shape"], "data": CSR["data"]}
+        for fortran, indices in ((False, (0, 0, 1, 0, 1, 1)), (True, (0, 0, 0, 1, 1, 1))):
+            coords = npy(bytes(indices), "|i1", (2, 3), fortran)
+            self.assertEqual(self.read(archive({**coo, "coords": coords})), W)
+        self.refused(archive({**coo, "coords": npy(bytes(6), "|i1", (3, 2))}), "corrupt")
+
+    def test_sparse_blocks_in_fortran_order(self):
+        bsr = {**CSR, "format": npy(b"bsr", "|S3", ()), "indices": integers(0, 0),
+               "indptr": integers(0, 1, 2), "data": npy(doubles(1, 0, -2, 3), "<f8", (2, 1, 2), True)}
+        self.assertEqual(self.read(archive(bsr)), W)
+
+    def test_metadata_may_hold_zero_characters(self):
+        content = safetensors({"a\0": "\0"}, **{"\\u0000": ("F64", [2, 2], doubles(1, -2, 0, 3))})
+        self.assertEqual(self.read(content, "--key", "\\u0000"), W)
 
 
 class Damage(ImportCase):

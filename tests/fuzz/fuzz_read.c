@@ -3,10 +3,10 @@
  * number, and the second the options. To build and run it:
  *
  *   cmake -S . -B build-fuzz -DCMAKE_C_COMPILER=clang -DGAMMACERT_FUZZ=ON -DGAMMACERT_SANITIZE=ON
- *   cmake --build build-fuzz --target fuzz_read
+ *   cmake --build build-fuzz --target fuzz_read gammacert-read-zip
  *   FUZZ_PARSER=0 build-fuzz/fuzz_read -max_total_time=300 -max_len=1200
  */
-#include "formats/read/arrays/mat.h"
+#include "formats/read/arrays/binary.h"
 #include "formats/read/text/text.h"
 
 #include <stdlib.h>
@@ -139,10 +139,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         data[1] & 16 && !options->format && !options->columns; /* as gc_read_vector has it */
     size_t variables, neurons = vector ? 1U + (data[1] >> 6) : 0;
     if (parser == MAT5_CHECK) {
-        require(!gc_is_mat(input) || gc_mat_check(&variables, input, &why) || *why.text);
+        require(!gc_mat_version(input) || gc_mat_check(&variables, input, &why) || *why.text);
         return 0;
     }
-    if (gc_is_mat(input) || !gc_reading_init(&reading, options, neurons, &why))
+    if (gc_mat_version(input) || !gc_reading_init(&reading, options, neurons, &why))
         return 0;
     if (gc_read_bytes(&reading, make_file(parser, input, data[1] & 32), NULL))
         check_result(&reading);

@@ -4,7 +4,21 @@
 
 #include "formats/read/reading.h"
 
-enum gc_element { GC_OTHER, GC_COMPLEX, GC_FLOAT, GC_BFLOAT, GC_SIGNED, GC_UNSIGNED, GC_BOOLEAN };
+/* binary.c. `path` is a regular file that holds these bytes, or NULL. */
+bool gc_is_binary(struct gc_span bytes);
+bool gc_read_binary(struct gc_reading *reading, struct gc_span bytes, const char *path);
+
+/* GC_OTHER is what cannot be looked into, such as a pickled object: it may hold anything. */
+enum gc_element {
+    GC_OTHER,
+    GC_CHARACTERS,
+    GC_COMPLEX,
+    GC_FLOAT,
+    GC_BFLOAT,
+    GC_SIGNED,
+    GC_UNSIGNED,
+    GC_BOOLEAN
+};
 
 /* tensor.c: an array of machine numbers. Axes of length 1 do not count against it. */
 struct gc_tensor {
@@ -22,29 +36,34 @@ uint64_t gc_unpack(const char *at, size_t size, bool big_endian);
 
 /* Whether the elements are real numbers of a known type, and `length` bytes hold just them. */
 bool gc_tensor_check(const struct gc_tensor *tensor, size_t length, struct gc_reason *why);
-/* Element k; false if it is NaN or infinite. */
-bool gc_tensor_number(struct gc_number *out, const struct gc_tensor *tensor, size_t k);
+/* Element k, which is entry (i, j); false if it is NaN or infinite. */
+bool gc_tensor_entry(struct gc_number *out, const struct gc_tensor *tensor, size_t k, size_t i,
+                     size_t j, struct gc_reason *why);
+/* Element k of an array of integers, in two's complement. */
+uint64_t gc_tensor_integer(const struct gc_tensor *tensor, size_t k);
 /* Element k as an index; SIZE_MAX if it is negative or not an integer. */
 size_t gc_tensor_index(const struct gc_tensor *tensor, size_t k);
 /* Whether it is, by its type and shape, the kind of matrix that is wanted. */
 bool gc_tensor_check_shape(struct gc_reading *reading, const struct gc_tensor *tensor);
+void gc_tensor_note_type(struct gc_reading *reading, const struct gc_tensor *tensor);
 bool gc_read_tensor(struct gc_reading *reading, const struct gc_tensor *tensor, size_t length);
 
-/* A sparse matrix under construction, whose indices are checked as they come. */
-struct gc_sparse {
+/* assembly.c: a sparse matrix under construction, whose indices are checked as they come. */
+struct gc_assembly {
     struct gc_reading *reading;
     size_t rows, columns;
     struct gc_tensor values;
     struct gc_entries entries;
 };
 
-bool gc_sparse_add(struct gc_sparse *sparse, size_t i, size_t j, size_t k); /* value k at (i, j) */
+bool gc_assembly_add(struct gc_assembly *sparse, size_t i, size_t j,
+                     size_t k); /* value k at (i, j) */
 /* Compressed rows, or columns, of blocks that are `height` by `width`. */
-bool gc_sparse_add_compressed(struct gc_sparse *sparse, const struct gc_tensor *starts,
-                              const struct gc_tensor *indices, bool by_column, size_t height,
-                              size_t width);
+bool gc_assembly_add_compressed(struct gc_assembly *sparse, const struct gc_tensor *starts,
+                                const struct gc_tensor *indices, bool by_column, size_t height,
+                                size_t width);
 /* Gives the matrix to the reading if `ok`, which it returns, and frees the rest. */
-bool gc_sparse_finish(struct gc_sparse *sparse, bool ok);
+bool gc_assembly_finish(struct gc_assembly *sparse, bool ok);
 
 /* members.c: the named arrays of a container. */
 struct gc_members {
@@ -58,37 +77,42 @@ struct gc_members {
 
 bool gc_members_add(struct gc_members *members, const char *name, const struct gc_tensor *tensor,
                     size_t place, struct gc_reason *why);
-/* The member that --key names, or the only one of the wanted shape; otherwise NULL. */
+/* The member that --key names, or the only one that could be meant; otherwise NULL. */
 const struct gc_member *gc_members_choose(struct gc_reading *reading,
                                           const struct gc_members *members);
 void gc_members_clear(struct gc_members *members);
 /* Puts the name of the member before the reason, and returns false. */
 bool gc_member_failed(const struct gc_member *member, struct gc_reason *why);
 
-/* library.c: loads a shared library when it is first needed, and fills in function pointers. */
-struct gc_symbol {
-    const char *name;
-    void *pointer;
-};
-
-#define GC_FUNCTION(name) __typeof__(name) *(name)
-#define GC_SYMBOL(owner, name) ((struct gc_symbol){#name, &(owner)->name})
-
-bool gc_load_library(const char *file, const struct gc_symbol *symbols, size_t count,
-                     struct gc_reason *why);
+/* roles.c: what names and shapes tell. A pattern is the shell's, with @(a|b), in either case. */
+bool gc_name_matches(const char *name, const char *pattern);
+bool gc_is_layer_recurrence(const char *name); /* as a library of discrete-time layers names it */
+bool gc_has_sources_in_rows(const char *name);
+/* Whether `other` shows that the weights are computed from `square`. They may be one member. */
+bool gc_is_ingredient(const struct gc_member *other, const struct gc_member *square);
+/* Whether `other` could be the recurrence, or be needed to make it, though `square` is there. */
+bool gc_is_rival(const struct gc_member *other, const struct gc_member *square);
 
 /* npy.c. Only the header, whose length is set, needs to be within `bytes`. */
 bool gc_npy_header(struct gc_tensor *out, size_t *length, struct gc_span bytes,
                    struct gc_reason *why);
 bool gc_read_npy(struct gc_reading *reading, struct gc_span bytes);
 
-bool gc_read_npz(struct gc_reading *reading, struct gc_span bytes);
 bool gc_is_safetensors(struct gc_span bytes);
 bool gc_read_safetensors(struct gc_reading *reading, struct gc_span bytes);
 bool gc_is_mat4(struct gc_span bytes);
 bool gc_read_mat4(struct gc_reading *reading, struct gc_span bytes);
-bool gc_is_mat(struct gc_span bytes);
-/* `path` is a regular file that holds these bytes, or NULL. */
-bool gc_read_mat(struct gc_reading *reading, struct gc_span bytes, const char *path);
+
+/* mat_check.c: versions 5 to 7.3, which a helper program reads. */
+enum gc_mat_version { GC_NOT_MAT, GC_MAT_5, GC_MAT_7_3 };
+enum { GC_MAT_MAX_DEPTH = 32 }; /* of structs and cells */
+
+enum gc_mat_version gc_mat_version(struct gc_span bytes);
+/* Whether every element of a version 5 file is whole and as long as its array. */
+bool gc_mat_check(size_t *variables, struct gc_span bytes, struct gc_reason *why);
+
+#define gc_read_npz(reading, bytes) gc_read_binary(reading, bytes, NULL)
+#define gc_is_mat gc_mat_version
+#define gc_read_mat gc_read_binary
 
 #endif

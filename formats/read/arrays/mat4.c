@@ -3,7 +3,9 @@
  * since it assumes that sparse entries are sorted by column, and SciPy's need not be.
  */
 #include "formats/read/arrays/binary.h"
+#include "formats/real.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { HEADER = 20, FULL = 0, TEXT = 1, SPARSE = 2 };
@@ -38,7 +40,7 @@ static bool read_header(struct variable *out, struct gc_span bytes)
     tensor.big_endian = big_endian;
     tensor.column_major = true;
     tensor.data = bytes.at + HEADER + name;
-    tensor.element = type % 10 == TEXT ? GC_OTHER : word[3] ? GC_COMPLEX : tensor.element;
+    tensor.element = type % 10 == TEXT ? GC_CHARACTERS : word[3] ? GC_COMPLEX : tensor.element;
     size_t count = tensor.count < GC_MAX_BYTES ? tensor.count : GC_MAX_BYTES;
     *out = (struct variable){tensor, bytes.at + HEADER, type % 10,
                              HEADER + name + count * tensor.size * (1 + word[3])};
@@ -54,10 +56,13 @@ bool gc_is_mat4(struct gc_span bytes)
 /* An index that is stored as a floating-point number; SIZE_MAX if it is none. */
 static size_t whole_number(const struct gc_tensor *table, size_t k)
 {
+    struct gc_reason unused;
     struct gc_number x;
-    if (!gc_tensor_number(&x, table, k) || x.negative || x.two < 0 || x.two > 31 || x.word >> 31)
+    if (!gc_tensor_entry(&x, table, k, 0, 0, &unused))
         return SIZE_MAX;
-    return x.word << x.two;
+    double value = gc_number_to_double(&x, 0);
+    gc_number_clear(&x);
+    return value >= 0 && value <= INT32_MAX && value == floor(value) ? (size_t)value : SIZE_MAX;
 }
 
 /* A sparse matrix is a table of rows (i, j, value), counted from 1. The last row is its size. */
@@ -80,12 +85,12 @@ static bool read_member(struct gc_reading *reading, const struct gc_member *memb
     const struct gc_tensor *table = &variable.tensor;
     if (variable.kind != SPARSE)
         return gc_read_tensor(reading, table, table->count * table->size);
-    struct gc_sparse sparse = {reading, member->tensor.rows, member->tensor.columns, *table};
+    struct gc_assembly sparse = {reading, member->tensor.rows, member->tensor.columns, *table};
     bool ok = gc_tensor_check_shape(reading, &member->tensor);
     for (size_t k = 0; ok && k + 1 < table->rows; k++)
-        ok = gc_sparse_add(&sparse, whole_number(table, k) - 1,
-                           whole_number(table, table->rows + k) - 1, 2 * table->rows + k);
-    return gc_sparse_finish(&sparse, ok);
+        ok = gc_assembly_add(&sparse, whole_number(table, k) - 1,
+                             whole_number(table, table->rows + k) - 1, 2 * table->rows + k);
+    return gc_assembly_finish(&sparse, ok);
 }
 
 static bool list_members(struct gc_members *members, struct gc_span bytes, struct gc_reason *why)

@@ -1,7 +1,8 @@
 /* matio reads damaged version 5 files without complaint, so their structure is checked first. */
-#include "formats/read/arrays/mat.h"
+#include "formats/read/arrays/binary.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { FILE_HEADER = 128, MATRIX = 14, COMPRESSED = 15 };
 enum { CELL = 1, STRUCT = 2, SPARSE = 5, LAST_NUMERIC = 15 };
@@ -123,6 +124,19 @@ static bool check_compressed(struct cursor packed, size_t *budget, struct gc_rea
     *budget -= declared;
     free(plain.at);
     return ok;
+}
+
+/* The header ends with the version and a mark of the byte order. */
+enum gc_mat_version gc_mat_version(struct gc_span bytes)
+{
+    if (bytes.length < FILE_HEADER)
+        return GC_NOT_MAT;
+    const char *end = bytes.at + FILE_HEADER - 4;
+    if (memcmp(end, "\0\1IM", 4) == 0 || memcmp(end, "\1\0MI", 4) == 0)
+        return GC_MAT_5;
+    if (memcmp(end, "\0\2IM", 4) == 0 || memcmp(end, "\2\0MI", 4) == 0)
+        return GC_MAT_7_3;
+    return GC_NOT_MAT;
 }
 
 bool gc_mat_check(size_t *variables, struct gc_span bytes, struct gc_reason *why)

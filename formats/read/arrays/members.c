@@ -24,37 +24,75 @@ void gc_members_clear(struct gc_members *members)
     *members = (struct gc_members){0};
 }
 
-/* 0 for a member that cannot be meant. A scalar is meant only where there is nothing else. */
-static int rank(const struct gc_reading *reading, const struct gc_member *member)
+enum fit { MISFIT, SCALAR, MATRIX, VECTOR, NAMED }; /* from the worst to the best */
+
+static enum fit fit_of(const struct gc_reading *reading, const struct gc_member *member)
 {
     const struct gc_tensor *tensor = &member->tensor;
     if (reading->options->key)
-        return strcmp(reading->options->key, member->name) == 0 ? 2 : 0;
-    if (tensor->element == GC_OTHER || tensor->long_axes > 2 ||
+        return strcmp(reading->options->key, member->name) == 0 ? NAMED : MISFIT;
+    if (tensor->element <= GC_CHARACTERS || tensor->long_axes > 2 ||
         !(gc_shape_fits(reading, tensor->rows, tensor->columns) || reading->options->rectangular))
-        return 0;
+        return MISFIT;
     if (tensor->long_axes == 0)
-        return 1;
-    return reading->neurons && tensor->long_axes == 1 ? 3 : 2;
+        return SCALAR;
+    return reading->neurons && tensor->long_axes == 1 ? VECTOR : MATRIX;
 }
 
+/* The first member of the best fit, or NULL. A scalar counts only where there is no array. */
+static const struct gc_member *best_fit(const struct gc_reading *reading,
+                                        const struct gc_members *members)
+{
+    const struct gc_member *best = NULL;
+    enum fit fit = MISFIT;
+    bool arrays = false;
+    for (size_t k = 0; k < members->n; k++) {
+        const struct gc_member *member = &members->at[k];
+        arrays |= member->tensor.element > GC_CHARACTERS && member->tensor.long_axes > 0;
+        if (fit_of(reading, member) > fit) {
+            best = member;
+            fit = fit_of(reading, member);
+        }
+    }
+    return fit == SCALAR && arrays && reading->neurons != 1 ? NULL : best;
+}
+
+static bool wants_weights(const struct gc_reading *reading)
+{
+    return !reading->neurons && !reading->options->rectangular;
+}
+
+static bool could_be_meant(const struct gc_reading *reading, const struct gc_member *member,
+                           const struct gc_member *best)
+{
+    if (fit_of(reading, member) == fit_of(reading, best))
+        return true;
+    if (reading->options->key || member->tensor.count == 0)
+        return false;
+    return member->tensor.element == GC_OTHER ||
+           (wants_weights(reading) && gc_is_rival(member, best));
+}
+
+/* Adds to the reason all members that could be meant, or without `best` all members. */
 static void append_list(const struct gc_reading *reading, const struct gc_members *members,
-                        int least)
+                        const struct gc_member *best)
 {
     struct gc_reason *why = reading->why;
     size_t shown = 0, hidden = 0;
     for (size_t k = 0; k < members->n; k++) {
         const struct gc_member *member = &members->at[k];
         const struct gc_tensor *tensor = &member->tensor;
-        char shape[80] = "not numbers";
-        if (rank(reading, member) < least)
+        char shape[80];
+        if (best && !could_be_meant(reading, member, best))
             continue;
-        if (tensor->long_axes > 2)
+        if (tensor->element <= GC_CHARACTERS)
+            snprintf(shape, sizeof shape, tensor->element ? "not numbers" : "cannot be read");
+        else if (tensor->long_axes > 2)
             snprintf(shape, sizeof shape, "%zu dimensions", tensor->axes);
-        else if (tensor->element != GC_OTHER)
+        else
             snprintf(shape, sizeof shape, "%zu x %zu%s", tensor->rows, tensor->columns,
                      tensor->element == GC_COMPLEX ? ", complex" : "");
-        if (strlen(why->text) > 720)
+        if (strlen(why->text) > 560)
             hidden++;
         else
             gc_fail(why, "%s%s %.100s (%s)", why->text, shown++ ? "," : "", member->name, shape);
@@ -63,43 +101,58 @@ static void append_list(const struct gc_reading *reading, const struct gc_member
         gc_fail(why, "%s and %zu more", why->text, hidden);
 }
 
-const struct gc_member *gc_members_choose(struct gc_reading *reading,
-                                          const struct gc_members *members)
+static bool check_only_one(const struct gc_reading *reading, const struct gc_members *members,
+                           const struct gc_member *best)
 {
-    const struct gc_member *chosen = NULL;
     const char *key = reading->options->key, *how = reading->neurons ? "as FILE:KEY" : "with --key";
-    size_t equals = 0, arrays = 0;
-    int best = 0;
-    reading->used_key = true;
-    for (size_t k = 0; k < members->n; k++) {
+    size_t count = 0;
+    bool derived = false;
+    for (size_t k = 0; best && k < members->n; k++) {
         const struct gc_member *member = &members->at[k];
-        int own = rank(reading, member);
-        arrays += member->tensor.element != GC_OTHER && member->tensor.long_axes > 0;
-        equals = own > best ? 1 : equals + (own == best);
-        chosen = own > best ? member : chosen;
-        best = own > best ? own : best;
+        count += could_be_meant(reading, member, best);
+        derived |= !key && wants_weights(reading) && gc_is_ingredient(member, best);
     }
-    if (best == 1 && arrays > 0 && reading->neurons != 1)
-        chosen = NULL;
-    if (chosen && equals == 1) {
-        gc_note(reading, "array %.100s", chosen->name);
-        return chosen;
-    }
+    if (count == 1 && !derived)
+        return true;
     if (members->n == 0)
         gc_fail(reading->why, "the file is empty: it holds no arrays");
-    else if (key && chosen)
+    else if (key && best)
         gc_fail(reading->why, "several arrays are called '%.100s':", key);
     else if (key)
         gc_fail(reading->why, "no array is called '%.100s'; the file holds", key);
-    else if (chosen)
+    else if (derived)
+        gc_fail(reading->why, "the weights seem to be computed from what is stored, by a norm, "
+                              "mask, scale or parametrization. Save the weights that the network "
+                              "uses, or take a stored array as it is with --key:");
+    else if (best)
         gc_fail(reading->why, "several arrays could be meant; choose one %s:", how);
     else if (reading->neurons)
         gc_fail(reading->why, "no array is a vector for %zu neurons; the file holds",
                 reading->neurons);
     else
         gc_fail(reading->why, "the arrays are not square, or not matrices of numbers:");
-    append_list(reading, members, chosen ? best : 0);
-    return NULL;
+    append_list(reading, members, best);
+    return false;
+}
+
+const struct gc_member *gc_members_choose(struct gc_reading *reading,
+                                          const struct gc_members *members)
+{
+    const struct gc_member *best = best_fit(reading, members);
+    reading->used_key = true;
+    if (!check_only_one(reading, members, best))
+        return NULL;
+    if (wants_weights(reading) && best->tensor.rows == best->tensor.columns &&
+        gc_has_sources_in_rows(best->name) && !reading->options->transpose) {
+        gc_fail(reading->why,
+                "array %.100s is named as in Keras or Flax, which compute x @ U, so its rows are "
+                "the sources; give --transpose",
+                best->name);
+        return NULL;
+    }
+    reading->recurrent_layer = gc_is_layer_recurrence(best->name);
+    gc_note(reading, "array %.100s", best->name);
+    return best;
 }
 
 bool gc_member_failed(const struct gc_member *member, struct gc_reason *why)

@@ -13,12 +13,13 @@ static bool take(const char **at, const char *word)
     return found;
 }
 
-/* A type such as '<f8'. */
+/* A type such as '<f8'. Dates and durations, like text, are known to be no weights. */
 static bool read_type(struct gc_tensor *out, const char **at)
 {
-    static const char letters[] = "cfiub";
-    static const enum gc_element elements[] = {GC_COMPLEX, GC_FLOAT, GC_SIGNED, GC_UNSIGNED,
-                                               GC_BOOLEAN};
+    static const char letters[] = "cfiubSUMm";
+    static const enum gc_element elements[] = {GC_COMPLEX,    GC_FLOAT,      GC_SIGNED,
+                                               GC_UNSIGNED,   GC_BOOLEAN,    GC_CHARACTERS,
+                                               GC_CHARACTERS, GC_CHARACTERS, GC_CHARACTERS};
     if (!take(at, "'"))
         return false;
     const char *type = *at, *end = strchr(type, '\'');
@@ -28,9 +29,10 @@ static bool read_type(struct gc_tensor *out, const char **at)
     const char *letter = strchr(letters, type[1]);
     out->big_endian = *type == '>';
     out->size = strtoul(type + 2, &after, 10);
-    out->element = letter && after == end ? elements[letter - letters] : GC_OTHER;
+    out->element =
+        letter && (after == end || strchr("Mm", *letter)) ? elements[letter - letters] : GC_OTHER;
     *at = end + 1;
-    return *type != '|' || out->size == 1 || !letter;
+    return *type != '|' || out->size == 1 || out->element <= GC_CHARACTERS;
 }
 
 static bool read_shape(struct gc_tensor *out, const char **at)

@@ -2,6 +2,7 @@
 #include "formats/read/arrays/binary.h"
 
 #include <jansson.h>
+#include <stdlib.h>
 #include <string.h>
 
 bool gc_is_safetensors(struct gc_span bytes)
@@ -72,6 +73,19 @@ static bool list_members(struct gc_members *members, json_t *header, struct gc_s
                    total, data.length);
 }
 
+/* Metadata may hold \u0000, which Jansson refuses in a key. It becomes the noncharacter \uffff. */
+static json_t *parse_header(const char *at, size_t length, json_error_t *error)
+{
+    char *text = memcpy(gc_allocate(length + 2, 1), at, length);
+    for (char *escape = text; (escape = strchr(escape, '\\')); escape += 2) {
+        if (strncmp(escape, "\\u0000", 6) == 0)
+            memset(escape + 2, 'f', 4);
+    }
+    json_t *header = json_loadb(text, length, JSON_REJECT_DUPLICATES, error);
+    free(text);
+    return header;
+}
+
 bool gc_read_safetensors(struct gc_reading *reading, struct gc_span bytes)
 {
     size_t length = gc_unpack(bytes.at, 8, false);
@@ -81,7 +95,7 @@ bool gc_read_safetensors(struct gc_reading *reading, struct gc_span bytes)
     if (length > 32 << 20)
         return gc_fail(reading->why, "the safetensors header is past the limit of 32 MiB");
     json_error_t error;
-    json_t *header = json_loadb(bytes.at + 8, length, JSON_REJECT_DUPLICATES, &error);
+    json_t *header = parse_header(bytes.at + 8, length, &error);
     if (!header)
         return gc_fail(reading->why, "the safetensors header is corrupt: %s", error.text);
     struct gc_members members = {0};

@@ -1,0 +1,18 @@
+/* What a helper program supplies to main.c. It reads one file, and its end frees its memory. */
+#ifndef GC_HELPERS_CONTAINER_H
+#define GC_HELPERS_CONTAINER_H
+
+#include "formats/read/arrays/protocol.h"
+
+/*
+ * Opens the file and lists its arrays. What cannot be read is listed too, as GC_OTHER, since it
+ * may be the array that the user means. `path` holds the same bytes, or is NULL.
+ */
+bool gc_container_list(struct gc_members *members, struct gc_span bytes, const char *path,
+                       struct gc_reason *why);
+
+/* Fills in the tensor and length of each part that the array has. */
+bool gc_container_load(struct gc_message parts[GC_MAX_PARTS], const struct gc_member *member,
+                       struct gc_reason *why);
+
+#endif

@@ -1,0 +1,92 @@
+/* gammacert-read-zip: NumPy's .npz, through libzip. A member's place is its index in the archive.
+ */
+#include "formats/helpers/container.h"
+#include "formats/read/foreign.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <zip.h>
+
+enum { MAX_HEADER = 1 << 17 };
+
+static zip_t *archive;
+
+/* libzip compares the checksum only on a read at the very end, so a whole member gets one more. */
+static bool inflate_member(char *out, size_t length, bool whole, size_t place,
+                           struct gc_reason *why)
+{
+    char extra;
+    zip_file_t *file = zip_fopen_index(archive, place, 0);
+    bool ok = file && zip_fread(file, out, length) == (zip_int64_t)length &&
+              (!whole || zip_fread(file, &extra, 1) == 0);
+    if (file)
+        zip_fclose(file);
+    return ok || gc_fail(why, "the zip member is corrupt or encrypted");
+}
+
+static bool add_array(struct gc_members *members, const zip_stat_t *status, struct gc_reason *why)
+{
+    static char buffer[MAX_HEADER];
+    struct gc_tensor tensor;
+    struct gc_span start = {buffer, status->size < MAX_HEADER ? status->size : MAX_HEADER};
+    char *name = gc_copy_text(status->name);
+    size_t header;
+    name[strlen(name) - strlen(".npy")] = '\0';
+    bool ok = inflate_member(buffer, start.length, false, status->index, why) &&
+              gc_npy_header(&tensor, &header, start, why) &&
+              gc_members_add(members, name, &tensor, status->index, why);
+    free(name);
+    return ok || gc_fail(why, "member %.100s: %s", status->name, why->text);
+}
+
+bool gc_container_list(struct gc_members *members, struct gc_span bytes, const char *path,
+                       struct gc_reason *why)
+{
+    (void)path;
+    zip_source_t *source = zip_source_buffer_create(bytes.at, bytes.length, 0, NULL);
+    if (!source)
+        gc_exhausted();
+    archive = zip_open_from_source(source, ZIP_RDONLY, NULL);
+    if (!archive)
+        return gc_fail(why, "the zip archive is truncated or corrupt");
+    zip_int64_t count = zip_get_num_entries(archive, 0), arrays = 0;
+    for (zip_int64_t k = 0; k < count; k++) {
+        struct gc_tensor other = gc_tensor(GC_OTHER, 0);
+        zip_stat_t status = {0};
+        if (zip_stat_index(archive, k, 0, &status) != 0 || !status.name)
+            return gc_fail(why, "the zip archive is corrupt");
+        if (gc_name_matches(status.name, "@(*/|__MACOSX/*|*.DS_Store)"))
+            continue;
+        if (!gc_check_not_foreign_member(status.name, why))
+            return false;
+        bool is_array = gc_name_matches(status.name, "*.npy");
+        if (is_array ? !add_array(members, &status, why)
+                     : !gc_members_add(members, status.name, &other, status.index, why))
+            return false;
+        arrays += is_array;
+    }
+    return count == 0 || arrays > 0 ||
+           gc_fail(why, "this zip archive holds no .npy arrays; unpack it: unzip FILE");
+}
+
+bool gc_container_load(struct gc_message parts[GC_MAX_PARTS], const struct gc_member *member,
+                       struct gc_reason *why)
+{
+    size_t count = member->tensor.count, header;
+    zip_stat_t status = {0};
+    zip_stat_index(archive, member->place, 0, &status);
+    if (!gc_check_entries(&(struct gc_reading){.why = why}, count))
+        return false;
+    if (status.size > MAX_HEADER + count * 16)
+        return gc_fail(why, "the data is corrupt: %zu bytes for %zu numbers", (size_t)status.size,
+                       count);
+    static char *buffer;
+    free(buffer);
+    buffer = gc_allocate(status.size, 1);
+    gc_prefer_huge_pages(buffer, status.size);
+    if (!inflate_member(buffer, status.size, true, member->place, why) ||
+        !gc_npy_header(&parts->tensor, &header, (struct gc_span){buffer, status.size}, why))
+        return false;
+    parts->length = status.size - header;
+    return true;
+}

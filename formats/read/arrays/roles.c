@@ -1,0 +1,110 @@
+/* What the names and shapes in a saved model tell about the role of each array. */
+#include "formats/read/arrays/binary.h"
+
+#include <ctype.h>
+#include <fnmatch.h>
+#include <string.h>
+
+bool gc_name_matches(const char *name, const char *pattern)
+{
+    return fnmatch(pattern, name, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+}
+
+/* Words are parted by anything but letters, or by a capital as in inputWeights. */
+static bool is_boundary(const char *name, const char *at)
+{
+    if (at == name)
+        return true;
+    unsigned char before = (unsigned char)at[-1], after = (unsigned char)*at;
+    return !isalpha(before) || !isalpha(after) || (islower(before) && isupper(after));
+}
+
+/* Whether the name has one of the words, which blanks part, in either case. */
+static bool has_word(const char *name, const char *words)
+{
+    for (size_t length; (length = strcspn(words, " ")) > 0;) {
+        for (const char *at = name; *at; at++) {
+            if (strncasecmp(at, words, length) == 0 && is_boundary(name, at) &&
+                is_boundary(name, at + length))
+                return true;
+        }
+        words += length + (words[length] == ' ');
+    }
+    return false;
+}
+
+/* Keras's two ways to name it, and Flax's. */
+bool gc_has_sources_in_rows(const char *name)
+{
+    return has_word(name, "recurrent_kernel recurrentkernel cell/vars/1 h/kernel h.kernel");
+}
+
+/* Those, and the names of PyTorch, MXNet, Lasagne, MATLAB and the textbooks. */
+bool gc_is_layer_recurrence(const char *name)
+{
+    return gc_has_sources_in_rows(name) ||
+           (has_word(name, "hh whh h2h hid_to_hid hidden_to_hidden recurrentweights") &&
+            !has_word(name, "bias b"));
+}
+
+static bool is_named_recurrent(const char *name)
+{
+    return gc_is_layer_recurrence(name) || has_word(name, "rec wrec recurrent recurrence");
+}
+
+static bool is_named_feedforward(const char *name)
+{
+    return !is_named_recurrent(name) &&
+           has_word(name, "in win input ih xh wxh out wout output readout hy why fb wfb feedback "
+                          "fc head dense linear classifier encoder decoder embed embedding");
+}
+
+/*
+ * PyTorch stores W as W_orig and W_u (spectral_norm), W_v and W_g (weight_norm), W_orig and W_mask
+ * (pruning), or under `parametrizations`. A quantized W has a scale beside it.
+ */
+bool gc_is_ingredient(const struct gc_member *other, const struct gc_member *square)
+{
+    const char *name = square->name;
+    if (other == square)
+        return has_word(name, "parametrizations weight_orig") ||
+               (gc_is_layer_recurrence(name) && has_word(name, "orig v mask"));
+    size_t stem = strlen(name);
+    if (gc_name_matches(name, "*[._/]@(orig|v|mask)"))
+        while (!strchr("._/", name[--stem]))
+            continue;
+    return strncmp(other->name, name, stem) == 0 &&
+           gc_name_matches(other->name + stem,
+                           name[stem] ? "?@(orig|u|g|mask)" : "[._/]@(mask|scale?(s|_inv))");
+}
+
+/*
+ * A gated layer stacks two to four square blocks. Other layers keep input weights and recurrence
+ * side by side, or the recurrence as thin factors. So only a name clears another matrix, or the
+ * shape of a map between the square's neurons and fewer channels.
+ */
+static bool is_rival_matrix(const struct gc_member *other, const struct gc_member *square)
+{
+    size_t rows = other->tensor.rows, columns = other->tensor.columns;
+    size_t longer = rows > columns ? rows : columns, shorter = rows > columns ? columns : rows;
+    if (is_named_recurrent(other->name) || is_named_feedforward(square->name))
+        return true;
+    if (is_named_recurrent(square->name))
+        return false;
+    if (is_named_feedforward(other->name) &&
+        (rows == square->tensor.rows || columns == square->tensor.rows))
+        return false;
+    return longer != square->tensor.rows || (longer % shorter == 0 && longer / shorter <= 4);
+}
+
+bool gc_is_rival(const struct gc_member *other, const struct gc_member *square)
+{
+    if (other->tensor.element == GC_CHARACTERS)
+        return false;
+    if (other->tensor.long_axes > 2 || gc_is_ingredient(other, square))
+        return true;
+    if (other->tensor.long_axes == 2)
+        return is_rival_matrix(other, square);
+    /* A vector may be a diagonal recurrence, or the row starts of a sparse one. */
+    return gc_is_layer_recurrence(other->name) || has_word(other->name, "indptr");
+}
