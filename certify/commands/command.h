@@ -130,7 +130,11 @@ void gc_list_neurons(struct gc_reason *text, const struct gc_network *network,
                      const struct gc_indices *neurons);
 /* Writes the certificate, if there is one and a path. A failure makes the verdict an error. */
 void gc_save_result(struct gammacert *handle, const char *path);
-/* Prints the verdict as the call asks, and returns its exit code. */
+/* Prints the verdict as the call asks, unless the certificate has taken standard output. */
+void gc_print_verdict(const struct gc_call *call, const struct gammacert *handle, const char *input,
+                      const char *saved);
+
+/* finish.c: ends the work, prints the verdict, and returns its exit code. */
 int gc_report(const struct gc_call *call, const struct gammacert *handle, const char *input,
               const char *saved);
 /* Prints an error on standard error, and as JSON if asked; returns its exit code. */

@@ -12,7 +12,8 @@ static int write_page(const struct gc_call *call, struct gammacert *handle)
     if (!gc_output_open(&page, call->output, &why))
         return gc_report_error(call, &why);
     bool simulated = gc_simulate_verdict(&simulation, call, handle, NULL, &missing);
-    gc_write_report(page.file, handle, input, simulated ? &simulation : NULL, missing.text);
+    gc_write_report(page.file, handle, input, simulated ? &simulation : NULL, missing.text,
+                    &call->options);
     int exit_code;
     if (gc_output_close(&page, true, &why)) {
         gc_report(call, handle, input, call->output ? call->output : "-");

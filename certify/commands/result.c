@@ -100,23 +100,15 @@ void gc_save_result(struct gammacert *handle, const char *path)
     }
 }
 
-int gc_report(const struct gc_call *call, const struct gammacert *handle, const char *input,
-              const char *saved)
+void gc_print_verdict(const struct gc_call *call, const struct gammacert *handle, const char *input,
+                      const char *saved)
 {
-    bool stdout_taken = handle->verified && gc_is_standard_output(saved);
-    gc_end_work();
-    if (stdout_taken)
-        return gc_verdict_exit_code(handle->verdict);
+    if (handle->verified && gc_is_standard_output(saved))
+        return;
     if (call->json)
         gc_json_print(stdout, gc_result_json(handle, input, saved));
     if (!call->json || (handle->verdict == GC_ERROR && !call->worker))
         print_result(handle);
     if (!call->json && saved && handle->verified)
         gc_print_line("saved", "%s", saved);
-    return gc_verdict_exit_code(handle->verdict);
-}
-
-int gc_report_error(const struct gc_call *call, const struct gc_reason *why)
-{
-    return gc_report(call, &(struct gammacert){.why = *why}, NULL, NULL);
 }

@@ -65,7 +65,8 @@ static void plot_multiplier(FILE *file, const struct gc_vector *gamma, size_t n)
 }
 
 /* As the certificate lists it, unless that is in blocks, whose scales must first be joined. */
-static void show_multiplier(FILE *file, const struct gc_certificate *certificate)
+static void show_multiplier(FILE *file, const struct gc_certificate *certificate,
+                            const struct gammacert_options *limits)
 {
     const struct gc_proof *proof = &certificate->proof;
     const struct gc_condition *tested = gc_certificate_tested(certificate);
@@ -79,7 +80,7 @@ static void show_multiplier(FILE *file, const struct gc_certificate *certificate
     struct gc_vector gamma = {0};
     struct gc_reason why;
     gc_page_section(file, rows ? "The multiplier ξ" : "The multiplier Γ", true);
-    if (!gc_whole_multiplier(&gamma, &own, &(struct gammacert_options){.max_work = "1e10"}, &why)) {
+    if (!gc_whole_multiplier(&gamma, &own, limits, &why)) {
         gc_page_paragraph(file, "None is shown: %s.", why.text);
         gc_vector_clear(&gamma);
         return;
@@ -195,7 +196,8 @@ static void show_simulation(FILE *file, const struct gc_simulation *simulation)
 }
 
 void gc_write_report(FILE *file, const struct gammacert *handle, const char *path,
-                     const struct gc_simulation *simulation, const char *missing)
+                     const struct gc_simulation *simulation, const char *missing,
+                     const struct gammacert_options *limits)
 {
     struct gc_theorem theorem;
     gc_theorem_state(&theorem, &handle->certificate);
@@ -207,7 +209,10 @@ void gc_write_report(FILE *file, const struct gammacert *handle, const char *pat
     if (simulation && simulation->contradicted)
         gc_page_alarm(file, "The simulation below contradicts this certificate.");
     show_theorem(file, &theorem, path);
-    (handle->verdict == GC_PROVED ? show_multiplier : show_blame)(file, &handle->certificate);
+    if (handle->verdict == GC_PROVED)
+        show_multiplier(file, &handle->certificate, limits);
+    else
+        show_blame(file, &handle->certificate);
     gc_page_section(file, "Trajectories", false);
     if (simulation)
         show_simulation(file, simulation);

@@ -43,10 +43,7 @@ function text = as_argument(value, folder, k)
     elseif isinteger(value)
         text = sprintf('%d', value);
     else
-        % value = m 2^(e - 53) for a whole m, written in two halves as a hexadecimal float.
-        [f, e] = log2(double(full(value)));
-        m = f * 2^53;
-        text = sprintf('0x%x%07xp%d', floor(m / 2^28), mod(m, 2^28), e - 53);
+        text = sprintf('%.767g', full(value));  % no double has more digits, so this is exact
     end
 end
 
