@@ -29,6 +29,28 @@ def safetensors(**arrays):
     return struct.pack("<Q", len(text)) + text + data
 
 
+class RecurrentLayers(Claims):
+    def setUp(self):
+        super().setUp()
+        self.write("rnn", safetensors(weight_hh_l0=[[-2, 0], [0, -2]], weight_ih_l0=[[1], [1]]))
+
+    def test_a_layer_that_flips_is_not_proved_in_continuous_time(self):
+        for options in "", "--key weight_hh_l0", "--activation tanh", "--delta 2", "--leak 1":
+            result = self.json("certify", "rnn", *options.split(), expect=REFUTED)
+            self.assertEqual((result["model"], result["time"]), ("discrete", "discrete time"))
+        self.assertEqual(self.json("margin", "rnn")["as_given"], "refuted")
+        self.assertEqual(self.json("conditions", "rnn")["conclusions"], [])
+        self.assertIn("model discrete", self.gammacert("import", "rnn", expect=0).stdout)
+
+    def test_only_the_model_option_chooses_continuous_time(self):
+        for option in "--tau 1", "--capacitance 1", "--resistance 1", "--alpha 1", "--rate 0.1", \
+                "--condition P1", "--tolerance 1%":
+            self.gammacert("certify", "rnn", *option.split(), expect=ERROR)
+        self.gammacert("certify", "rnn", "--model", "local-field", "-o", "c", expect=PROVED)
+        self.gammacert("verify", "c", "rnn", expect=REJECTED)
+        self.gammacert("verify", "c", "rnn", "--model", "local-field", expect=PROVED)
+
+
 class Bounds(Claims):
     def bounds(self, weights, bounds, options=""):
         """The bounds in the certificate, as they are written there."""
