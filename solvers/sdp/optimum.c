@@ -38,6 +38,23 @@ double gc_leftmost_eigenvalue(const struct gc_sparse *A, double precision,
     return value;
 }
 
+enum {
+    ROUNDS = 30,
+    ARNOLDI_ORDER = 30, /* above this, an eigenvalue is found by ARPACK where that is enough */
+    SPARSE_ORDER = 300, /* above this, a sparse A is quicker to bisect than to solve densely */
+};
+
+#define SYMMETRY_ERROR 1e-9 /* the relative difference of opposite entries that counts as none */
+#define NOISE 1e-15         /* of a margin, relative to the largest entry */
+#define LEAST_STEP 1e-6     /* the least factor by which a round multiplies an entry of G */
+#define SHIFT_SHARE 0.9     /* of the way to the guess, so that the shift stays below the optimum */
+#define WITNESS_GAP 100     /* in slacks: the gap from which X may be a witness */
+#define USELESS_GAP 0.01    /* in slacks: the gap below which a solve gains nothing */
+#define POSITIVE_GAP 0.3    /* in units of t > 0: the gap at which a round may end */
+#define NEGATIVE_GAP 1.3    /* the same for t < 0, where the shift was past the optimum */
+#define GUESS_GAP 4         /* the same, in units of what G's margin lacks of the guess */
+#define STALLED 0.1         /* in slacks: the gain of a round that is not worth another */
+
 /* For these, the best margin is the leftmost eigenvalue. */
 static bool is_symmetric_or_cooperative(const struct gc_sparse *A)
 {
@@ -46,7 +63,7 @@ static bool is_symmetric_or_cooperative(const struct gc_sparse *A)
         for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
             size_t mirror = symmetric ? gc_sparse_find(A, A->index[k], i) : SIZE_MAX;
             symmetric = mirror != SIZE_MAX &&
-                        fabs(A->value[mirror] - A->value[k]) <= 1e-9 * fabs(A->value[k]);
+                        fabs(A->value[mirror] - A->value[k]) <= SYMMETRY_ERROR * fabs(A->value[k]);
             cooperative = cooperative && (A->index[k] == i || A->value[k] <= 0);
         }
     }
@@ -97,7 +114,7 @@ static void try_iterate(struct round *round, const struct gc_iterate *iterate)
     struct gc_optimum *best = round->best;
     size_t n = round->A->n;
     for (size_t i = 0; i < n; i++)
-        round->trial[i] = round->g[i] * fmax(iterate->g[i], 1e-6);
+        round->trial[i] = round->g[i] * fmax(iterate->Y[0][i], LEAST_STEP);
     double margin = margin_of(&round->scratch, round->A, round->trial);
     if (margin > best->margin) {
         best->margin = margin;
@@ -111,7 +128,7 @@ static bool closes_bracket(struct round *round, const struct gc_iterate *iterate
     struct gc_optimum *best = round->best;
     size_t n = round->A->n;
     transform(&round->scratch, round->A, round->g, best->margin + best->slack);
-    best->V = gc_witness_extract(&best->rank, &round->scratch, iterate->X);
+    best->V = gc_witness_extract(&best->rank, &round->scratch, iterate->X[0]);
     for (size_t k = 0; best->V && k < n * best->rank; k++)
         best->V[k] /= sqrt(round->g[k % n]);
     return best->V;
@@ -128,33 +145,35 @@ static bool watch(void *data, const struct gc_iterate *iterate)
     size_t n = round->A->n;
     double weight = 0, gap = iterate->bound - iterate->t;
     for (size_t i = 0; i < n; i++)
-        weight += iterate->g[i] * iterate->X[i * (n + 1)];
+        weight += iterate->Y[0][i] * iterate->X[0][i * (n + 1)];
     round->guess = round->shift + iterate->t / weight;
-    bool spent = gap < (iterate->t > 0 ? 0.3 : 1.3) * fabs(iterate->t) || gap < best->slack / 100;
-    if (spent || gap < 100 * best->slack) {
-        try_iterate(round, iterate);
-        round->finished = gap < 100 * best->slack && closes_bracket(round, iterate);
-        spent = spent && (gap < 4 * fabs(round->guess - best->margin) || gap < best->slack / 100 ||
-                          iterate->t < 0);
-    }
-    return spent || round->finished;
+    bool useless = gap < USELESS_GAP * best->slack, near = gap < WITNESS_GAP * best->slack;
+    bool narrow = gap < (iterate->t > 0 ? POSITIVE_GAP : NEGATIVE_GAP) * fabs(iterate->t);
+    if (!narrow && !near)
+        return false;
+    try_iterate(round, iterate);
+    round->finished = gap < WITNESS_GAP * best->slack && closes_bracket(round, iterate);
+    bool lagging = gap < GUESS_GAP * fabs(round->guess - best->margin); /* G is behind t */
+    return round->finished || useless || (narrow && (lagging || iterate->t < 0));
 }
 
-/* Dinkelbach's iteration: shift to about the best margin, solve, rescale by the new G, and repeat.
- */
-static void refine(struct round *round, struct gc_sdp *sdp, struct gc_sparse *S, double ceiling)
+/* Dinkelbach's iteration: shift to about the best margin, solve, rescale by the new G, repeat. */
+static void dinkelbach(struct round *round, struct gc_sparse *S, double ceiling,
+                       const struct gc_effort *effort)
 {
+    struct gc_real_pencil pencil = gc_real_diagonal_pencil(S);
     struct gc_optimum *best = round->best;
     round->guess = best->margin = margin_of(S, round->A, best->g);
-    for (int count = 0; count < 30 && best->margin < ceiling && !gc_effort_expired(sdp->effort);
+    for (int count = 0; count < ROUNDS && best->margin < ceiling && !gc_effort_expired(effort);
          count++) {
         double before = best->margin;
-        round->shift = before + 0.9 * fmax(round->guess - before, 0);
+        round->shift = before + SHIFT_SHARE * fmax(round->guess - before, 0);
         memcpy(round->g, best->g, S->n * sizeof *round->g);
         transform(S, round->A, round->g, round->shift);
-        gc_sdp_solve(sdp);
+        gc_sdp_solve(&pencil, watch, round, effort);
         if (round->finished ||
-            (best->margin - before < best->slack / 10 && round->shift - before < best->slack) ||
+            (best->margin - before < STALLED * best->slack &&
+             round->shift - before < best->slack) ||
             !isfinite(best->margin))
             break;
         if (best->margin == before)
@@ -169,16 +188,17 @@ struct gc_optimum gc_best_margin(const struct gc_sparse *A, double precision, do
     struct gc_optimum best = {NAN, gc_reals(n, 1), .slack = 1e-300};
     struct gc_sparse S = {n, A->start, A->index, NULL};
     struct round round = {A, &best, S, .precision = precision,
-                          .noise = 1e-15 * gc_sparse_largest(A)};
-    struct gc_sdp sdp = {&S, NULL, watch, &round, effort};
-    if (n > 30 && is_symmetric_or_cooperative(A)) {
+                          .noise = NOISE * gc_sparse_largest(A)};
+    struct gc_real_pencil pencil = gc_real_diagonal_pencil(A);
+    if (n > ARNOLDI_ORDER && is_symmetric_or_cooperative(A)) {
         best.margin = gc_leftmost_eigenvalue(A, precision / 100, effort);
-    } else if ((n <= 300 || gc_sparse_is_full(A)) && gc_sdp_bytes(&sdp) < effort->bytes) {
+    } else if ((n <= SPARSE_ORDER || gc_sparse_is_full(A)) &&
+               gc_sdp_cost(&pencil).bytes < effort->bytes) {
         S.value = gc_reals(2 * (A->start[n] + n), 0);
         round.scratch.value = S.value + A->start[n];
         round.g = round.scratch.value + A->start[n];
         round.trial = round.g + n;
-        refine(&round, &sdp, &S, ceiling);
+        dinkelbach(&round, &S, ceiling, effort);
         free(S.value);
     }
     return best;

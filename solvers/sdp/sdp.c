@@ -1,14 +1,14 @@
 /*
- * The only file that knows CSDP. It minimises a'y subject to sum of y_i A_i - C >= 0; here y is
- * (g, r, t), and a last, diagonal block holds g >= 0 and n - sum of g >= 0.
+ * The only file that knows CSDP, which minimises a'y subject to Z = sum of y_i A_i - C >= 0.
+ * After the program's blocks comes a diagonal one, which holds each diagonal entry of the unknowns
+ * and then the bound on their sum. CSDP counts blocks and the entries of vectors from 1.
  *
- * Three of CSDP's functions are replaced at link time. They must stay in the file that calls
- * CSDP, and keep default visibility, or the linker silently takes the library's own.
+ * Four of its functions are replaced at link time. They must stay in the file that calls CSDP, and
+ * keep default visibility, or the linker silently takes the library's own.
  */
 #include "solvers/sdp/sdp.h"
 
-#include "solvers/linalg/cholesky.h"
-#include "solvers/sdp/schur.h"
+#include "solvers/sdp/program.h"
 
 #include <csdp/declarations.h>
 #include <math.h>
@@ -18,47 +18,115 @@
 
 #define REPLACEMENT __attribute__((visibility("default")))
 
-struct program {
-    struct gc_sdp *sdp;
-    size_t n;
-    int sides, variables; /* the matrix blocks, 1 or 2; the length of y */
-    double scale;         /* a power of two that brings the largest entry near 1 */
-    double *dense[2];     /* scale A and -scale E */
-    double *scratch, *r;
-    int iterations;
+#define FIRST_SHIFT (1.0 / 64) /* the least -t to start from, for entries near 1 */
+
+enum { OP_A = 1, OP_AT = 2, OP_O = 4, USER_EXIT = 8, ALL_REPLACEMENTS = 15 };
+
+struct solve {
+    const struct gc_real_pencil *pencil;
+    gc_sdp_watch *watch;
+    void *data;
+    const struct gc_effort *effort;
+    struct gc_program program;
+    int iterations, replacements_run;
     bool ended;
 };
 
 /* CSDP's callbacks take no argument of ours. */
-static struct program *current;
+static struct solve *current;
 static pthread_mutex_t current_lock = PTHREAD_MUTEX_INITIALIZER;
 
-/* The coefficient of R in a matrix block. */
-static double reserve_sign(int side)
+/*
+ * Unperturbed, and run until the gap is as small as doubles allow. CSDP refuses a step whose
+ * infeasibility passes both its tolerance and 100 times the best so far, which is rounding error
+ * from a feasible start; so those two tolerances are loose.
+ */
+static const struct paramstruc parameters = {.axtol = 1e-8,
+                                             .atytol = 1e-8,
+                                             .objtol = 1e-16,
+                                             .pinftol = 1e30,
+                                             .dinftol = 1e30,
+                                             .maxiter = 80,
+                                             .minstepfrac = 0.9,
+                                             .maxstepfrac = 0.97,
+                                             .minstepp = 1e-8,
+                                             .minstepd = 1e-8,
+                                             .usexzgap = 1,
+                                             .fastmode = 1};
+
+static double *diagonal_block(struct blockmatrix M)
 {
-    return side ? 1 : -1;
+    return M.blocks[M.nblocks].data.vec + 1;
 }
 
-/*
- * Silent, blind to any param.csdp, unperturbed, and run until the gap is as small as doubles allow.
- * CSDP refuses a step whose infeasibility passes both its tolerance and 100 times the best so far,
- * which is rounding error from a feasible start; so those two tolerances are loose.
- */
-REPLACEMENT void initparams(struct paramstruc *params, int *printlevel)
+REPLACEMENT void op_at(int k, double *y, struct constraintmatrix *constraints,
+                       struct blockmatrix result)
 {
-    *params = (struct paramstruc){.axtol = 1e-8,
-                                  .atytol = 1e-8,
-                                  .objtol = 1e-16,
-                                  .pinftol = 1e30,
-                                  .dinftol = 1e30,
-                                  .maxiter = 80,
-                                  .minstepfrac = 0.9,
-                                  .maxstepfrac = 0.97,
-                                  .minstepp = 1e-8,
-                                  .minstepd = 1e-8,
-                                  .usexzgap = 1,
-                                  .fastmode = 1};
-    *printlevel = 0;
+    (void)k, (void)constraints;
+    const struct gc_program *p = &current->program;
+    zero_mat(result);
+    for (size_t b = 0; b < p->block_count; b++)
+        gc_sdp_apply(result.blocks[b + 1].data.mat, &p->block[b], y + 1);
+    sym_mat(result);
+    double *z = diagonal_block(result);
+    for (size_t i = 0; i < p->diagonal_count; i++) {
+        z[i] = y[p->diagonal[i] + 1];
+        z[p->diagonal_count] -= z[i];
+    }
+    current->replacements_run |= OP_AT;
+}
+
+REPLACEMENT void op_a(int k, struct constraintmatrix *constraints, struct blockmatrix X,
+                      double *result)
+{
+    (void)constraints;
+    const struct gc_program *p = &current->program;
+    memset(result + 1, 0, (size_t)k * sizeof *result);
+    for (size_t b = 0; b < p->block_count; b++)
+        gc_sdp_adjoint(result + 1, &p->block[b], X.blocks[b + 1].data.mat);
+    const double *x = diagonal_block(X);
+    for (size_t i = 0; i < p->diagonal_count; i++)
+        result[p->diagonal[i] + 1] += x[i] - x[p->diagonal_count];
+    current->replacements_run |= OP_A;
+}
+
+/* The upper triangle of the Schur complement, in columns whose distance is odd. */
+REPLACEMENT void op_o(int k, struct constraintmatrix *constraints, struct sparseblock **byblocks,
+                      struct blockmatrix Zi, struct blockmatrix X, double *O,
+                      struct blockmatrix work1, struct blockmatrix work2)
+{
+    (void)constraints, (void)byblocks, (void)work1, (void)work2;
+    const struct gc_program *p = &current->program;
+    size_t n = p->diagonal_count, stride = (size_t)k | 1;
+    memset(O, 0, stride * (size_t)k * sizeof *O);
+    for (size_t b = 0; b < p->block_count; b++)
+        gc_sdp_schur(O, stride, &p->block[b], Zi.blocks[b + 1].data.mat, X.blocks[b + 1].data.mat);
+    const double *x = diagonal_block(X), *z = diagonal_block(Zi);
+    for (size_t j = 0; j < n; j++) {
+        double *column = O + p->diagonal[j] * stride, shared = x[n] * z[n];
+        for (size_t i = 0; i <= j; i++)
+            column[p->diagonal[i]] += shared;
+        column[p->diagonal[j]] += x[j] * z[j];
+    }
+    current->replacements_run |= OP_O;
+}
+
+/* Whether the solve should stop. `dual` is CSDP's objective for X. */
+static bool show_iterate(struct solve *s, const double *y, struct blockmatrix X, double dual)
+{
+    const struct gc_program *p = &s->program;
+    struct gc_iterate iterate = {s->iterations++, .t = y[p->variable_count] / p->scale,
+                                 .bound = -dual / p->scale};
+    for (size_t u = 0; u < s->pencil->unknown_count; u++)
+        iterate.Y[u] = y + 1 + p->first_variable[u];
+    for (size_t b = 0; b < s->pencil->inequality_count; b++)
+        iterate.X[b] = X.blocks[b + 1].data.mat;
+    gc_effort_report(s->effort, "semidefinite program of order %zu, iteration %d, gap %.1e",
+                     p->block[0].order, iterate.number, iterate.bound - iterate.t);
+    if (!isfinite(iterate.t + iterate.bound))
+        return true;
+    s->ended = s->watch(s->data, &iterate);
+    return s->ended || gc_effort_expired(s->effort);
 }
 
 REPLACEMENT int user_exit(int n, int k, struct blockmatrix C, double *a, double dobj, double pobj,
@@ -66,223 +134,228 @@ REPLACEMENT int user_exit(int n, int k, struct blockmatrix C, double *a, double 
                           struct blockmatrix X, double *y, struct blockmatrix Z,
                           struct paramstruc params)
 {
-    (void)n, (void)C, (void)a, (void)dobj, (void)constant_offset, (void)constraints, (void)Z,
-        (void)params;
-    struct program *p = current;
-    for (size_t i = 0; p->r && i < p->n; i++)
-        p->r[i] = y[1 + p->n + i] / p->scale;
-    struct gc_iterate iterate = {p->iterations++,      y + 1,           p->r,
-                                 X.blocks[1].data.mat, y[k] / p->scale, -pobj / p->scale};
-    gc_effort_report(p->sdp->effort, "semidefinite program of order %zu, iteration %d, gap %.1e",
-                     p->n, iterate.number, iterate.bound - iterate.t);
-    if (!isfinite(iterate.t + iterate.bound))
-        return 1;
-    p->ended = p->sdp->watch(p->sdp->data, &iterate);
-    return p->ended || gc_effort_expired(p->sdp->effort);
+    (void)n, (void)k, (void)C, (void)a, (void)dobj, (void)constant_offset, (void)constraints,
+        (void)Z, (void)params;
+    current->replacements_run |= USER_EXIT;
+    return show_iterate(current, y, X, pobj);
 }
 
-/* The entries for r and t, whose matrices are sums of e_j e_j', from what gc_schur_add left. */
-static void add_diagonal_variables(double *O, size_t stride, const struct gc_schur_block *b,
-                                   int side)
+static double *new_vector(struct gc_program *p, size_t length)
 {
-    size_t n = b->n;
-    double *t = O + (size_t)(current->variables - 1) * stride, sign = reserve_sign(side);
-    for (size_t j = 0; j < n; j++) {
-        double *r = O + (n + j) * stride, sum = 0;
-        for (size_t i = 0; i < n; i++) {
-            t[i] -= b->T[i + j * n];
-            sum += b->X[i + j * n] * b->Z[i + j * n];
-        }
-        t[current->variables - 1] += sum;
-        for (size_t i = 0; current->r && i < n; i++) {
-            r[i] += sign * b->T[i + j * n];
-            r[n + i] += b->X[i + j * n] * b->Z[i + j * n];
-        }
-        if (current->r)
-            t[n + j] -= sign * sum;
-    }
+    return gc_program_allocate(p, length + 1, sizeof(double));
 }
 
-/* The upper triangle of trace(A_i Zi A_j X), in columns whose distance is odd. */
-REPLACEMENT void op_o(int k, struct constraintmatrix *constraints, struct sparseblock **byblocks,
-                      struct blockmatrix Zi, struct blockmatrix X, double *O,
-                      struct blockmatrix work1, struct blockmatrix work2)
+static struct blockmatrix new_matrix(struct gc_program *p, enum blockcat category)
 {
-    (void)constraints, (void)byblocks;
-    size_t n = current->n, stride = (size_t)k | 1;
-    memset(O, 0, stride * (size_t)k * sizeof *O);
-    for (int side = 0; side < current->sides; side++) {
-        struct gc_schur_block block = {n,
-                                       current->dense[side],
-                                       X.blocks[side + 1].data.mat,
-                                       Zi.blocks[side + 1].data.mat,
-                                       work1.blocks[1].data.mat,
-                                       work2.blocks[1].data.mat,
-                                       current->scratch};
-        gc_schur_add(O, stride, &block);
-        add_diagonal_variables(O, stride, &block, side);
+    struct blockmatrix M = {p->block_count + 1,
+                            gc_program_allocate(p, p->block_count + 2, sizeof *M.blocks)};
+    for (size_t b = 0; b < p->block_count; b++) {
+        size_t n = p->block[b].order, length = category == MATRIX ? n * n : n * (n + 1) / 2;
+        M.blocks[b + 1] = (struct blockrec){{new_vector(p, length)}, category, n};
     }
-    const double *x = X.blocks[X.nblocks].data.vec + 1, *z = Zi.blocks[X.nblocks].data.vec + 1;
-    for (size_t j = 0; j < n; j++) {
-        for (size_t i = 0; i <= j; i++)
-            O[i + j * stride] += x[n] * z[n];
-        O[j + j * stride] += x[j] * z[j];
-    }
-    current->sdp->schur_count++;
-}
-
-static struct blockmatrix new_matrix(const struct program *p)
-{
-    struct blockmatrix M = {p->sides + 1, gc_workspace((size_t)p->sides + 2, sizeof *M.blocks)};
-    for (int b = 1; b <= p->sides; b++)
-        M.blocks[b] = (struct blockrec){{.mat = gc_reals(p->n * p->n, 0)}, MATRIX, (int)p->n};
-    M.blocks[M.nblocks] = (struct blockrec){{.vec = gc_reals(p->n + 2, 0)}, DIAG, (int)p->n + 1};
+    size_t n = p->diagonal_count + 1;
+    M.blocks[M.nblocks] = (struct blockrec){{new_vector(p, n)}, DIAG, n};
     return M;
 }
 
-/* Puts an empty part in front of a constraint's list, so blocks are added last first. */
-static struct sparseblock *new_part(struct constraintmatrix *constraints, size_t variable,
-                                    int block, size_t size, size_t capacity)
+/* C holds -F0, the lower bounds of the free unknowns, and the bound on the sum. */
+static struct blockmatrix new_constant(struct gc_program *p, const struct gc_real_pencil *pencil)
 {
-    struct sparseblock *part = gc_workspace(1, sizeof *part);
-    *part = (struct sparseblock){.next = constraints[variable + 1].blocks,
-                                 .entries = gc_reals(capacity + 1, 0),
-                                 .iindices = gc_workspace(capacity + 1, sizeof(int)),
-                                 .jindices = gc_workspace(capacity + 1, sizeof(int)),
-                                 .blocknum = block,
-                                 .blocksize = (int)size,
-                                 .constraintnum = (int)variable + 1};
-    return constraints[variable + 1].blocks = part;
-}
-
-static void add_entry(struct sparseblock *part, size_t i, size_t j, double value)
-{
-    int k = ++part->numentries;
-    part->iindices[k] = (int)(i < j ? i : j) + 1;
-    part->jindices[k] = (int)(i < j ? j : i) + 1;
-    part->entries[k] = value;
-}
-
-static struct constraintmatrix *new_constraints(const struct program *p)
-{
-    size_t n = p->n, t = (size_t)p->variables - 1;
-    struct constraintmatrix *constraints = gc_workspace(t + 2, sizeof *constraints);
-    for (size_t i = 0; i < n; i++) {
-        struct sparseblock *bounds = new_part(constraints, i, p->sides + 1, n + 1, 2);
-        add_entry(bounds, i, i, 1);
-        add_entry(bounds, n, n, -1);
+    struct blockmatrix C = new_matrix(p, MATRIX);
+    struct blockrec *block = C.blocks + 1;
+    for (size_t b = 0; b < pencil->inequality_count; b++, block++) {
+        const struct gc_sparse *F0 = &pencil->inequality[b].F0;
+        for (size_t i = 0; i < F0->n; i++) {
+            for (size_t k = F0->start[i]; k < F0->start[i + 1]; k++)
+                block->data.mat[F0->index[k] + i * F0->n] = -p->scale * F0->value[k];
+        }
     }
-    for (int side = p->sides - 1; side >= 0; side--) {
-        const struct gc_sparse *A = side ? p->sdp->E : p->sdp->A;
-        struct sparseblock *identity = new_part(constraints, t, side + 1, n, n);
-        for (size_t i = 0; i < n; i++) {
-            add_entry(identity, i, i, -1);
-            if (p->r)
-                add_entry(new_part(constraints, n + i, side + 1, n, 1), i, i, reserve_sign(side));
-            size_t count = A->start[i + 1] - A->start[i];
-            if (count == 0)
-                continue;
-            struct sparseblock *row = new_part(constraints, i, side + 1, n, count);
-            for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
-                size_t j = A->index[k];
-                add_entry(row, i, j,
-                          (i == j ? 1 : 0.5) * (side ? -p->scale : p->scale) * A->value[k]);
+    sym_mat(C); /* rounding may have left F0 slightly asymmetric */
+    double *bound = diagonal_block(C);
+    for (size_t u = 0; u < pencil->unknown_count; u++) {
+        const struct gc_real_unknown *Y = &pencil->unknown[u];
+        for (size_t i = 0; Y->cone == GC_SDP_FREE && i < Y->order; i++)
+            bound[i] = block->data.mat[i * (Y->order + 1)] = -1;
+        bound += Y->order;
+        block += Y->cone != GC_SDP_DIAGONAL;
+    }
+    *bound = -fmax(p->diagonal_count, 1);
+    return C;
+}
+
+/* Each Y = I/2. Doubles -t until Z > 0, and then adds half as much again, to be well inside. */
+static void start_slack(const struct gc_program *p, double *y, struct blockmatrix Z,
+                        struct blockmatrix C)
+{
+    int k = p->variable_count;
+    for (size_t i = 0; i < p->diagonal_count; i++)
+        y[p->diagonal[i] + 1] = 0.5;
+    y[k] = -FIRST_SHIFT / 2;
+    do {
+        y[k] *= 2;
+        op_at(k, y, NULL, Z);
+        addscaledmat(Z, -1, C, Z);
+    } while (chol(Z) != 0 && isfinite(y[k]));
+    y[k] *= 1.5;
+    op_at(k, y, NULL, Z);
+    addscaledmat(Z, -1, C, Z);
+}
+
+/*
+ * An X > 0 with trace(A_i X) = a_i. It is cI on the inequalities. The block of a full unknown
+ * cancels what that leaves off the unknown's diagonal, and the diagonal block cancels the rest.
+ */
+static void start_dual(const struct gc_program *p, size_t inequalities, struct blockmatrix X,
+                       struct blockmatrix Z, double *residual)
+{
+    size_t rows = 0;
+    for (size_t b = 0; b < inequalities; b++)
+        rows += p->block[b].order;
+    for (size_t b = 0; b < inequalities; b++) {
+        for (size_t i = 0, n = p->block[b].order; i < n; i++)
+            X.blocks[b + 1].data.mat[i * (n + 1)] = 1.0 / rows;
+    }
+    double room = 2 * trace_prod(X, Z) / rows; /* so that XZ is about the same in every block */
+    op_a(p->variable_count, NULL, X, residual);
+    for (size_t b = inequalities; b < p->block_count; b++) {
+        const struct gc_sdp_term *Y = p->block[b].term;
+        double *S = X.blocks[b + 1].data.mat; /* diagonally dominant */
+        for (const struct gc_sdp_entry *e = Y->entry; e < Y->entry + Y->entry_count; e++) {
+            double entry = e->row == e->column ? 0 : -residual[e->variable + 1] / 2;
+            S[e->row + e->column * Y->order] += entry;
+            S[e->row * (Y->order + 1)] += e->row == e->column ? room : fabs(entry);
+        }
+    }
+    op_a(p->variable_count, NULL, X, residual);
+    size_t n = p->diagonal_count;
+    double *x = diagonal_block(X);
+    for (size_t i = 0; i < n; i++)
+        x[n] = fmax(x[n], residual[p->diagonal[i] + 1]);
+    x[n] += room;
+    for (size_t i = 0; i < n; i++)
+        x[i] = x[n] - residual[p->diagonal[i] + 1];
+}
+
+/* The entries that Z can have, by which CSDP shortens products: those it has at a generic y. */
+static struct constraintmatrix new_fill(const struct gc_program *p, struct blockmatrix C, double *y,
+                                        struct blockmatrix Z, struct blockmatrix work)
+{
+    for (size_t i = 1; i <= p->variable_count; i++)
+        y[i] = gc_scatter(i);
+    op_at(p->variable_count, y, NULL, Z);
+    addscaledmat(Z, -1, C, Z);
+    struct constraintmatrix fill;
+    makefill(0, Z, NULL, &fill, work, 0);
+    return fill;
+}
+
+static void free_fill(struct sparseblock *part)
+{
+    for (struct sparseblock *next; part; part = next) {
+        next = part->next;
+        free(part->entries);
+        free(part->iindices);
+        free(part->jindices);
+        free(part);
+    }
+}
+
+/* Only CSDP's own operators read the lists of the A_i, so a solve passes none. */
+static void run(struct solve *s, struct constraintmatrix *constraints,
+                struct sparseblock **byblocks)
+{
+    struct gc_program *p = &s->program;
+    if (!gc_program_init(p, s->pencil))
+        return;
+    current = s;
+    size_t k = p->variable_count, order = p->diagonal_count + 1;
+    for (size_t b = 0; b < p->block_count; b++)
+        order += p->block[b].order;
+    struct blockmatrix C = new_constant(p, s->pencil), X = new_matrix(p, MATRIX),
+                       Z = new_matrix(p, MATRIX), M[6], packed[4];
+    double *a = new_vector(p, k), *y = new_vector(p, k), *O = new_vector(p, (k | 1) * (k | 1));
+    double *v[14], dual, primal;
+    for (int i = 0; i < 6; i++)
+        M[i] = new_matrix(p, MATRIX);
+    for (int i = 0; i < 4; i++)
+        packed[i] = new_matrix(p, PACKEDMATRIX);
+    for (int i = 0; i < 14; i++)
+        v[i] = new_vector(p, order + k);
+    a[k] = -1;
+    struct constraintmatrix fill = new_fill(p, C, v[0], M[0], M[1]);
+    start_slack(p, y, Z, C);
+    start_dual(p, s->pencil->inequality_count, X, Z, v[0]);
+    s->replacements_run = 0;
+    int status = sdp(order, k, C, a, 0, constraints, byblocks, fill, X, y, Z, packed[0], packed[1],
+                     &dual, &primal, M[0], M[1], M[2], v[0], v[1], v[2], v[3], v[4], v[5], v[6],
+                     v[7], v[8], packed[2], v[9], packed[3], M[3], O, v[10], M[4], M[5], v[11],
+                     v[12], v[13], 0, parameters);
+    if (status == 0) /* CSDP does not call user_exit on an iterate that meets its tolerances */
+        show_iterate(s, y, X, dual);
+    current = NULL;
+    free_fill(fill.blocks);
+    gc_program_clear(p);
+}
+
+static bool after_one_step(void *data, const struct gc_iterate *iterate)
+{
+    (void)data;
+    return iterate->number > 0;
+}
+
+/* Solves 1 - t >= 0, listed so that CSDP's own operators can solve it too, and sees which ran. */
+static void check_replacements(void)
+{
+    struct gc_sparse one = {1, (size_t[]){0, 1}, (uint32_t[]){0}, (double[]){1}};
+    struct gc_real_pencil pencil = {.inequality_count = 1, .inequality = {{1, one}}};
+    struct sparseblock A = {NULL, NULL, (double[]){0, -1}, (int[]){0, 1}, (int[]){0, 1}, 1, 1, 1,
+                            1,    1};
+    struct solve s = {&pencil, after_one_step, NULL, &(struct gc_effort){0}};
+    run(&s, (struct constraintmatrix[]){{NULL}, {&A}}, (struct sparseblock *[]){NULL, &A, NULL});
+    if (s.replacements_run != ALL_REPLACEMENTS)
+        gc_broken_build("CSDP ignores gammacert's replacements of its functions; link libsdp.a "
+                        "(see docs/library.md)");
+}
+
+bool gc_sdp_solve(const struct gc_real_pencil *pencil, gc_sdp_watch *watch, void *data,
+                  const struct gc_effort *effort)
+{
+    static pthread_once_t checked = PTHREAD_ONCE_INIT;
+    struct solve s = {pencil, watch, data, effort};
+    pthread_mutex_lock(&current_lock);
+    pthread_once(&checked, check_replacements);
+    run(&s, NULL, NULL);
+    pthread_mutex_unlock(&current_lock);
+    return s.ended;
+}
+
+/* What CSDP spends on a block of order n: so many n^2 doubles, and n^3 flops an iteration. */
+enum { BLOCK_DOUBLES = 13, BLOCK_FLOPS = 22 };
+
+struct gc_sdp_cost gc_sdp_cost(const struct gc_real_pencil *pencil)
+{
+    double doubles = 0, flops = 0, variables = 1, widest = 0;
+    for (size_t k = 0; k < pencil->inequality_count; k++) {
+        double n = pencil->inequality[k].order, rows = 0, entries = n;
+        for (size_t t = 0; t < pencil->term_count; t++) {
+            const struct gc_real_term *term = &pencil->term[t];
+            const struct gc_real_unknown *Y = &pencil->unknown[term->unknown];
+            if (term->inequality == k) {
+                rows += term->L.n + term->R.n;
+                entries += pow(Y->order, Y->cone == GC_SDP_DIAGONAL ? 1 : 2);
             }
         }
+        doubles += BLOCK_DOUBLES * n * n + 3 * rows * n;
+        flops += BLOCK_FLOPS * n * n * n + 4 * rows * n * (n + rows) + 6 * entries * entries;
+        widest = fmax(widest, n);
     }
-    return constraints;
-}
-
-/* A shift, within a factor of two of the least, that makes sym(sign A) positive definite. */
-static double definite_shift(const struct gc_sparse *A, double sign, double unit)
-{
-    size_t count = A->start[A->n];
-    struct gc_sparse signed_A = {A->n, A->start, A->index, gc_reals(count, 0)};
-    for (size_t k = 0; k < count; k++)
-        signed_A.value[k] = sign * A->value[k];
-    struct gc_cholesky test;
-    gc_cholesky_plan(&test, A);
-    double shift = unit / 32;
-    while (!gc_cholesky_factor(&test, &signed_A, NULL, shift) && shift < 4 * unit * A->n)
-        shift *= 2;
-    gc_cholesky_clear(&test);
-    free(signed_A.value);
-    return shift;
-}
-
-/* A point strictly inside both programs: G = I/2, R = 0, t below every eigenvalue, X = cI. */
-static void start_inside(const struct program *p, struct blockmatrix X, double *y,
-                         struct blockmatrix Z)
-{
-    size_t n = p->n;
-    double shift = definite_shift(p->sdp->A, 1, 1 / p->scale), c = 1.0 / (n * p->sides);
-    if (p->sdp->E)
-        shift = fmax(shift, definite_shift(p->sdp->E, -1, 1 / p->scale));
-    double t = y[p->variables] = -0.75 * shift * p->scale, largest = 0, mean = 0;
-    double *x = X.blocks[X.nblocks].data.vec + 1, *z = Z.blocks[X.nblocks].data.vec + 1;
-    for (int side = 0; side < p->sides; side++) {
-        const double *B = p->dense[side];
-        for (size_t j = 0; j < n; j++) {
-            for (size_t i = 0; i < n; i++)
-                Z.blocks[side + 1].data.mat[i + j * n] = (B[i + j * n] + B[j + i * n]) / 4;
-            mean += c * c * (Z.blocks[side + 1].data.mat[j + j * n] -= t);
-            X.blocks[side + 1].data.mat[j + j * n] = c;
-            x[j] -= c * B[j + j * n];
-        }
+    for (size_t u = 0; u < pencil->unknown_count; u++) {
+        double n = pencil->unknown[u].order;
+        bool full = pencil->unknown[u].cone != GC_SDP_DIAGONAL;
+        variables += full ? n * (n + 1) / 2 : n;
+        doubles += full * BLOCK_DOUBLES * n * n;
+        widest = fmax(widest, n);
     }
-    for (size_t i = 0; i < n; i++)
-        largest = fmax(largest, -x[i]);
-    x[n] = largest + 2 * mean; /* x_i z_i is then near the mean product of the matrix blocks */
-    z[n] = n / 2.0;
-    for (size_t i = 0; i < n; i++) {
-        x[i] += x[n];
-        y[i + 1] = z[i] = 0.5;
-    }
-}
-
-double gc_sdp_bytes(const struct gc_sdp *sdp)
-{
-    double n = sdp->A->n, sides = sdp->E ? 2 : 1;
-    return 8 * n * n * sides * (15 + sides) + 40 * sides * sdp->A->start[sdp->A->n];
-}
-
-bool gc_sdp_solve(struct gc_sdp *sdp)
-{
-    size_t n = sdp->A->n;
-    double largest = fmax(gc_sparse_largest(sdp->A), sdp->E ? gc_sparse_largest(sdp->E) : 0);
-    if (!(largest > 1e-200 && largest < 1e200)) /* CSDP can loop for ever on such input */
-        return false;
-    struct program p = {sdp,
-                        n,
-                        .sides = sdp->E ? 2 : 1,
-                        .scale = ldexp(1, -ilogb(1.4 * largest)),
-                        .scratch = gc_reals(n * n, 0),
-                        .r = sdp->E ? gc_reals(n, 0) : NULL};
-    p.variables = p.sides * (int)n + 1;
-    for (int side = 0; side < p.sides; side++) {
-        p.dense[side] = gc_sparse_to_dense(side ? sdp->E : sdp->A);
-        for (size_t k = 0; k < n * n; k++)
-            p.dense[side][k] *= side ? -p.scale : p.scale;
-    }
-    struct blockmatrix C = new_matrix(&p), X = new_matrix(&p), Z = new_matrix(&p);
-    struct constraintmatrix *constraints = new_constraints(&p);
-    double *a = gc_reals((size_t)p.variables + 1, 0), *y = gc_reals((size_t)p.variables + 1, 0);
-    double primal, dual;
-    a[p.variables] = -1;
-    C.blocks[C.nblocks].data.vec[n + 1] = -(double)n;
-    start_inside(&p, X, y, Z);
-
-    int order = p.variables + (int)n;
-    pthread_mutex_lock(&current_lock);
-    current = &p;
-    easy_sdp(order, p.variables, C, a, constraints, 0, &X, &y, &Z, &primal, &dual);
-    current = NULL;
-    pthread_mutex_unlock(&current_lock);
-
-    free_prob(order, p.variables, C, a, constraints, X, y, Z);
-    free(p.dense[0]);
-    free(p.dense[1]);
-    free(p.scratch);
-    free(p.r);
-    return p.ended;
+    doubles += variables * variables + 2 * widest * widest;
+    return (struct gc_sdp_cost){doubles * sizeof(double), flops + pow(variables, 3) / 3};
 }

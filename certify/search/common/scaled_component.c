@@ -175,7 +175,8 @@ struct gc_cholesky *gc_scaled_cholesky(struct gc_search *search,
 
 bool gc_scaled_fits_sdp(const struct gc_search *search, const struct gc_scaled_component *component)
 {
-    return gc_sdp_bytes(&(struct gc_sdp){&component->A}) <= search->effort.bytes;
+    struct gc_real_pencil pencil = gc_real_diagonal_pencil(&component->A);
+    return gc_sdp_cost(&pencil).bytes <= search->effort.bytes;
 }
 
 /* up_i / down_i, as a double and a power of two. */

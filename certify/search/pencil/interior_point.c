@@ -4,18 +4,23 @@
 #include "certify/search/boundary/boundary.h"
 #include "certify/search/common/round.h"
 #include "certify/search/diagonal/diagonal.h"
+#include "certify/search/pencil/round_pencil.h"
 #include "solvers/linalg/witness.h"
-#include "solvers/sdp/sdp.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Rounds are cut short once Gamma has settled. */
-enum { ROUNDS = 24, SETTLED_ROUNDS = 3, PATIENCE = 3 };
+/* Each round solves, and rescales by its Gamma. Rounds are cut short once Gamma has settled. */
+enum { ROUNDS = 24, SETTLED_ROUNDS = 3, IDLE_ITERATES = 3 };
 
-#define NEAR_GAP 1e-3  /* an iterate with a wider gap is not worth refining */
-#define FINAL_GAP 1e-8 /* below this, slow progress means that doubles can do no more */
+#define NEAR_GAP 1e-3     /* an iterate with a wider gap is not worth refining */
+#define FINAL_GAP 1e-8    /* below this, slow progress means that doubles can do no more */
+#define SLOW_PROGRESS 0.7 /* the share of the gap that an idle iterate leaves */
+#define NOISY_GAP 1e-11   /* below this, refining does better than exact checks of small iterates */
+#define SETTLED_RATIO 10  /* Gamma has settled if its entries are within this factor */
+#define GREATEST_STEP 1e4 /* one round multiplies or divides an entry of Gamma by at most this */
+#define HEAVY_SHARE 1e-6  /* a row is in the support of X above this share of the mean weight */
 
 struct run {
     struct gc_search *search;
@@ -25,7 +30,7 @@ struct run {
     double *g, *weight; /* of the iterate of least gap; the weights are the diagonal of X */
     double *X, gap;     /* X is kept only once the gap is narrow */
     int idle;           /* iterates in a row that have gained little on a final gap */
-    int settled;        /* rounds that changed no ratio in Gamma by a factor 10 */
+    int settled;        /* rounds in which Gamma had settled */
     bool converged;     /* an iterate has been refined, and no other would give more */
     bool narrowed;      /* the support of X has been searched alone */
 };
@@ -34,17 +39,17 @@ static void remember(struct run *run, const struct gc_iterate *iterate)
 {
     size_t n = run->component->n;
     double gap = fabs(iterate->bound - iterate->t);
-    run->idle = run->gap < FINAL_GAP && gap > 0.7 * run->gap ? run->idle + 1 : 0;
+    run->idle = run->gap < FINAL_GAP && gap > SLOW_PROGRESS * run->gap ? run->idle + 1 : 0;
     if (gap > run->gap)
         return;
     run->gap = gap;
     for (size_t i = 0; i < n; i++) {
-        run->g[i] = iterate->g[i];
-        run->weight[i] = iterate->X[i * (n + 1)];
+        run->g[i] = iterate->Y[0][i];
+        run->weight[i] = iterate->X[0][i * (n + 1)];
     }
     if (gap < NEAR_GAP && !run->search->probing) {
         run->X = run->X ? run->X : gc_reals(n * n, 0);
-        memcpy(run->X, iterate->X, n * n * sizeof *run->X);
+        memcpy(run->X, iterate->X[0], n * n * sizeof *run->X);
     }
 }
 
@@ -52,22 +57,21 @@ static bool watch(void *data, const struct gc_iterate *iterate)
 {
     struct run *run = data;
     size_t rank;
-    /* Later iterates would each cost a small component exact checks, and refining does better. */
-    bool blurred = run->gap < 1e-11 && run->component->n <= GC_EXACT_ORDER;
-    if (!blurred && gc_accept_gamma(run->search, run->out, run->component, iterate->g)) {
+    bool noisy = run->gap < NOISY_GAP && run->component->n <= GC_EXACT_ORDER;
+    if (!noisy && gc_accept_gamma(run->search, run->out, run->component, iterate->Y[0])) {
         run->verdict = GC_PROVED;
         return true;
     }
-    double *V = gc_witness_extract(&rank, &run->component->A, iterate->X);
+    double *V = gc_witness_extract(&rank, &run->component->A, iterate->X[0]);
     if (V && gc_accept_witness(run->search, run->out, run->component, V, rank))
         run->verdict = GC_REFUTED;
     free(V);
     if (run->verdict == GC_UNDECIDED)
         remember(run, iterate);
-    return run->verdict == GC_REFUTED || run->idle >= PATIENCE;
+    return run->verdict == GC_REFUTED || run->idle >= IDLE_ITERATES;
 }
 
-/* Rescales A and X so that g becomes all ones, moving no entry by more than a factor 1e8. */
+/* Rescales A and X so that g becomes all ones, as far as one step may. */
 static void recentre(struct run *run)
 {
     size_t n = run->component->n;
@@ -76,10 +80,9 @@ static void recentre(struct run *run)
         largest = fmax(largest, run->g[i]);
         least = fmin(least, run->g[i]);
     }
-    run->settled += largest < 10 * least;
-
+    run->settled += largest < SETTLED_RATIO * least;
     for (size_t i = 0; i < n; i++)
-        run->g[i] = 1e4 * fmax(run->g[i] / largest, 1e-8);
+        run->g[i] = fmax(GREATEST_STEP * (run->g[i] / largest), 1 / GREATEST_STEP);
     gc_scaled_rescale(run->component, run->g);
     for (size_t k = 0; run->X && k < n * n; k++)
         run->X[k] *= sqrt(run->g[k / n] * run->g[k % n]);
@@ -93,9 +96,8 @@ static enum gc_verdict follow_up(struct run *run)
 {
     struct gc_scaled_component *component = run->component;
     size_t n = component->n, heavy = 0;
-
     for (size_t i = 0; i < n; i++)
-        heavy += run->weight[i] > 1e-6 / (double)n;
+        heavy += run->weight[i] > HEAVY_SHARE / (double)n;
     if (heavy < n && !run->narrowed) {
         run->narrowed = true;
         if (gc_refute_on_support(run->search, run->out, component->B, run->weight, heavy))
@@ -117,12 +119,14 @@ enum gc_verdict gc_decide_by_sdp(struct gc_search *search, struct gc_proof *out,
 {
     size_t n = component->n;
     struct run run = {search, out, component, GC_UNDECIDED};
-    struct gc_sdp sdp = {&component->A, NULL, watch, &run, &search->effort};
-    if (gc_sdp_bytes(&sdp) > search->effort.bytes) {
+    struct gc_pencil exact = gc_diagonal_pencil(component->B);
+    struct gc_real_pencil pencil = gc_real_diagonal_pencil(&component->A);
+    double bytes = gc_sdp_cost(&pencil).bytes;
+    if (bytes > search->effort.bytes) {
         gc_fail(&search->why,
                 "a component of %zu neurons needs the semidefinite program, which would take %.0f "
                 "MB; the limit is %.0f MB (--max-memory)",
-                n, gc_sdp_bytes(&sdp) / 1e6, search->effort.bytes / 1e6);
+                n, bytes / 1e6, search->effort.bytes / 1e6);
         return GC_UNDECIDED;
     }
     run.g = gc_reals(2 * n, 1);
@@ -130,7 +134,9 @@ enum gc_verdict gc_decide_by_sdp(struct gc_search *search, struct gc_proof *out,
     for (int round = 0;
          round < ROUNDS && run.settled < SETTLED_ROUNDS && run.verdict == GC_UNDECIDED; round++) {
         run.gap = INFINITY;
-        gc_sdp_solve(&sdp);
+        pencil = gc_round_pencil(&exact, component);
+        gc_sdp_solve(&pencil, watch, &run, &search->effort);
+        gc_rounded_pencil_clear(&pencil);
         if (run.verdict != GC_UNDECIDED || search->probing || gc_effort_expired(&search->effort))
             break;
         run.verdict = follow_up(&run);

@@ -1,7 +1,10 @@
 #include "certify/search/pencil/interval_matrix.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
+
+#define LEAST_MARGIN 1e-11 /* a smaller t is lost in rounding errors */
 
 bool gc_interval_matrix_init(struct gc_interval_matrix *whole, const struct gc_matrix *B,
                              const struct gc_matrix *E)
@@ -25,57 +28,63 @@ void gc_interval_matrix_clear(struct gc_interval_matrix *whole)
     gc_matrix_clear(&whole->worst);
 }
 
-static void take_images(struct gc_interval_component *interval)
+static void round_pencil(struct gc_interval_component *interval)
 {
-    gc_sparse_clear(&interval->A);
-    gc_sparse_clear(&interval->F);
-    gc_scaled_image(&interval->A, &interval->component, &interval->B);
-    gc_scaled_image(&interval->F, &interval->component, &interval->E);
+    enum { B_TERM = 0, E_TERM = 3 };
+    struct gc_pencil exact = gc_tolerance_pencil(&interval->B, &interval->E);
+    assert(exact.term[B_TERM].R.start == interval->B.start);
+    assert(exact.term[E_TERM].R.start == interval->E.start);
+    gc_rounded_pencil_clear(&interval->pencil);
+    interval->pencil = gc_round_pencil(&exact, &interval->component);
+    interval->A = &interval->pencil.term[B_TERM].R;
+    interval->F = &interval->pencil.term[E_TERM].R;
 }
 
 void gc_interval_init(struct gc_interval_component *interval, struct gc_interval_matrix *whole,
                       size_t c)
 {
     struct gc_indices members = gc_scc_members(&whole->scc, c);
-    interval->leaning = gc_reals(members.n, 1);
+    interval->direction = gc_reals(members.n, 1);
     gc_matrix_select(&interval->B, whole->B, &members, whole->scc.place);
     gc_matrix_select(&interval->E, whole->E, &members, whole->scc.place);
     gc_scaled_init(&interval->component, gc_scc_matrix(&whole->scc, c));
-    take_images(interval);
+    round_pencil(interval);
 }
 
 void gc_interval_rescale(struct gc_interval_component *interval, const double *g)
 {
     gc_scaled_rescale(&interval->component, g);
-    take_images(interval);
+    round_pencil(interval);
 }
 
 void gc_interval_clear(struct gc_interval_component *interval)
 {
     gc_scaled_clear(&interval->component);
-    gc_sparse_clear(&interval->A);
-    gc_sparse_clear(&interval->F);
+    gc_rounded_pencil_clear(&interval->pencil);
     gc_matrix_clear(&interval->B);
     gc_matrix_clear(&interval->E);
-    free(interval->leaning);
+    free(interval->direction);
 }
 
-bool gc_interval_affords(const struct gc_interval_component *interval, const struct gc_sdp *sdp)
+bool gc_interval_solve(const struct gc_interval_component *interval, gc_sdp_watch *watch,
+                       void *data)
 {
     const struct gc_search *search = interval->search;
-    return (!search->max_order || interval->A.n <= search->max_order) &&
-           gc_sdp_bytes(sdp) < search->effort.bytes;
+    if (search->max_order && interval->component.n > search->max_order)
+        return false;
+    return gc_sdp_cost(&interval->pencil).bytes < search->effort.bytes &&
+           gc_sdp_solve(&interval->pencil, watch, data, &search->effort);
 }
 
 /*
- * With d_i^2 = x_ii, pair the first constraint with X and the second with dd'. R drops out, and
+ * With d_i^2 = x_ii, pair the first inequality with X and the second with dd'. Delta drops out, and
  * their sum is that of g_i ((AX)_ii - d_i (Fd)_i), which cannot be positive if no bracket is.
  */
 bool gc_interval_is_hopeless(const struct gc_interval_component *interval,
                              const struct gc_iterate *iterate)
 {
-    const struct gc_sparse *A = &interval->A, *F = &interval->F;
-    const double *X = iterate->X;
+    const struct gc_sparse *A = interval->A, *F = interval->F;
+    const double *X = iterate->X[0];
     size_t n = A->n;
     double bracket = 0;
     for (size_t i = 0; i < n && bracket <= 0; i++) {
@@ -85,5 +94,5 @@ bool gc_interval_is_hopeless(const struct gc_interval_component *interval,
         for (size_t k = F->start[i]; k < F->start[i + 1]; k++)
             bracket -= F->value[k] * sqrt(X[i * (n + 1)] * X[F->index[k] * (n + 1)]);
     }
-    return bracket <= 0 || iterate->bound < 1e-11;
+    return bracket <= 0 || iterate->bound < LEAST_MARGIN;
 }

@@ -2,9 +2,8 @@
 #ifndef GC_INTERVAL_MATRIX_H
 #define GC_INTERVAL_MATRIX_H
 
-#include "certify/search/common/scaled_component.h"
 #include "certify/search/common/scc.h"
-#include "solvers/sdp/sdp.h"
+#include "certify/search/pencil/round_pencil.h"
 
 /* The worst case has b_ii - e_ii on its diagonal and -|b_ij| - e_ij off it. */
 struct gc_interval_matrix {
@@ -18,25 +17,29 @@ bool gc_interval_matrix_init(struct gc_interval_matrix *whole, const struct gc_m
                              const struct gc_matrix *E);
 void gc_interval_matrix_clear(struct gc_interval_matrix *whole);
 
+enum { GC_GAMMA_UNKNOWN, GC_DELTA_UNKNOWN }; /* of the pencil; Delta is Gamma times the reserve */
+
 struct gc_interval_component {
     struct gc_search *search;
     struct gc_proof *out; /* for the component: one block, its reserve and spread */
     struct gc_matrix B, E;
     struct gc_scaled_component component; /* balances the worst case */
-    struct gc_sparse A, F;                /* the images of B and E */
-    double *leaning; /* by row: the signs of the direction in which the test is tightest */
+    struct gc_real_pencil pencil;         /* of the tolerance, balanced */
+    struct gc_sparse *A, *F;              /* its factors, the images of B and E */
+    double *direction; /* by row: a vector along which the test is about tightest */
 };
 
-/* Fills in all but `search` and `out`, for component c. One box is valid at a time. */
+/* Fills in all but `search` and `out`, for component c. One component is valid at a time. */
 void gc_interval_init(struct gc_interval_component *interval, struct gc_interval_matrix *whole,
                       size_t c);
 void gc_interval_clear(struct gc_interval_component *interval);
 
-/* Changes the images so that what was g becomes all ones. */
+/* Changes the pencil so that what was g becomes all ones. */
 void gc_interval_rescale(struct gc_interval_component *interval, const double *g);
 
-/* Whether the search's limits allow that semidefinite program for the box. */
-bool gc_interval_affords(const struct gc_interval_component *interval, const struct gc_sdp *sdp);
+/* gc_sdp_solve on the pencil; false at once if that is past the search's limits. */
+bool gc_interval_solve(const struct gc_interval_component *interval, gc_sdp_watch *watch,
+                       void *data);
 
 /* Whether the iterate shows, in floating point, that no Gamma and reserve pass the test. */
 bool gc_interval_is_hopeless(const struct gc_interval_component *interval,

@@ -1,7 +1,7 @@
 /*
  * The largest factor on the bounds that passes the test of a tolerance, by Newton's method on the
- * optimum t of its semidefinite program. A solution (G, R, t) also passes with R + tI, and so with
- * every factor below 1/rho((R + tI)^-1 sym(GF)).
+ * optimum t of its semidefinite program. A solution (G, Delta, t) also passes with Delta + tI, and
+ * so with every factor below 1/rho((Delta + tI)^-1 sym(GF)).
  */
 #include "certify/search/pencil/pencil.h"
 
@@ -14,10 +14,18 @@
 
 enum { ROUNDS = 20, POWER_STEPS = 300 };
 
+#define FIRST_GAP 0.1  /* the first solve stops at this gap, relative to t */
+#define LATER_GAP 0.02 /* and the others at this */
+#define STEP_SHARE                                                                                 \
+    0.99               /* of a step that is taken, so that the next program is strictly feasible   \
+                        */
+#define STEP_LEFT 0.03 /* about the share of its step that a round leaves still to go */
+#define DAMPING 0.25   /* keeps the power iteration from oscillating on a bipartite graph */
+
 struct solution {
     const struct gc_interval_component *interval;
-    double *g, *r; /* of the last iterate with t > 0; r includes t */
-    double gap;    /* the relative gap at which to stop */
+    double *g, *delta; /* of the last iterate with t > 0; delta includes t */
+    double gap;        /* the relative gap at which to stop */
     bool found;
 };
 
@@ -26,21 +34,24 @@ static bool watch(void *data, const struct gc_iterate *iterate)
     struct solution *s = data;
     if (iterate->t <= 0)
         return gc_interval_is_hopeless(s->interval, iterate);
-    for (size_t i = 0; i < s->interval->A.n; i++) {
-        s->g[i] = iterate->g[i];
-        s->r[i] = iterate->r[i] + iterate->t;
+    for (size_t i = 0; i < s->interval->component.n; i++) {
+        s->g[i] = iterate->Y[GC_GAMMA_UNKNOWN][i];
+        s->delta[i] = iterate->Y[GC_DELTA_UNKNOWN][i] + iterate->t;
     }
     s->found = true;
     return iterate->bound - iterate->t < s->gap * iterate->t;
 }
 
-/* Bounds that spectral radius from above, by the largest ratio along a power iteration. */
-static double radius(const struct solution *s)
+/*
+ * Bounds that spectral radius along a power iteration: from above by the largest ratio
+ * (Collatz-Wielandt), and from below by the Rayleigh quotient, which serves if the first is no use.
+ */
+static double spectral_radius(const struct solution *s)
 {
-    const struct gc_sparse *F = &s->interval->F;
+    const struct gc_sparse *F = s->interval->F;
     size_t n = F->n;
     double *x = gc_reals(2 * n, 1), *y = x + n, most = INFINITY, least = 0;
-    for (int step = 0; step < POWER_STEPS && 1 - most < 0.99 * (1 - least); step++) {
+    for (int step = 0; step < POWER_STEPS && 1 - most < STEP_SHARE * (1 - least); step++) {
         memset(y, 0, n * sizeof *y);
         for (size_t i = 0; i < n; i++) {
             for (size_t k = F->start[i]; k < F->start[i + 1]; k++) {
@@ -48,46 +59,42 @@ static double radius(const struct solution *s)
                 y[F->index[k]] += s->g[i] * F->value[k] * x[i] / 2;
             }
         }
-        double pulled = 0, held = 0;
+        double numerator = 0, denominator = 0;
         most = 0;
         for (size_t i = 0; i < n; i++) {
-            pulled += x[i] * y[i];
-            held += x[i] * s->r[i] * x[i];
-            most = fmax(most, y[i] / (s->r[i] * x[i]));
+            numerator += x[i] * y[i];
+            denominator += x[i] * s->delta[i] * x[i];
+            most = fmax(most, y[i] / (s->delta[i] * x[i]));
         }
-        least = pulled / held;
+        least = numerator / denominator;
         for (size_t i = 0; i < n; i++)
-            x[i] = x[i] / 4 + 0.75 * y[i] / (s->r[i] * most);
+            x[i] = DAMPING * x[i] + (1 - DAMPING) * y[i] / (s->delta[i] * most);
     }
     free(x);
     return most < 1 ? most : least;
 }
 
-/*
- * Each round leaves about 3% of its step still to go. It stops early at the ceiling, where another
- * component is already tighter.
- */
-static double widen(struct gc_interval_component *interval, double precision, double ceiling)
+/* Stops early at the ceiling, where another component is already tighter. */
+static double max_factor(struct gc_interval_component *interval, double precision, double ceiling)
 {
-    size_t n = interval->A.n;
-    struct solution s = {interval, gc_reals(n, 0), gc_reals(n, 0), 0.1};
-    struct gc_sdp sdp = {&interval->A, &interval->F, watch, &s, &interval->search->effort};
+    size_t n = interval->component.n;
+    struct solution s = {interval, gc_reals(n, 0), gc_reals(n, 0), FIRST_GAP};
     double factor = 1, step = INFINITY;
-    for (int round = 0; round < ROUNDS && 0.03 * step > precision && factor < ceiling; round++) {
+    for (int round = 0; round < ROUNDS && STEP_LEFT * step > precision && factor < ceiling;
+         round++) {
         s.found = false;
-        if (gc_interval_affords(interval, &sdp))
-            gc_sdp_solve(&sdp);
+        gc_interval_solve(interval, watch, &s);
         if (!s.found)
             break;
-        step = 1 / radius(&s) - 1;
-        factor *= 1 + 0.99 * step; /* keeps the next program strictly feasible */
+        step = 1 / spectral_radius(&s) - 1;
+        factor *= 1 + STEP_SHARE * step;
         gc_interval_rescale(interval, s.g);
-        for (size_t k = 0; k < interval->F.start[n]; k++)
-            interval->F.value[k] *= factor;
-        s.gap = 0.02;
+        for (size_t k = 0; k < interval->F->start[n]; k++)
+            interval->F->value[k] *= factor;
+        s.gap = LATER_GAP;
     }
     free(s.g);
-    free(s.r);
+    free(s.delta);
     return factor;
 }
 
@@ -106,7 +113,7 @@ double gc_max_tolerance(struct gc_search *search, const struct gc_certificate *c
         struct gc_interval_component interval = {search};
         gc_interval_init(&interval, &whole, c);
         if (interval.E.nonzeros > 0 && gc_has_positive_off_diagonal(&interval.B))
-            least = fmin(least, widen(&interval, precision, least));
+            least = fmin(least, max_factor(&interval, precision, least));
         gc_interval_clear(&interval);
     }
     gc_interval_matrix_clear(&whole);

@@ -1,9 +1,10 @@
 /* The searches that run a semidefinite program. */
-#ifndef GC_PENCIL_H
-#define GC_PENCIL_H
+#ifndef GC_SEARCH_PENCIL_H
+#define GC_SEARCH_PENCIL_H
 
 #include "certify/search/common/scaled_component.h"
 
+/* The stage of the diagonal search. It may rescale the component. */
 enum gc_verdict gc_decide_by_sdp(struct gc_search *search, struct gc_proof *out,
                                  struct gc_scaled_component *component);
 
@@ -18,9 +19,9 @@ enum gc_verdict gc_search_tolerance(struct gc_search *search, struct gc_proof *o
 double gc_max_tolerance(struct gc_search *search, const struct gc_certificate *certificate,
                         double precision);
 
-/* Tries W and corners of its tolerance. The signs of `leaning`, by row, suggest one of them. */
+/* Tries W and vertices of its tolerance. The signs of `direction`, by row, suggest one of them. */
 bool gc_refute_at_vertex(struct gc_search *search, struct gc_proof *out,
                          const struct gc_certificate *certificate, const struct gc_matrix *B,
-                         const double *leaning);
+                         const double *direction);
 
 #endif

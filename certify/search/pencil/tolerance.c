@@ -1,7 +1,7 @@
 /*
  * Every matrix within the bounds E. For Gamma and a spread s > 0, the reserve
  * d_i = sum over j of (gamma_i e_ij + gamma_j e_ji) s_j / (2 gamma_i s_i) makes D - E dominant,
- * and what remains is the usual test of B - D. If none is found, corners of the box are tried.
+ * and what remains is the usual test of B - D. If none is found, vertices of the box are tried.
  */
 #include "certify/search/pencil/pencil.h"
 
@@ -16,6 +16,16 @@
 
 #include <math.h>
 #include <stdlib.h>
+
+enum {
+    PLAIN_ORDER = 200,  /* above this, plain searches on B - D are tried before the pencil */
+    PLAIN_ROUNDS = 4,   /* and so many of them */
+    INVERSE_STEPS = 4,  /* of the inverse iteration that estimates a margin */
+    EARLY_ITERATES = 5, /* after these, X shows the direction in which the test is tightest */
+    MOST_DIGITS = 17,   /* that a double holds */
+};
+
+#define RESERVE_EXCESS 1.1 /* allows for the reserve's change with Gamma */
 
 /* d for Gamma and s, enlarged by 10^-digits of the diagonal of B and rounded up. */
 static void find_reserve(struct gc_vector *d, const struct gc_interval_component *interval,
@@ -32,7 +42,7 @@ static void find_reserve(struct gc_vector *d, const struct gc_interval_component
             gc_add_product(&unlimited, &d->at[E->index[k]], &term, &s->at[i], &scratch);
         }
     }
-    struct gc_number share = {.word = 1, .two = -digits, .five = -digits};
+    struct gc_number share = gc_number_of(false, 1, -digits, -digits);
     for (size_t i = 0; i < E->rows; i++) {
         gc_number_multiply(&term, &gamma->at[i], &s->at[i]);
         gc_number_divide(&term, &d->at[i], &term);
@@ -41,6 +51,7 @@ static void find_reserve(struct gc_vector *d, const struct gc_interval_component
         gc_number_round(&d->at[i], &term, digits + 1, GC_ROUND_UP);
     }
     gc_number_clear(&term);
+    gc_number_clear(&share);
     gc_number_clear(&scratch);
 }
 
@@ -76,8 +87,9 @@ static bool accept(struct gc_interval_component *interval, const double *g, cons
     bool usable = margin > 0 && gc_vector_first_nonpositive(&exact_gamma) == component->n &&
                   gc_vector_first_nonpositive(&exact_s) == component->n,
          accepted = false;
-    for (int extra = 2; usable && extra <= 8 && !accepted; extra += 3) {
-        int digits = (int)fmin(extra - log10(fmin(margin, 1)), 17);
+    static const int guard_digits[] = {2, 5, 8}; /* beyond those that the margin needs */
+    for (size_t k = 0; usable && !accepted && k < GC_COUNT(guard_digits); k++) {
+        int digits = (int)fmin(guard_digits[k] - log10(fmin(margin, 1)), MOST_DIGITS);
         gc_vector_round(&gamma, &exact_gamma, digits);
         gc_vector_round(&spread, &exact_s, digits);
         accepted = accept_exact(interval, &gamma, &spread, digits);
@@ -106,18 +118,18 @@ static double *estimate_reserve(const struct gc_sparse *F, const double *g, cons
 /* Tests sym(GA) - GD for the reserve of g and s, in floating point first. */
 static bool try_pair(struct gc_interval_component *interval, const double *g, const double *s)
 {
-    const struct gc_sparse *A = &interval->A;
+    const struct gc_sparse *A = interval->A;
     struct gc_cholesky *c = gc_scaled_cholesky(interval->search, &interval->component);
     if (!c)
         return false;
     struct gc_sparse reduced = {A->n, A->start, A->index, gc_reals(A->start[A->n], 0)};
-    double *d = estimate_reserve(&interval->F, g, s);
+    double *d = estimate_reserve(interval->F, g, s);
     for (size_t i = 0; i < A->n; i++) {
         for (size_t k = A->start[i]; k < A->start[i + 1]; k++)
             reduced.value[k] = A->value[k] - (A->index[k] == i ? d[i] : 0);
     }
     bool accepted = gc_cholesky_factor(c, &reduced, g, 0) &&
-                    accept(interval, g, s, gc_cholesky_least(c, NULL, 4));
+                    accept(interval, g, s, gc_cholesky_least(c, NULL, INVERSE_STEPS));
     free(reduced.value);
     free(d);
     return accepted;
@@ -127,13 +139,14 @@ static bool try_pair(struct gc_interval_component *interval, const double *g, co
 static bool search_with_reserve(struct gc_interval_component *interval, double *g, const double *s)
 {
     const struct gc_scaled_component *component = &interval->component;
-    double *d = estimate_reserve(&interval->F, g, s);
+    double *d = estimate_reserve(interval->F, g, s);
     struct gc_vector reserve = {0}, gamma = {0};
     gc_vector_fill(&reserve, component->n, &gc_zero);
-    for (size_t i = 0; i < component->n;
-         i++) { /* the worst case has a unit diagonal in the image */
-        struct gc_number share = gc_number_of_double(fmin(1.1 * d[i], 2));
+    /* d is in units of the worst case's diagonal; the cap only keeps it finite. */
+    for (size_t i = 0; i < component->n; i++) {
+        struct gc_number share = gc_number_of_double(fmin(RESERVE_EXCESS * d[i], 2));
         gc_number_multiply(&reserve.at[i], &share, gc_matrix_entry(component->B, i, i));
+        gc_number_clear(&share);
     }
     struct gc_matrix reduced;
     gc_matrix_copy(&reduced, &interval->B);
@@ -157,7 +170,8 @@ static bool search_with_reserve(struct gc_interval_component *interval, double *
 static bool alternate(struct gc_interval_component *interval, double *g, double *s)
 {
     bool proved = try_pair(interval, g, s);
-    for (int round = 0; round < 4 && !proved && search_with_reserve(interval, g, s); round++) {
+    for (int round = 0; round < PLAIN_ROUNDS && !proved && search_with_reserve(interval, g, s);
+         round++) {
         for (size_t i = 0; i < interval->component.n; i++)
             s[i] = 1 / sqrt(g[i]);
         proved = try_pair(interval, g, s);
@@ -165,50 +179,56 @@ static bool alternate(struct gc_interval_component *interval, double *g, double 
     return proved;
 }
 
-/* R - sym(GF) > 0 has no positive entry off its diagonal, so one solve gives its spread. */
+/* Delta - sym(GF) > 0 has no positive entry off its diagonal, so one solve gives its spread. */
 static bool watch(void *data, const struct gc_iterate *iterate)
 {
     struct gc_interval_component *interval = data;
-    const struct gc_sparse *F = &interval->F;
-    size_t n = F->n, heaviest = 0;
+    const double *g = iterate->Y[GC_GAMMA_UNKNOWN], *X = iterate->X[0];
+    size_t n = interval->component.n, heaviest = 0;
     for (size_t i = 0; i < n; i++)
-        heaviest = iterate->X[i * (n + 1)] > iterate->X[heaviest * (n + 1)] ? i : heaviest;
+        heaviest = X[i * (n + 1)] > X[heaviest * (n + 1)] ? i : heaviest;
     for (size_t i = 0; i < n; i++)
-        interval->leaning[i] = iterate->X[heaviest * n + i];
+        interval->direction[i] = X[heaviest * n + i];
     if (iterate->t <= 0)
-        return iterate->number > 5 &&
-               gc_interval_is_hopeless(interval, iterate); /* X leans by then */
+        return iterate->number > EARLY_ITERATES && gc_interval_is_hopeless(interval, iterate);
     double *s = gc_reals(n, 0);
-    bool accepted =
-        gc_spread_solve(s, F, iterate->g, iterate->r) && try_pair(interval, iterate->g, s);
+    bool accepted = gc_spread_solve(s, interval->F, g, iterate->Y[GC_DELTA_UNKNOWN]) &&
+                    try_pair(interval, g, s);
     free(s);
     return accepted;
 }
 
-static bool prove_interval(struct gc_interval_component *interval)
+/* Gamma = I, the Gamma that makes the worst case dominant, and plain searches. */
+static bool prove_directly(struct gc_interval_component *interval)
 {
-    struct gc_search *search = interval->search;
-    size_t n = interval->component.n;
+    const struct gc_sparse *worst = &interval->component.A;
+    size_t n = worst->n;
     double *g = gc_reals(2 * n, 1), *s = g + n;
-    bool proved = !search->only_sdp && n <= 200 && try_pair(interval, g, s);
-    if (!proved && !search->only_sdp &&
-        gc_dominant_multiplier(g, s, &interval->component.A, &search->effort) == GC_M_MATRIX_YES)
-        proved = accept(interval, g, s, gc_dominance_slack(&interval->component.A, g, s));
+    bool proved = n <= PLAIN_ORDER && try_pair(interval, g, s);
+    if (!proved &&
+        gc_dominant_multiplier(g, s, worst, &interval->search->effort) == GC_M_MATRIX_YES)
+        proved = accept(interval, g, s, gc_dominance_slack(worst, g, s));
     for (size_t i = 0; i < 2 * n; i++)
         g[i] = 1;
-    proved = proved || (!search->only_sdp && n > 200 && alternate(interval, g, s));
-    /* Where every entry can pull the same way, the comparison has already decided. */
-    struct gc_sdp sdp = {&interval->A, &interval->F, watch, interval, &search->effort};
-    if (!proved && (search->only_sdp || gc_has_positive_off_diagonal(&interval->B)) &&
-        gc_interval_affords(interval, &sdp))
-        proved = gc_sdp_solve(&sdp) && interval->out->block_count > 0;
+    proved = proved || (n > PLAIN_ORDER && alternate(interval, g, s));
     free(g);
     return proved;
 }
 
-/* Appends the block of component c to `out`, and fills in its reserve, spread and leaning. */
+static bool prove_interval(struct gc_interval_component *interval)
+{
+    if (!interval->search->only_sdp) {
+        if (prove_directly(interval))
+            return true;
+        if (!gc_has_positive_off_diagonal(&interval->B))
+            return false; /* the worst case is then within the bounds, and it has failed */
+    }
+    return gc_interval_solve(interval, watch, interval) && interval->out->block_count > 0;
+}
+
+/* Appends the block of component c to `out`, and fills in its reserve, spread and direction. */
 static bool prove_component(struct gc_search *search, struct gc_proof *out,
-                            struct gc_interval_matrix *whole, size_t c, double *leaning)
+                            struct gc_interval_matrix *whole, size_t c, double *direction)
 {
     struct gc_indices members = gc_scc_members(&whole->scc, c);
     struct gc_proof local = {0};
@@ -217,7 +237,7 @@ static bool prove_component(struct gc_search *search, struct gc_proof *out,
     bool proved = prove_interval(&interval);
     gc_proof_lift(out, &local, &members, whole->B->rows);
     for (size_t p = 0; p < members.n; p++) {
-        leaning[members.at[p]] = interval.leaning[p];
+        direction[members.at[p]] = interval.direction[p];
         for (int list = GC_RESERVE; proved && list <= GC_SPREAD; list++)
             gc_number_copy(&out->list[list].at[members.at[p]], &local.list[list].at[p]);
     }
@@ -227,14 +247,14 @@ static bool prove_component(struct gc_search *search, struct gc_proof *out,
 }
 
 static bool prove_all(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B,
-                      const struct gc_matrix *E, double *leaning)
+                      const struct gc_matrix *E, double *direction)
 {
     struct gc_interval_matrix whole;
     bool proved = gc_interval_matrix_init(&whole, B, E);
     gc_vector_fill(&out->list[GC_RESERVE], B->rows, &gc_one);
     gc_vector_fill(&out->list[GC_SPREAD], B->rows, &gc_one);
     for (size_t c = 0; proved && c < whole.scc.components.count; c++)
-        proved = prove_component(search, out, &whole, c, leaning);
+        proved = prove_component(search, out, &whole, c, direction);
     gc_interval_matrix_clear(&whole);
     return proved;
 }
@@ -249,18 +269,18 @@ enum gc_verdict gc_search_tolerance(struct gc_search *search, struct gc_proof *o
         gc_fail(&search->why, "%s; --keep-zeros keeps the bounds sparse", check.why.text);
         return GC_UNDECIDED;
     }
-    double *leaning = gc_reals(B->rows, 1);
+    double *direction = gc_reals(B->rows, 1);
     enum gc_verdict verdict = GC_PROVED;
-    if (!prove_all(search, out, B, &E, leaning)) {
+    if (!prove_all(search, out, B, &E, direction)) {
         gc_proof_clear(out);
         verdict =
-            gc_refute_at_vertex(search, out, certificate, B, leaning) ? GC_REFUTED : GC_UNDECIDED;
+            gc_refute_at_vertex(search, out, certificate, B, direction) ? GC_REFUTED : GC_UNDECIDED;
         gc_fail(&search->why,
                 "the test for this tolerance, which is only sufficient, was not passed; "
                 "but no matrix within the tolerance was refuted");
     }
     search->margin = 0;
-    free(leaning);
+    free(direction);
     gc_matrix_clear(&E);
     return verdict;
 }

@@ -5,10 +5,17 @@
 #include "verify/build.h"
 
 /* Which way each entry of B moves, by its whole bound. The diagonal always falls. */
-enum vertex { CENTRE, ALONG_LEANING, OUTWARDS, SYMMETRIC_OUTWARDS, ALL_DOWN, VERTEX_COUNT };
+enum vertex {
+    CENTRE,   /* nothing moves */
+    TIGHTEST, /* so as to lower x'Bx, for the direction x in which the test was tightest */
+    OUTWARDS, /* away from 0 */
+    SYMMETRIC_OUTWARDS, /* so as to raise each product b_ij b_ji */
+    ALL_DOWN,
+    VERTEX_COUNT
+};
 
-/* Both entries of a pair move the way that makes their product largest. */
-static int pair_direction(const struct gc_matrix *B, const struct gc_matrix *E, size_t i, size_t j)
+/* The way in which both entries of a pair move to make their product largest. */
+static int pair_sign(const struct gc_matrix *B, const struct gc_matrix *E, size_t i, size_t j)
 {
     struct gc_number a = {0}, b = {0};
     gc_number_multiply(&a, gc_matrix_entry(B, i, j), gc_matrix_entry(E, j, i));
@@ -21,26 +28,26 @@ static int pair_direction(const struct gc_matrix *B, const struct gc_matrix *E, 
 }
 
 static bool rises(enum vertex vertex, const struct gc_matrix *B, const struct gc_matrix *E,
-                  size_t i, size_t j, const double *leaning)
+                  size_t i, size_t j, const double *direction)
 {
     if (i == j || vertex == ALL_DOWN)
         return false;
-    if (vertex == ALONG_LEANING)
-        return (leaning[i] < 0) != (leaning[j] < 0);
-    int sign = vertex == SYMMETRIC_OUTWARDS ? pair_direction(B, E, i, j) : 0;
+    if (vertex == TIGHTEST)
+        return (direction[i] < 0) != (direction[j] < 0);
+    int sign = vertex == SYMMETRIC_OUTWARDS ? pair_sign(B, E, i, j) : 0;
     return (sign ? sign : gc_number_sign(gc_matrix_entry(B, i, j))) > 0;
 }
 
 /* Sets the shift of the weights; false if it is that of ALL_DOWN, which is tried anyway. */
 static bool build_shift(struct gc_matrix *shift, enum vertex vertex, const struct gc_matrix *E,
                         const struct gc_certificate *certificate, const struct gc_matrix *B,
-                        const double *leaning)
+                        const double *direction)
 {
     bool weights_lower_b = certificate->network.model != GC_BCOP, fresh = vertex == ALL_DOWN;
     gc_matrix_copy(shift, E);
     for (size_t i = 0; i < E->rows; i++) {
         for (size_t k = E->start[i]; k < E->start[i + 1]; k++) {
-            bool up = rises(vertex, B, E, i, E->index[k], leaning);
+            bool up = rises(vertex, B, E, i, E->index[k], direction);
             fresh = fresh || up;
             if (up == weights_lower_b)
                 gc_number_negate(&shift->value[k]);
@@ -68,7 +75,7 @@ static void keep_on_support(struct gc_proof *proof, const struct gc_matrix *shif
 
 bool gc_refute_at_vertex(struct gc_search *search, struct gc_proof *out,
                          const struct gc_certificate *certificate, const struct gc_matrix *B,
-                         const double *leaning)
+                         const double *direction)
 {
     struct gc_check check = search->limits;
     struct gc_matrix E;
@@ -78,7 +85,7 @@ bool gc_refute_at_vertex(struct gc_search *search, struct gc_proof *out,
     for (enum vertex vertex = CENTRE; usable && !refuted && vertex < VERTEX_COUNT; vertex++) {
         struct gc_certificate moved = {certificate->network, certificate->claim}; /* borrowed */
         struct gc_matrix *shift = &moved.proof.shift, shifted;
-        if (vertex == CENTRE || build_shift(shift, vertex, &E, certificate, B, leaning)) {
+        if (vertex == CENTRE || build_shift(shift, vertex, &E, certificate, B, direction)) {
             gc_build(&shifted, &moved);
             gc_proof_clear(out);
             refuted = gc_search_diagonal(search, out, &shifted) == GC_REFUTED;
