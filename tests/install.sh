@@ -41,7 +41,7 @@ check_programs() (
     has "proved" gammacert-verify ring.cert
     /usr/bin/python3 -c 'import numpy, scipy.io
 numpy.savez("w.npz", W=-numpy.eye(2)); scipy.io.savemat("w.mat", {"W": -numpy.eye(2)})'
-    has "2 proved" gammacert certify w.npz w.mat
+    has "2 proved" env PATH=/absent "$1/bin/gammacert" certify w.npz w.mat
     has "--out-dir DIR" man --warnings --manpath "$1/share/man" gammacert
     has "--network FILE" man --warnings --manpath "$1/share/man" gammacert-verify
     completion=$1/share/bash-completion/completions/gammacert
@@ -56,7 +56,6 @@ check_library() (
     cmake -S "$example" -B example -DCMAKE_PREFIX_PATH="$1" >/dev/null
     cmake --build example >/dev/null
     has '"proved"' example/certify_ring example/ring.cert
-    has "T op_o" nm --dynamic example/certify_ring
 
     PKG_CONFIG_PATH=$(dirname "$(find "$1" -name gammacert.pc)")
     export PKG_CONFIG_PATH
@@ -65,13 +64,16 @@ check_library() (
     pkg-config --cflags --libs gammacert cmocka |
         xargs cc -o example/tests "$root/tests/unit/test_library.c"
     example/tests >example/log 2>&1 || { cat example/log && false; }
+    pkg-config --cflags --libs gammacert | xargs cc -o example/threads "$root/tests/read_in_thread.c"
+    has "read and proved" env PATH="$1/bin" OPENBLAS_NUM_THREADS=2 "$(command -v timeout)" 120 \
+        example/threads w.mat w.npz
     rm -r example
 )
 
 echo "The Debian package"
 cpack --config "$build/CPackConfig.cmake" -B package >package.log || { cat package.log && false; }
 package=$(echo package/gammacert_*.deb)
-for needed in libgmp libsdp libopenblas libzip libmatio; do
+for needed in libgmp libopenblas libzip libmatio libhdf5; do
     has "$needed" dpkg-deb --field "$package" Depends
 done
 has libsdp-dev dpkg-deb --field "$package" Recommends
@@ -81,9 +83,11 @@ check_programs "$scratch/unpacked/usr"
 check_library "$scratch/unpacked/usr"
 
 echo "An installed clone"
-install_clone "$scratch/a prefix"
+install_clone "$scratch/a prefix" -DCMAKE_INSTALL_PREFIX="$scratch/a prefix"
 check_programs "$scratch/a prefix"
 check_library "$scratch/a prefix"
+cp "a prefix/bin/gammacert" moved # it then finds its helper programs in libexec
+has "2 proved" ./moved certify w.npz w.mat
 
 echo "The verifier alone"
 install_clone "$scratch/verifier" -DGAMMACERT_VERIFIER_ONLY=ON \

@@ -11,6 +11,9 @@ if(NOT GAMMACERT_VERIFIER_ONLY)
   foreach(helper gammacert-read-zip gammacert-read-mat)
     add_dependencies(gammacert ${helper})
     add_dependencies(gammacert_library ${helper})
+    if(NOT GAMMACERT_SANITIZE)
+      target_sources(${helper} PRIVATE "${PROJECT_SOURCE_DIR}/certify/commands/allocator.c")
+    endif()
     file(CREATE_LINK "${to_helpers}/${helper}" "${CMAKE_CURRENT_BINARY_DIR}/${helper}" SYMBOLIC)
     install(TARGETS ${helper} DESTINATION "${CMAKE_INSTALL_LIBEXECDIR}/gammacert")
     install(FILES "${CMAKE_CURRENT_BINARY_DIR}/${helper}" TYPE BIN)
@@ -19,7 +22,10 @@ if(NOT GAMMACERT_VERIFIER_ONLY)
           DESTINATION "${CMAKE_INSTALL_DATADIR}/gammacert")
   install(DIRECTORY "${PROJECT_SOURCE_DIR}/examples" DESTINATION "${CMAKE_INSTALL_DOCDIR}"
           USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
-  if(GAMMACERT_SIMULATOR) # CVODE is linked statically, so its notice goes with the program
+  # CSDP and CVODE are linked statically, so their notices go with the program.
+  install(FILES /usr/share/doc/libsdp-dev/copyright RENAME csdp-copyright
+          DESTINATION "${CMAKE_INSTALL_DOCDIR}" OPTIONAL)
+  if(GAMMACERT_SIMULATOR)
     install(FILES /usr/share/doc/libsundials-dev/copyright RENAME sundials-copyright
             DESTINATION "${CMAKE_INSTALL_DOCDIR}" OPTIONAL)
   endif()

@@ -54,5 +54,3 @@ file(RELATIVE_PATH to_include "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig"
 configure_file(gammacert.pc.in gammacert.pc @ONLY)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/gammacert.pc"
         DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
-
-get_property(CPACK_GAMMACERT_LOADED GLOBAL PROPERTY LOADED_ON_DEMAND)

@@ -16,7 +16,7 @@ static struct listed {
     const struct gc_mat_route *route;
 } * listed;
 
-/* matio reports some failures only to its log. Its releases differ in the type of the message. */
+/* matio reports some failures only to its log. */
 static bool complained;
 
 static void take_complaint(int level, const char *message)
@@ -24,12 +24,6 @@ static void take_complaint(int level, const char *message)
     (void)message;
     complained |= (level & (MATIO_LOG_LEVEL_ERROR | MATIO_LOG_LEVEL_CRITICAL)) != 0;
 }
-
-typedef void log_function(int, char *);
-#define TAKE_COMPLAINT                                                                             \
-    _Generic(&Mat_LogInitFunc, int (*)(const char *, log_function *)                               \
-             : (log_function *)take_complaint, default                                             \
-             : take_complaint)
 
 static struct gc_tensor with_shape(struct gc_tensor tensor, const matvar_t *array)
 {
@@ -81,7 +75,7 @@ static bool list(struct gc_members *members, matvar_t *array, const char *name,
 static void open_path(const char *path)
 {
     setenv("HDF5_USE_FILE_LOCKING", "FALSE", 1);
-    Mat_LogInitFunc("gammacert", TAKE_COMPLAINT);
+    Mat_LogInitFunc("gammacert", (void *)take_complaint); /* releases differ on the const */
     file = Mat_Open(path, MAT_ACC_RDONLY);
     if (file && Mat_GetVersion(file) == MAT_FT_MAT73)
         hdf5_file = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT);

@@ -1,8 +1,16 @@
 """gammacert's own files as weights, and the index of a version 7.3 MAT file."""
 import gzip
 import pathlib
+import unittest
 
 from support import ERROR, PROVED, Case
+from test_input import ImportCase
+
+try:
+    import h5py
+    import numpy
+except ImportError:
+    h5py = None
 
 
 class Stored(Case):
@@ -28,3 +36,51 @@ class Stored(Case):
             self.assertEqual(done.stdout, "" if done.returncode else whole, place - node)
             refused += "part of the data is missing" in done.stderr
         self.assertGreater(refused, 0)
+
+
+def classed(node, name):
+    node.attrs["MATLAB_class"] = numpy.bytes_(name)
+    return node
+
+
+def dense(group, name, columns, chunks=(1, 2)):
+    """[1 3; 2 4], of which only the first columns are written."""
+    array = classed(group.create_dataset(name, (2, 2), "f8", chunks=chunks), "double")
+    for j in range(columns):
+        array[j] = [1 + 2 * j, 2 + 2 * j]
+    return array
+
+
+def sparse(group, name, columns):
+    array = classed(group.create_group(name), "double")
+    array.attrs["MATLAB_sparse"] = numpy.uint64(2)
+    array["ir"], array["jc"] = numpy.uint64([0, 1, 0, 1]), numpy.uint64([0, 2, 4])
+    array.create_dataset("data", (4,), "f8", chunks=(2,))[:2 * columns] = range(1, 2 * columns + 1)
+    return array
+
+
+def references(group, name, *arrays):
+    return group.create_dataset(name, data=[[array.ref] for array in arrays], dtype=h5py.ref_dtype)
+
+
+@unittest.skipUnless(h5py, "h5py is absent")
+class Nested(ImportCase):
+    def test_missing_chunks_are_found_wherever_the_array_lies(self):
+        path = self.folder / "w.mat"
+        with h5py.File(path, "w", userblock_size=512) as file:
+            hidden = file.create_group("#refs#")
+            whole, half = dense(hidden, "a", 2), dense(hidden, "b", 1)
+            inner = classed(references(hidden, "c", half, whole), "cell")
+            record = classed(hidden.create_group("d"), "struct")
+            dense(record, "whole", 2)
+            dense(record, "half", 1)
+            classed(references(file, "C", whole, half, inner, record, sparse(hidden, "e", 2),
+                               sparse(hidden, "f", 1)), "cell")
+            references(classed(file.create_group("runs"), "struct"), "W", half, whole)
+            dense(file, "unwritten", 0, chunks=None)
+        with open(path, "r+b") as file:
+            file.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM")
+        for key in ("C{1}", "C{3}{2}", "C{4}.whole", "C{5}", "runs(2).W"):
+            self.assertEqual(self.imported(path, "--key", key), [[1, 3], [2, 4]], key)
+        for key in ("C{2}", "C{3}{1}", "C{4}.half", "C{6}", "runs(1).W", "unwritten"):
+            self.refused(path.read_bytes(), "part of the data is missing", "--key", key)

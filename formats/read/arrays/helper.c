@@ -10,6 +10,7 @@
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -25,6 +26,8 @@ static int spawn(struct gc_helper *helper, int socket, char *const *arguments)
         posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO))
         gc_exhausted();
     char *self = realpath("/proc/self/exe", NULL), *path;
+    if (!self) /* a chroot may have no /proc */
+        self = realpath((const char *)getauxval(AT_EXECFN), NULL);
     const char *folders[] = {self ? dirname(self) : GC_LIBEXEC, GC_LIBEXEC};
     int error = ENOENT;
     for (size_t k = 0; error == ENOENT && k < GC_COUNT(folders); k++) {

@@ -92,10 +92,10 @@ static void append_list(const struct gc_reading *reading, const struct gc_member
         else
             snprintf(shape, sizeof shape, "%zu x %zu%s", tensor->rows, tensor->columns,
                      tensor->element == GC_COMPLEX ? ", complex" : "");
-        if (strlen(why->text) > 560)
+        if (strlen(why->text) > 500)
             hidden++;
         else
-            gc_fail(why, "%s%s %.100s (%s)", why->text, shown++ ? "," : "", member->name, shape);
+            gc_fail(why, "%s%s %.160s (%s)", why->text, shown++ ? "," : "", member->name, shape);
     }
     if (hidden > 0)
         gc_fail(why, "%s and %zu more", why->text, hidden);
