@@ -56,6 +56,9 @@ static bool list(struct gc_members *members, matvar_t *array, const char *name,
         listed[members->n] = (struct listed){array, route};
         return gc_members_add(members, name, &shape, members->n, why);
     }
+    /* Where a struct lacks the attribute that lists its fields, matio finds only the first. */
+    if (hdf5_file && structure && fields == 1 && gc_mat_stored_fields(hdf5_file, route) > 1)
+        complained = true;
     for (size_t k = 0; k < shape.count * fields; k++) {
         struct gc_reason inner;
         const char *field = cell ? NULL : Mat_VarGetStructFieldnames(array)[k % fields];

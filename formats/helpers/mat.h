@@ -15,5 +15,7 @@ struct gc_mat_route {
 
 /* mat_storage.c: whether a version 7.3 file really stores all of the array. */
 bool gc_mat_is_stored(hid_t file, const struct gc_mat_route *route);
+/* How many fields the file holds for a struct. */
+size_t gc_mat_stored_fields(hid_t file, const struct gc_mat_route *route);
 
 #endif

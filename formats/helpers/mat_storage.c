@@ -63,3 +63,10 @@ bool gc_mat_is_stored(hid_t file, const struct gc_mat_route *route)
     }
     return true;
 }
+
+size_t gc_mat_stored_fields(hid_t file, const struct gc_mat_route *route)
+{
+    H5G_info_t info;
+    hid_t group = open_object(file, route);
+    return H5Iget_type(group) == H5I_GROUP && H5Gget_info(group, &info) >= 0 ? info.nlinks : 0;
+}

@@ -1,4 +1,5 @@
 """gammacert's own files as weights, and the index of a version 7.3 MAT file."""
+import contextlib
 import gzip
 import pathlib
 import unittest
@@ -39,7 +40,7 @@ class Stored(Case):
 
 
 def classed(node, name):
-    node.attrs["MATLAB_class"] = numpy.bytes_(name)
+    node.attrs["MATLAB_class"] = numpy.array(name, "S8")  # matio needs the closing zero
     return node
 
 
@@ -65,22 +66,33 @@ def references(group, name, *arrays):
 
 @unittest.skipUnless(h5py, "h5py is absent")
 class Nested(ImportCase):
+    @contextlib.contextmanager
+    def mat_file(self):
+        with h5py.File(self.folder / "w.mat", "w", userblock_size=512) as file:
+            yield file
+        with open(self.folder / "w.mat", "r+b") as file:
+            file.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM")
+
+    def test_a_field_that_matio_overlooks_could_be_the_recurrence(self):
+        with self.mat_file() as file:
+            record = classed(file.create_group("S"), "struct")
+            dense(record, "A", 2)
+            dense(record, "W", 2)
+        self.refused((self.folder / "w.mat").read_bytes(), "choose one with --key")
+
     def test_missing_chunks_are_found_wherever_the_array_lies(self):
         path = self.folder / "w.mat"
-        with h5py.File(path, "w", userblock_size=512) as file:
+        with self.mat_file() as file:
             hidden = file.create_group("#refs#")
             whole, half = dense(hidden, "a", 2), dense(hidden, "b", 1)
             inner = classed(references(hidden, "c", half, whole), "cell")
             record = classed(hidden.create_group("d"), "struct")
-            dense(record, "whole", 2)
             dense(record, "half", 1)
             classed(references(file, "C", whole, half, inner, record, sparse(hidden, "e", 2),
                                sparse(hidden, "f", 1)), "cell")
             references(classed(file.create_group("runs"), "struct"), "W", half, whole)
             dense(file, "unwritten", 0, chunks=None)
-        with open(path, "r+b") as file:
-            file.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM")
-        for key in ("C{1}", "C{3}{2}", "C{4}.whole", "C{5}", "runs(2).W"):
+        for key in ("C{1}", "C{3}{2}", "C{5}", "runs(2).W"):
             self.assertEqual(self.imported(path, "--key", key), [[1, 3], [2, 4]], key)
         for key in ("C{2}", "C{3}{1}", "C{4}.half", "C{6}", "runs(1).W", "unwritten"):
             self.refused(path.read_bytes(), "part of the data is missing", "--key", key)
