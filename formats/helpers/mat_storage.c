@@ -20,9 +20,10 @@ static bool has_every_chunk(hid_t set)
         return false;
     while (axis < rank) {
         unsigned skipped_filters = 0;
+        haddr_t address = HADDR_UNDEF; /* an uncompressed chunk has a size even if it is absent */
         if (H5Dget_chunk_storage_size(set, at, &bytes) < 0 || bytes == 0 ||
-            H5Dget_chunk_info_by_coord(set, at, &skipped_filters, &(haddr_t){0}, &bytes) < 0 ||
-            skipped_filters)
+            H5Dget_chunk_info_by_coord(set, at, &skipped_filters, &address, &bytes) < 0 ||
+            address == HADDR_UNDEF || skipped_filters)
             return false;
         for (axis = 0; axis < rank && (at[axis] += chunk[axis]) >= size[axis]; axis++)
             at[axis] = 0;

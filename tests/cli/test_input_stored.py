@@ -44,9 +44,9 @@ def classed(node, name):
     return node
 
 
-def dense(group, name, columns, chunks=(1, 2)):
+def dense(group, name, columns, chunks=(1, 2), **options):
     """[1 3; 2 4], of which only the first columns are written."""
-    array = classed(group.create_dataset(name, (2, 2), "f8", chunks=chunks), "double")
+    array = classed(group.create_dataset(name, (2, 2), "f8", chunks=chunks, **options), "double")
     for j in range(columns):
         array[j] = [1 + 2 * j, 2 + 2 * j]
     return array
@@ -87,7 +87,7 @@ class Nested(ImportCase):
             whole, half = dense(hidden, "a", 2), dense(hidden, "b", 1)
             inner = classed(references(hidden, "c", half, whole), "cell")
             record = classed(hidden.create_group("d"), "struct")
-            dense(record, "half", 1)
+            dense(record, "half", 1, compression="gzip")
             classed(references(file, "C", whole, half, inner, record, sparse(hidden, "e", 2),
                                sparse(hidden, "f", 1)), "cell")
             references(classed(file.create_group("runs"), "struct"), "W", half, whole)
