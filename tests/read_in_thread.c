@@ -2,7 +2,7 @@
  * For install.sh: one thread reads the files named, over and over, while another searches with
  * OpenBLAS's own threads at work. The signals are set as in a server.
  */
-#include <gammacert.h>
+#include "../certify/gammacert.h"
 
 #include <pthread.h>
 #include <signal.h>

@@ -14,11 +14,11 @@
         "import " modules "; f = h5py.File(" source "); K = []; f.visit(K.append); "               \
         "numpy.savez('FILE.npz', **{k: f[k][()] for k in K if isinstance(f[k], h5py.Dataset)})")
 
-/* Parallel edges add up. An edge without the weight that others have stops the command. */
+/* Parallel edges add up. An edge with a direction of its own, or no weight, stops the command. */
 #define GRAPH_TABLE(modules, graph)                                                                \
-    "convert it, with w set to the attribute of the weights if that is not weight or "             \
-    "value: " PYTHON(                                                                              \
+    "convert it (set w if the weights are not called weight or value): " PYTHON(                   \
         "import " modules "; " graph "; E = [d for *_, d in G.edges(data=True)]; "                 \
+        "assert {d.pop('directed', None) for d in E} <= {None, G.is_directed()}; "                 \
         "[d.setdefault(*p) for d in E for p in G.graph.get('edge_default', {}).items()]; "         \
         "K = {k for d in E for k in d} - {'id', 'label', 'graphics'}; "                            \
         "w = max(K & {'weight', 'value'}, default='weight') if K else None; "                      \
@@ -31,7 +31,7 @@ static const char pytorch[] =
         "import numpy, torch; "
         "f = lambda p, x: [a for k in x for a in f(f'{p}.{k}', x[k])] if isinstance(x, dict) "
         "else f(p, dict(enumerate(x))) if isinstance(x, (list, tuple)) "
-        "else [(p[1:] or 'W', (x.detach().to_dense() + torch.zeros(1).double()).view(x.shape) "
+        "else [(p[1:] or 'W', x.detach().to_dense().to(torch.promote_types(x.dtype, torch.double)) "
         "if torch.is_tensor(x) else x)]; "
         "numpy.savez('FILE.npz', **dict(f('', "
         "torch.load('FILE', map_location='cpu', weights_only=True))))");
@@ -47,9 +47,10 @@ static const char pickle[] =
 /* In awk, since the graph libraries give one direction to a file with both arcs and edges. */
 static const char pajek[] =
     "a Pajek network; convert it: awk -v CONVFMT=%.17g -v 'Q=\"' '"
-    "function add(i,j,w) {if ((j,i) in W) w+=W[j,i]; W[j,i]=w} "
-    "{sub(/\\r/,\"\")} /^%/||!NF {next} "
-    "/^ *\\*/ {s=tolower($1); r=0; if (!n&&s~/vert/) {n=$2; s=\"v\"}; next} "
+    "function add(i,j,w) {i+=0; j+=0; if (i<1||j<1||i>n||j>n) {n=-1; exit 1} "
+    "if ((j,i) in W) w+=W[j,i]; W[j,i]=w} "
+    "{sub(/\\r/,\"\")} $1~/%/||!NF {next} "
+    "$1~/\\*/ {s=tolower($1); r=0; if (!n&&s~/vert/) {n=$2; s=\"v\"}; next} "
     "s==\"v\" {L[$1]=split($0,q,Q)>2?q[2]:$2} "
     "s~/matrix/ {for (k=1;k<=NF;k++) {add(int(r/n)+1,r%n+1,$k); r++}} "
     "s~/arcs|edges/ {l=s~/list/; for (k=2;k<=(l?NF:2);k++) "
@@ -168,7 +169,11 @@ static const char *ucinet_kind(const char *text)
     snprintf(header, sizeof header, "%.*s", (int)(data - text), text);
     if (strcasestr(header, "edgelist1") || strcasestr(header, "nodelist1"))
         return "a UCINET DL list; convert it: " PYTHON(
-            "import igraph, pandas; G = igraph.Graph.Read_DL('FILE'); "
+            "import igraph, pandas, re, tempfile; f = tempfile.NamedTemporaryFile('w'); "
+            "T = re.sub(r'\\x22(.*?)\\x22', lambda m: m[1].replace(' ', '_'), "
+            "open('FILE').read()); "
+            "print('DL', T.strip()[2:].strip(), file=f, flush=True); G = "
+            "igraph.Graph.Read_DL(f.name); "
             "L = G.vs['name'] if G.is_named() else range(1, G.vcount() + 1); "
             "W = G.get_adjacency_sparse('weight' if G.is_weighted() else None); "
             "pandas.DataFrame(W.T.toarray(), L, L).to_csv('FILE.csv')");
@@ -176,10 +181,13 @@ static const char *ucinet_kind(const char *text)
         (strcasestr(header, "format") && !strcasestr(header, "fullmatrix")))
         return "a UCINET DL file in a layout that needs UCINET; export it as a full matrix";
     return "a UCINET DL matrix; convert it: " PYTHON(
-        "import io, pandas, re; "
+        "import io, pandas, re, shlex; "
         "head, data = re.split('(?i)data:', open('FILE').read().replace(',', ' ')); "
-        "pandas.read_csv(io.StringIO(data), sep=r'\\s+', dtype=str, "
-        "header=0 if 'embedded' in head.lower() else None).T.to_csv('FILE.csv')");
+        "embedded = 'embedded' in head.lower(); "
+        "W = pandas.read_csv(io.StringIO(data), sep=r'\\s+', dtype=str, "
+        "header=0 if embedded else None); "
+        "L = [shlex.split(s)[:len(W)] for s in re.split('(?i)labels:', head)[1:] if not embedded]; "
+        "W.index, W.columns = (2 * L + W.axes)[:2]; W.T.to_csv('FILE.csv')");
 }
 
 static const char *text_kind(const char *text)
@@ -195,7 +203,7 @@ static const char *text_kind(const char *text)
             "T = re.sub(r'(?m)^\\s*graph\\s*\\[', 'graph [ multigraph 1 ', open('FILE').read(), "
             "1); "
             "G = nx.parse_gml(T, 'label' if re.search(r'id\\s+\\S+\\s+label', T) else 'id')");
-    if (after(start, "*vertices") || after(start, "*network"))
+    if (after(start, "*vertices") || (after(start, "*network") && strcasestr(start, "*vertices")))
         return pajek;
     const char *type = *text == '#' ? memmem(text, strnlen(text, 400), "\n# type: ", 9) : NULL;
     if (type && strstr(text, "# name: ") &&

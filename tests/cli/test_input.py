@@ -226,7 +226,8 @@ class Containers(ImportCase):
 
     def test_sparse_blocks_in_fortran_order(self):
         bsr = {**CSR, "format": npy(b"bsr", "|S3", ()), "indices": integers(0, 0),
-               "indptr": integers(0, 1, 2), "data": npy(doubles(1, 0, -2, 3), "<f8", (2, 1, 2), True)}
+               "indptr": integers(0, 1, 2),
+               "data": npy(doubles(1, 0, -2, 3), "<f8", (2, 1, 2), True)}
         self.assertEqual(self.read(archive(bsr)), W)
 
     def test_metadata_may_hold_zero_characters(self):
@@ -265,6 +266,7 @@ class Damage(ImportCase):
         self.refused(archive({**CSR, "shape": integers(10**8, 10**8)}), "limit")
         self.refused(mat(struct.pack("<II", 14, 2**32 - 8), compressed=True), "limit")
         self.refused(f"{'a' * 1001},1", "limit")
+        self.refused(archive({"a" * 1001: NPY}), "limit")
 
     def test_values_that_are_no_weights(self):
         self.refused(npy(doubles(1, 2, float("nan"), 4)), "row 2, column 1 is NaN")

@@ -15,6 +15,7 @@ from support import ERROR
 from test_input import ImportCase, archive
 
 W = [[0, 0.5, 0], [-2, 0, 0], [0, 3, 1.0000001192092896]]
+PROGRAMS = "python3|awk|jq|octave|xz|zstd|bzip2|tar|unzip|git"
 TABLE = b"0,2\n3,0\n"
 # a -> b twice, b -> c, a loop at c, and d alone
 EDGES = [("a", "b", 2), ("a", "b", 0.5), ("b", "c", -3), ("c", "c", 4)]
@@ -43,7 +44,7 @@ class AdviceCase(ImportCase):
         longest = "./" * 200 + "given"  # the message must still hold the whole command
         message = self.gammacert("import", longest, expect=ERROR).stderr
         self.assertIn(kind, message)
-        command = re.search(r": ((python3|awk|jq|octave|xz|zstd|bzip2|tar|unzip|git) .*)", message)[1]
+        command = re.search(rf": (({PROGRAMS}) .*)", message)[1]
         path = os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]
         self.run_program("sh", "-c", command.replace("FILE", "given").replace("KEY", "W"),
                          env={**os.environ, "PATH": path}, expect=expect)
@@ -204,7 +205,8 @@ class Graphs(AdviceCase):
         default = 'attr.name="weight" attr.type="string"><default>4</default>'
         self.check(graphml("undirected", [*EDGES[:3], ("c", "c", None)], default), "GraphML",
                    UNDIRECTED)
-        self.check(graphml("directed", [("a", "d", None)]), "GraphML", [[0] * 4] * 3 + [[1, 0, 0, 0]])
+        self.check(graphml("directed", [("a", "d", None)]), "GraphML",
+                   [[0] * 4] * 3 + [[1, 0, 0, 0]])
 
     def test_graphml_whose_weights_are_unclear_is_not_converted(self):
         self.need_networkx()
@@ -217,6 +219,7 @@ class Graphs(AdviceCase):
         self.need_networkx()
         self.check(gml("directed 1", 'label "{}"'), "GML", DIRECTED, labels="abcd")
         self.check(gml("multigraph 1", ""), "GML", UNDIRECTED, labels="0123")
+        self.follow(gml("", "").replace("value", "directed 1 value"), "GML", expect=1)
 
     def test_node_link_json(self):
         self.need_networkx()
@@ -232,9 +235,10 @@ class Graphs(AdviceCase):
         vertices = '*Network test\n*Vertices 4\n1 "a, left" 0.1 0.2\n2 b\n4 "d"\n'
         self.check(f"{vertices}*Arcs\n{edges}*Edges\n".replace("\n", "\r\n"), "Pajek", DIRECTED,
                    labels=["a, left", "b", "3", "d"])
-        self.check(f"% title\n*vertices 4\n*arcs\n*edges\n{edges}", "Pajek", UNDIRECTED)
+        self.check(f"\ufeff% title\n*vertices 4\n*arcs\n*edges\n{edges}", "Pajek", UNDIRECTED)
         self.check("*Vertices 3\n*Edges\n1 2\n*Arcslist\n3 1 2\n*Matrix\n0 0 5\n0 0\n0\n0 0 0\n",
                    "Pajek", [[0, 1, 1], [1, 0, 1], [5, 0, 0]])
+        self.follow("*Vertices 2\n*Arcs\n0 1\n1 0\n", "Pajek", expect=1)
 
     def test_ucinet_lists(self):
         self.need("pandas")
@@ -243,10 +247,14 @@ class Graphs(AdviceCase):
                    DIRECTED, labels="1234")
         self.check("dl n=3\nformat = nodelist1\nlabels embedded\ndata:\na b c\nb c\n", "UCINET",
                    [[0, 0, 0], [1, 0, 0], [1, 1, 0]], labels="abc")
+        self.check('DL\r\nN=2\r\nFORMAT = EDGELIST1\r\nLABELS:\r\n"a x"\r\n"b"\r\n'
+                   'DATA:\r\n1 2 5\r\n', "UCINET", [[0, 0], [5, 0]], labels=["a_x", "b"])
 
     def test_ucinet_matrices(self):
         self.need("pandas")
         self.check("DL N=2\nDATA:\n 0 30\n 0.5 0\n", "UCINET", [[0, 0.5], [30, 0]])
         self.check("dl n=2 format=fullmatrix\nlabels embedded\ndata:\n a b\na 0 3\nb 2 0\n",
                    "UCINET", [[0, 2], [3, 0]], labels="ab")
+        self.check('DL N=2\nROW LABELS:\n"a"\n"b"\nCOLUMN LABELS:\n"b"\n"a"\nDATA:\n3 0\n0 2\n',
+                   "UCINET", [[0, 3], [2, 0]], labels="ba")
         self.refused("dl n=2 format=lowerhalf\ndata:\n0\n1 0\n", "export it as a full matrix")

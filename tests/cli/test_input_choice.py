@@ -87,7 +87,8 @@ class Choice(ImportCase):
         self.refused(archive({**CSR, "J": NPY}), "choose one with --key")
 
     def test_keras_is_not_read_the_wrong_way_round(self):
-        for name in ("simple_rnn/recurrent_kernel:0", "layers/simple_rnn/cell/vars/1"):
+        for name in ("simple_rnn/recurrent_kernel:0", "layers/simple_rnn/cell/vars/1",
+                     "layers/rnn/cell/cells/simple_rnn_cell_1/vars/1", "SimpleCell_0/h/kernel"):
             content = archive({name: npy(doubles(1, 0, -2, 3)), "kernel": npy(b"", shape=(5, 2))})
             for key in ([], ["--key", name]):
                 self.refused(content, "give --transpose", *key)

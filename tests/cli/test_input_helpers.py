@@ -52,6 +52,7 @@ class Helpers(Case):
                                   (b"", "exit 127", "does not start"),
                                   (b"gammacert 0".ljust(32), "exit 0", "another release")]:
             self.write("sent", sent)
-            self.write(HELPERS["mat"], f"#!/bin/sh\nulimit -c 0\ncat sent >&0\n{end}\n").chmod(0o755)
+            script = f"#!/bin/sh\nulimit -c 0\ncat sent >&0\n{end}\n"
+            self.write(HELPERS["mat"], script).chmod(0o755)
             done = self.run_program(moved, "certify", path, expect=ERROR)
             self.assertIn(reason, done.stderr)

@@ -26,8 +26,8 @@ static int spawn(struct gc_helper *helper, int socket, char *const *arguments)
         posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO))
         gc_exhausted();
     char *self = realpath("/proc/self/exe", NULL), *path;
-    if (!self) /* a chroot may have no /proc */
-        self = realpath((const char *)getauxval(AT_EXECFN), NULL);
+    if (!self)                                                     /* a chroot may have no /proc */
+        self = realpath((const char *)getauxval(AT_EXECFN), NULL); // NOLINT(*-int-to-ptr)
     const char *folders[] = {self ? dirname(self) : GC_LIBEXEC, GC_LIBEXEC};
     int error = ENOENT;
     for (size_t k = 0; error == ENOENT && k < GC_COUNT(folders); k++) {

@@ -11,6 +11,8 @@ bool gc_members_add(struct gc_members *members, const char *name, const struct g
 {
     if (members->n == MAX_MEMBERS)
         return gc_fail(why, "the file is past the limit of %d arrays", MAX_MEMBERS);
+    if (strlen(name) > GC_MAX_LABEL)
+        return gc_fail(why, "the name of an array is past the limit of %d bytes", GC_MAX_LABEL);
     members->at = gc_grow(members->at, members->n, sizeof *members->at);
     members->at[members->n++] = (struct gc_member){gc_copy_text(name), *tensor, place};
     return true;

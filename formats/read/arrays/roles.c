@@ -22,13 +22,13 @@ static bool is_boundary(const char *name, const char *at)
 /* Whether the name has one of the words, which blanks part, in either case. */
 static bool has_word(const char *name, const char *words)
 {
-    for (size_t length; (length = strcspn(words, " ")) > 0;) {
-        for (const char *at = name; *at; at++) {
-            if (strncasecmp(at, words, length) == 0 && is_boundary(name, at) &&
-                is_boundary(name, at + length))
+    for (const char *at = name; *at; at++) {
+        for (const char *word = words; *word && is_boundary(name, at); word += *word == ' ') {
+            size_t length = strcspn(word, " ");
+            if (strncasecmp(at, word, length) == 0 && is_boundary(name, at + length))
                 return true;
+            word += length;
         }
-        words += length + (words[length] == ' ');
     }
     return false;
 }
@@ -36,7 +36,8 @@ static bool has_word(const char *name, const char *words)
 /* Keras's two ways to name it, and Flax's. */
 bool gc_has_sources_in_rows(const char *name)
 {
-    return has_word(name, "recurrent_kernel recurrentkernel cell/vars/1 h/kernel h.kernel");
+    return has_word(name, "recurrent_kernel recurrentkernel h/kernel h.kernel") ||
+           gc_name_matches(name, "*cell?(_+([0-9]))[/.]vars[/.]1");
 }
 
 /* Those, and the names of PyTorch, MXNet, Lasagne, MATLAB and the textbooks. */

@@ -103,7 +103,9 @@ bool gc_tensor_entry(struct gc_number *out, const struct gc_tensor *tensor, size
                         : tensor->size == 8          ? decode_float(out, bits, 64, 52)
                         : tensor->size == 4          ? decode_float(out, bits, 32, 23)
                                                      : decode_float(out, bits, 16, 10);
-    return !fault || gc_fail(why, "the entry in row %zu, column %zu is %s", i + 1, j + 1, fault);
+    if (fault)
+        gc_fail(why, "the entry in row %zu, column %zu is %s", i + 1, j + 1, fault);
+    return !fault;
 }
 
 size_t gc_tensor_index(const struct gc_tensor *tensor, size_t k)
