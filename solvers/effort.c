@@ -47,16 +47,22 @@ double gc_memory_cap(void)
 }
 
 /* A thread reserves its stack, OpenBLAS's buffer of 128 MB, and malloc's arena of 64 MB. */
+static double thread_bytes(void)
+{
+    return limit_of(RLIMIT_STACK, 8 << 20) + ((128 + 64) << 20);
+}
+
 int gc_threads_within_cap(void)
 {
-    double each = limit_of(RLIMIT_STACK, 8 << 20) + ((128 + 64) << 20);
-    return (int)fmin(fmax(gc_memory_cap() / 2 / each, 1), INT_MAX);
+    return (int)fmin(fmax(gc_memory_cap() / 2 / thread_bytes(), 1), INT_MAX);
 }
 
 double gc_memory_available(void)
 {
     double machine = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    double bytes = fmin(machine, gc_memory_cap()), group;
+    /* Under a very low cap, methods that do not call OpenBLAS still get a share. */
+    double cap = gc_memory_cap(), unreserved = fmax(cap - gc_threads() * thread_bytes(), cap / 4);
+    double bytes = fmin(machine, unreserved), group;
     FILE *file = fopen("/sys/fs/cgroup/memory.max", "r");
     if (file) {
         if (fscanf(file, "%lf", &group) == 1)

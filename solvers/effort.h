@@ -22,7 +22,7 @@ void gc_effort_report(const struct gc_effort *effort, const char *format, ...)
 double gc_memory_cap(void);
 int gc_threads_within_cap(void);
 
-/* The bytes that this process can have: the least of the machine's, its cgroup's and its own. */
+/* The bytes that this process can have: the least of the machine's, its cgroup's and its cap's. */
 double gc_memory_available(void);
 
 /* The threads of the linear algebra, for the whole process; at most those within the cap. */
