@@ -118,16 +118,21 @@ static void print_line(const json_t *result, bool settled)
 {
     struct gc_reason line;
     const char *file = member(result, "file");
-    const char *detail = member(result, settled ? "condition" : "message");
+    const char *detail = member(result, settled ? "claim" : "message");
     size_t length = strlen(file);
     if (strncmp(detail, file, length) == 0 && strncmp(detail + length, ": ", 2) == 0)
         detail += length + 2;
     gc_say(&line, "%-9s  %s: %s", member(result, "verdict"), file, detail);
+    if (!settled && *member(result, "claim"))
+        gc_say(&line, "%s (%s)", line.text, member(result, "claim"));
+    if (*member(result, "claim") && *member(result, "time"))
+        gc_say(&line, "%s, in %s", line.text, member(result, "time"));
     if (settled && *member(result, "certificate"))
-        gc_say(&line, "%s, %sin %s", line.text, json_object_get(result, "reused") ? "already " : "",
+        gc_say(&line, "%s; %s %s", line.text,
+               json_object_get(result, "reused") ? "already in" : "in",
                member(result, "certificate"));
     if (json_object_get(result, "simulation"))
-        gc_say(&line, "%s; simulated: %s", line.text,
+        gc_say(&line, "%s; simulated for one input: %s", line.text,
                member(json_object_get(result, "simulation"), "behaviour"));
     puts(line.text);
 }

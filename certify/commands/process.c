@@ -75,7 +75,8 @@ static void report_broken_build(const char *message)
     struct gammacert failure = {0};
     gc_fail(&failure.why, "%s", message);
     gc_output_abandon();
-    gc_report(current_call, &failure, current_input, NULL);
+    gc_end_work();
+    gc_print_verdict(current_call, &failure, current_input, NULL);
     fflush(stdout);
 }
 

@@ -56,6 +56,17 @@ class Results(Batch):
             files.insert(2, name)
             self.gammacert("verify", *files, "--time-limit", 1, expect=code)
 
+    def test_a_line_names_the_whole_claim_and_the_kind_of_time(self):
+        for options, words in (
+                ([], "proved     a/w.csv: P1, in continuous time"),
+                (["--rate", 0.1, "--tolerance", "200%"],
+                 "refuted    a/w.csv: P1 at rate 0.1 with tolerance 200%, in continuous time"),
+                (["--model", "discrete"],
+                 "refuted    a/w.csv: the contraction test, in discrete time"),
+                (["--rate", 0.1, "--max-work", 1], "(P1 at rate 0.1), in continuous time")):
+            done = self.gammacert("certify", "a/w.csv", "b/w.csv", *options)
+            self.assertTrue(done.stdout.splitlines()[0].endswith(words), done.stdout)
+
     def test_the_time_limit_is_for_each_input(self):
         os.mkfifo(self.folder / "stuck")
         self.assertEqual(self.column("verdict", "certify", "stuck", "a/w.csv", "--jobs", 1,

@@ -37,6 +37,11 @@ class Gate(Case):
         self.gammacert("certify", "w.csv", "--gain", 2, "-o", "my net.cert")
         self.gate("--gain", 2, expect=REJECTED)
 
+    def test_a_certificate_in_place_of_the_weights_is_compared(self):
+        self.gammacert("certify", self.matrix(RING), "-o", "my net.cert", expect=PROVED)
+        self.gammacert("certify", self.matrix([[0]], "other.csv"), "-o", "w.csv", expect=PROVED)
+        self.gate(expect=(REJECTED, ERROR))
+
 
 class Python(Case):
     def test_only_a_proof_is_true(self):
