@@ -1,4 +1,4 @@
-/* From a claim to a verified certificate: which search each kind of claim needs. */
+/* Which search each kind of claim needs. The diagonal test has its stages in stages.c. */
 #include "certify/search/prove.h"
 
 #include "certify/search/common/proof.h"
@@ -26,7 +26,7 @@ static enum gc_verdict search_test(struct gc_search *search, struct gc_proof *ou
     const struct gc_claim *claim = &certificate->claim;
     enum gc_test test = claim->condition->test;
     if (claim->every_gain)
-        return gc_search_semidefinite(search, out, B, true);
+        return gc_search_semidefinite_blocks(search, out, B);
     if (claim->tolerance.kind != GC_RIGID)
         return gc_search_tolerance(search, out, certificate, B);
     switch (test) {
@@ -37,11 +37,11 @@ static enum gc_verdict search_test(struct gc_search *search, struct gc_proof *ou
     case GC_TEST_IDENTITY:
         return gc_examine(search, out, B, &(struct gc_vector){0}, GC_TEST_DIAGONAL);
     case GC_TEST_DOMINANT:
-        return gc_search_dominant(search, out, certificate, B);
+        return gc_search_dominant(search, out, certificate, B, gc_search_condition);
     case GC_TEST_SEMIDEFINITE:
-        return gc_search_semidefinite(search, out, B, false);
+        return gc_search_semidefinite(search, out, B);
     case GC_TEST_MINORS:
-        return gc_search_minors(search, out, certificate, B);
+        return gc_search_minors(search, out, certificate, B, gc_search_condition);
     default:
         return gc_search_rows(search, out, B, test);
     }
@@ -123,7 +123,7 @@ static enum gc_verdict search_with_twins(struct gc_search *search,
 
 enum gc_verdict gc_propose(struct gc_search *search, struct gc_certificate *certificate)
 {
-    if (gc_begin(search, certificate, GC_HOLDS) == GC_ERROR)
+    if (!gc_begin(search, certificate, GC_HOLDS))
         return GC_ERROR;
     const struct gc_condition *condition = certificate->claim.condition;
     if (condition->flags & GC_SYMMETRIC)

@@ -1,9 +1,9 @@
 /* Someone's multiplier: a certificate that it is a proof, or one that it is not. */
 #include "certify/search/prove.h"
 
-#include "certify/search/common/proof.h"
 #include "certify/search/given/given.h"
 #include "verify/build.h"
+#include "verify/theorem.h"
 
 /* Has the verifier confirm that the multiplier fails; the proof already holds any vector. */
 static enum gc_verdict reject(struct gc_search *search, struct gc_certificate *certificate,
@@ -17,7 +17,7 @@ static enum gc_verdict reject(struct gc_search *search, struct gc_certificate *c
     return verdict == GC_REJECTED && !check.counterexample ? GC_UNDECIDED : verdict;
 }
 
-/* Proved or refuted are said of this multiplier alone. */
+/* Decides the claim that this very multiplier passes the test. */
 static enum gc_verdict examine_given(struct gc_search *search, struct gc_certificate *certificate,
                                      const struct gc_vector *multiplier)
 {
@@ -32,8 +32,7 @@ static enum gc_verdict examine_given(struct gc_search *search, struct gc_certifi
         if (verdict == GC_PROVED && certificate->claim.rate.n > 0 && !search->unexplained)
             gc_add_constant(search, certificate, &B);
     } else if (test == GC_TEST_DOMINANT) {
-        gc_proof_add_ordered(proof, GC_DOMINANCE, B.rows, NULL, multiplier, &(struct gc_vector){0});
-        verdict = gc_block_passes(search, &B, proof->blocks, test) ? GC_PROVED : GC_REFUTED;
+        verdict = gc_gamma_passes(search, proof, &B, multiplier, test) ? GC_PROVED : GC_REFUTED;
     } else {
         gc_vector_copy(&proof->list[GC_MULTIPLIER], multiplier);
         verdict = gc_check_rows(&check, &B, multiplier, test) ? GC_PROVED : GC_REFUTED;
@@ -44,7 +43,7 @@ static enum gc_verdict examine_given(struct gc_search *search, struct gc_certifi
     return verdict;
 }
 
-/* P2 and P4 hold if the multiplier passes any of D1 to D8. D4 is last, to leave its vector. */
+/* P2 and P4 hold if the multiplier passes any of D1 to D8. The last one's failure is reported. */
 static enum gc_verdict examine_any(struct gc_search *search, struct gc_certificate *certificate,
                                    const struct gc_vector *multiplier)
 {
@@ -82,8 +81,8 @@ static enum gc_verdict prove_given_symmetrizer(struct gc_search *search,
         gc_submit(search, certificate, gc_search_with_symmetry(search, certificate, gamma));
     if (verdict != GC_REFUTED)
         return verdict;
-    gc_fail(&search->why, "the given Γ makes ΓW symmetric, but the rest of %s cannot hold",
-            certificate->claim.condition->name);
+    gc_fail(&search->why, "the given Γ makes ΓW symmetric, but the rest of %s fails",
+            gc_claim_name(&certificate->claim).text);
     return GC_REJECTED;
 }
 
@@ -91,7 +90,7 @@ enum gc_verdict gc_prove_given(struct gc_search *search, struct gc_certificate *
                                const struct gc_vector *multiplier)
 {
     const struct gc_condition *condition = certificate->claim.condition;
-    if (gc_begin(search, certificate, GC_GAMMA_HOLDS) == GC_ERROR)
+    if (!gc_begin(search, certificate, GC_GAMMA_HOLDS))
         return GC_ERROR;
     if (condition->flags & GC_SYMMETRIC)
         return prove_given_symmetrizer(search, certificate, multiplier);
@@ -112,7 +111,7 @@ enum gc_verdict gc_prove_given(struct gc_search *search, struct gc_certificate *
 bool gc_given_passes(struct gc_search *search, struct gc_certificate *certificate,
                      const struct gc_vector *multiplier)
 {
-    if (gc_begin(search, certificate, GC_GAMMA_HOLDS) == GC_ERROR ||
+    if (!gc_begin(search, certificate, GC_GAMMA_HOLDS) ||
         gc_vector_first_nonpositive(multiplier) < multiplier->n)
         return false;
     if (certificate->claim.condition->flags & (GC_SYMMETRIC | GC_ANY_OF))

@@ -27,14 +27,11 @@ enum gc_verdict gc_submit(struct gc_search *search, struct gc_certificate *certi
     return GC_UNDECIDED;
 }
 
-enum gc_verdict gc_begin(struct gc_search *search, struct gc_certificate *certificate,
-                         enum gc_outcome outcome)
+bool gc_begin(struct gc_search *search, struct gc_certificate *certificate, enum gc_outcome outcome)
 {
     gc_proof_clear(&certificate->proof);
     gc_vector_clear(&certificate->claim.constant);
     certificate->claim.outcome = outcome;
     search->margin = INFINITY;
-    return gc_claim_validate(&certificate->claim, &certificate->network, &search->why)
-               ? GC_UNDECIDED
-               : GC_ERROR;
+    return gc_claim_validate(&certificate->claim, &certificate->network, &search->why);
 }

@@ -1,6 +1,7 @@
 /*
- * The search for proofs. Its verdicts are only proposals: gc_prove hands each finished certificate
- * to the verifier, whose verdict is the one reported. A proof passed as `out` is zeroed.
+ * The search for proofs. A function that ends proved or refuted leaves the evidence for that in
+ * `out`, which it gets zeroed. Such verdicts are only proposals: gc_submit hands the finished
+ * certificate to the verifier, whose verdict is the one reported.
  */
 #ifndef GC_SEARCH_H
 #define GC_SEARCH_H
@@ -16,12 +17,14 @@ enum { GC_QUICK_ORDER = 300 };
 struct gc_search {
     struct gc_effort effort;
     struct gc_check limits; /* copied for each exact check */
-    bool only_sdp;          /* skip everything that is cheaper than the semidefinite program */
-    size_t max_order;       /* of a component that may take more than the cheap tries; 0 for any */
-    bool probing;           /* only a refutation matters, and only an easy one */
+    bool only_sdp;          /* begin at the semidefinite program */
+    size_t max_order;       /* larger components get only the direct stages; 0 for no limit */
+    bool probing;           /* only an easy refutation matters, so a Gamma is left unrounded */
     bool unexplained;       /* skip the constant of a rate, and the shrinking of a refutation */
-    bool skip_elimination;  /* leave a tie of row inequalities undecided, unless it is plain */
+    bool skip_elimination;  /* decide row inequalities by xi = 1 and doubles, with no exact solve */
     struct gc_vector hint;  /* a Gamma, by rows of B, that is likely to be near a good one */
+    /* The search that is running the stages, for those that apply it to a principal submatrix. */
+    enum gc_verdict (*recurse)(struct gc_search *, struct gc_proof *, const struct gc_matrix *);
 
     double margin; /* the least eigenvalue of M with unit diagonal, roughly; 0 if unknown */
     struct gc_reason why;
@@ -29,15 +32,15 @@ struct gc_search {
 
     /* Keeps the answer for P1's matrix, while many plain claims are made of one network. */
     bool sharing;
-    enum gc_verdict shared_verdict;
+    enum gc_verdict shared_verdict; /* zeroed until that search has run */
     struct gc_proof shared_proof;
 };
 
 void gc_search_clear(struct gc_search *search);
 
-/* Drops any old proof. Undecided for a valid claim, and otherwise an error. */
-enum gc_verdict gc_begin(struct gc_search *search, struct gc_certificate *certificate,
-                         enum gc_outcome outcome);
+/* Drops any old proof, and sets the outcome. False, with the reason, if the claim is not valid. */
+bool gc_begin(struct gc_search *search, struct gc_certificate *certificate,
+              enum gc_outcome outcome);
 
 /* Sets the outcome that the search proposes, and returns the verifier's verdict on it. */
 enum gc_verdict gc_submit(struct gc_search *search, struct gc_certificate *certificate,

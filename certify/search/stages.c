@@ -7,43 +7,82 @@
 #include "certify/search/diagonal/diagonal.h"
 #include "certify/search/pencil/pencil.h"
 
-#include <math.h>
+#include <assert.h>
 #include <stdlib.h>
+
+enum kind {
+    DIRECT,    /* a few factors or linear solves: always runs */
+    ITERATIVE, /* runs up to the search's max_order */
+    PRECISE, /* beyond doubles: runs only where the semidefinite program did, and not in a probe */
+};
+
+/* docs/search.md describes these, in this order. */
+static const struct stage {
+    gc_stage *decide;
+    enum kind kind;
+    size_t above, up_to; /* the orders of component that it is for; 0 for no limit */
+} stages[] = {
+    {gc_refute_by_pair, DIRECT},
+    {gc_decide_by_comparison, DIRECT, .above = GC_SMALL_ORDER},
+    {gc_prove_by_plain_gamma, DIRECT},
+    {gc_decide_by_comparison, DIRECT, .up_to = GC_SMALL_ORDER},
+    {gc_refute_by_failed_pivot, DIRECT},
+    {gc_refute_by_null_vector, DIRECT},
+    {gc_refute_by_rotation, DIRECT},
+    {gc_decide_by_first_order, ITERATIVE},
+    {gc_decide_by_sdp, ITERATIVE},
+    {gc_prove_by_exact_plain_gamma, PRECISE},
+    {gc_refute_by_leading_minor, PRECISE},
+    {gc_decide_by_path_following, PRECISE},
+};
+
+static bool allows(const struct gc_search *search, const struct gc_scaled_component *component,
+                   enum kind kind)
+{
+    if (kind != DIRECT && search->max_order && component->n > search->max_order)
+        return false;
+    return kind != PRECISE || (gc_scaled_fits_sdp(search, component) && !search->probing &&
+                               !gc_effort_expired(&search->effort));
+}
 
 static enum gc_verdict run_stages(struct gc_search *search, struct gc_proof *out,
                                   struct gc_scaled_component *component)
 {
-    enum gc_verdict verdict =
-        search->only_sdp ? GC_UNDECIDED : gc_decide_cheaply(search, out, component);
-    if (verdict != GC_UNDECIDED)
-        return verdict;
-    if (!search->only_sdp && component->n > GC_EXACT_ORDER &&
-        gc_refute_by_ring_witness(search, out, component))
-        return GC_REFUTED;
-    if (search->max_order && component->n > search->max_order) {
-        gc_fail(&search->why, "a component of %zu neurons needs the full search", component->n);
-        return GC_UNDECIDED;
+    size_t n = component->n;
+    enum gc_verdict verdict = GC_UNDECIDED;
+    /* A user who asks for CSDP gets the other stages only where it ran and decided nothing. */
+    if (search->only_sdp && allows(search, component, ITERATIVE)) {
+        verdict = gc_decide_by_sdp(search, out, component);
+        if (!allows(search, component, PRECISE))
+            return verdict;
     }
-    verdict = search->only_sdp ? GC_UNDECIDED : gc_decide_by_first_order(search, out, component);
-    if (verdict != GC_UNDECIDED)
-        return verdict;
-    gc_fail(
-        &search->why,
-        "a component of %zu neurons is on the boundary, or nearer to it than the search can tell",
-        component->n);
-    bool fits = gc_scaled_fits_sdp(search, component);
-    if (!fits && !search->only_sdp && !gc_scaled_cholesky(search, component)) {
-        gc_fail(&search->why, "a component of %zu neurons is not dominant, and %s", component->n,
-                search->why.text);
-        return GC_UNDECIDED;
+    for (size_t k = 0; k < GC_COUNT(stages) && verdict == GC_UNDECIDED; k++) {
+        const struct stage *stage = &stages[k];
+        assert(out->block_count == 0 && out->d.n == 0);
+        if (n <= stage->above || (stage->up_to && n > stage->up_to))
+            continue;
+        if (allows(search, component, stage->kind) &&
+            !(search->only_sdp && stage->kind == ITERATIVE))
+            verdict = stage->decide(search, out, component);
     }
-    verdict = gc_decide_by_sdp(search, out, component);
-    if (verdict != GC_UNDECIDED || !fits || search->probing || gc_effort_expired(&search->effort))
-        return verdict;
-    struct gc_reason why = search->why;
-    verdict = gc_decide_last(search, out, component);
-    search->why = why;
     return verdict;
+}
+
+/* Says why no stage decided, unless the semidefinite program has said that it does not fit. */
+static void explain(struct gc_search *search, struct gc_scaled_component *component)
+{
+    struct gc_reason *why = &search->why;
+    size_t n = component->n;
+    bool fits = gc_scaled_fits_sdp(search, component);
+    if (!allows(search, component, ITERATIVE))
+        gc_fail(why, "a component of %zu neurons needs the full search", n);
+    else if ((fits || !search->only_sdp) && !gc_scaled_cholesky(search, component))
+        gc_fail(why, "a component of %zu neurons is not dominant, and %s", n, why->text);
+    else if (fits)
+        gc_fail(why,
+                "a component of %zu neurons is on the boundary, or nearer to it than the search "
+                "can tell",
+                n);
 }
 
 static enum gc_verdict decide_component(struct gc_search *search, struct gc_proof *out,
@@ -61,6 +100,10 @@ static enum gc_verdict decide_component(struct gc_search *search, struct gc_proo
         free(g);
     }
     enum gc_verdict verdict = run_stages(search, out, &component);
+    assert((verdict == GC_PROVED) == (out->block_count == 1));
+    assert((verdict == GC_REFUTED) == (out->d.n > 0));
+    if (verdict == GC_UNDECIDED)
+        explain(search, &component);
     if (verdict == GC_REFUTED && !search->probing && !search->unexplained)
         gc_shrink_refutation(search, out, &component);
     gc_scaled_clear(&component);
@@ -84,7 +127,7 @@ static enum gc_verdict fill_block(struct gc_search *search, struct gc_proof *out
     if (verdict == GC_REFUTED)
         gc_proof_clear(out);
     gc_proof_lift(out, &local, &members, scc->B->rows);
-    if (local.block_count > 0)
+    if (verdict == GC_PROVED)
         out->blocks[c] = out->blocks[--out->block_count];
     gc_proof_clear(&local);
     return verdict;
@@ -93,6 +136,7 @@ static enum gc_verdict fill_block(struct gc_search *search, struct gc_proof *out
 enum gc_verdict gc_search_diagonal(struct gc_search *search, struct gc_proof *out,
                                    const struct gc_matrix *B)
 {
+    search->recurse = gc_search_diagonal;
     for (size_t i = 0; i < B->rows; i++) {
         if (gc_number_sign(gc_matrix_entry(B, i, i)) <= 0) {
             gc_proof_add_pair(out, B->rows, i, &gc_one, i, &gc_zero);

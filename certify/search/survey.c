@@ -5,8 +5,7 @@
 
 #include <stdlib.h>
 
-/* A proof settles the conditions that its own implies, and a refutation those that imply its own.
- */
+/* A proof settles every weaker condition, and a refutation every stronger one. */
 static const struct gc_finding *find_source(const struct gc_survey *survey,
                                             const struct gc_condition *condition)
 {

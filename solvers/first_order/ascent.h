@@ -21,8 +21,8 @@ struct gc_ascent {
  * Maximises log det(M + sI) for falling s, with about `steps` factors of the planned kind. Sets g
  * to each centre that it reaches.
  */
-bool gc_log_det_barrier(double *g, const struct gc_ascent *ascent,
-                        const struct gc_supernodal *supernodal, int steps);
+bool gc_log_det_barrier(double *g, const struct gc_ascent *ascent, const struct gc_supernodal *plan,
+                        int steps);
 
 /* Minimises trace(V'MV) over V of `rank` columns, with about `steps` products by A and by A'. */
 bool gc_burer_monteiro(const struct gc_ascent *ascent, size_t rank, int steps);

@@ -12,9 +12,23 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define FIRST_SHIFT 1e-3
+#define CENTRED 0.02    /* a step that promises less than this ends the centring */
+#define SKEW_POWER 0.75 /* see build_preconditioner */
+#define LEAST_EDGE 1e-3 /* with GROUNDING, keeps that Laplacian definite */
+#define GROUNDING (1 + 1e-6)
+#define SAFE_FALL 0.7   /* of the gap: what the shift can lose while x stands still */
+#define AHEAD 1.3       /* a long step must stay well inside, so one this much longer is tested */
+#define FIRST_LOOK 0.1  /* at this ratio of gap to shift, the heaviest rows are searched, */
+#define NEXT_LOOK 30    /* and again each time it has fallen by this factor, */
+#define LAST_LOOK 1e-3  /* down to this, where no Gamma is left to hope for */
+#define LEAST_GAP 1e-13 /* that doubles resolve */
+
+enum { DOUBLINGS = 40, HALVINGS = 20, CENTRING_STEPS = 20, INVERSE_STEPS = 6 };
+
 struct barrier {
     const struct gc_ascent *ascent;
-    const struct gc_supernodal *supernodal;
+    const struct gc_supernodal *plan;
     struct gc_lbfgs lbfgs;
     double shift, fall;     /* s, and how far it last fell */
     double *centre;         /* x before that */
@@ -32,15 +46,15 @@ static double factor_at(struct barrier *b, const double *x, double shift)
     const struct gc_sparse *A = b->ascent->A;
     for (size_t i = 0; i < A->n; i++)
         b->root[i] = exp(x[i]);
-    memset(b->factor, 0, b->supernodal->table_size * sizeof *b->factor);
+    memset(b->factor, 0, b->plan->table_size * sizeof *b->factor);
     for (size_t i = 0; i < A->n; i++) {
         for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
             b->S[k] = A->value[k] * (b->root[i] / b->root[A->index[k]]);
-            b->factor[b->supernodal->slot[k]] += A->index[k] == i ? b->S[k] + shift : b->S[k] / 2;
+            b->factor[b->plan->slot[k]] += A->index[k] == i ? b->S[k] + shift : b->S[k] / 2;
         }
     }
     b->steps++;
-    return gc_supernodal_factor(b->supernodal, b->factor);
+    return gc_supernodal_factor(b->plan, b->factor);
 }
 
 static double evaluate(void *data, double *gradient, const double *x, double ceiling)
@@ -50,13 +64,13 @@ static double evaluate(void *data, double *gradient, const double *x, double cei
     double value = -factor_at(b, x, b->shift);
     if (!(value <= ceiling))
         return value;
-    memcpy(b->X, b->factor, b->supernodal->table_size * sizeof *b->X);
-    gc_supernodal_invert(b->supernodal, b->X);
+    memcpy(b->X, b->factor, b->plan->table_size * sizeof *b->X);
+    gc_supernodal_invert(b->plan, b->X);
     memset(gradient, 0, A->n * sizeof *gradient);
     for (size_t i = 0; i < A->n; i++) {
         b->weight[i] = b->X[b->diagonal[i]];
         for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
-            double term = A->index[k] == i ? 0 : b->S[k] * b->X[b->supernodal->slot[k]];
+            double term = A->index[k] == i ? 0 : b->S[k] * b->X[b->plan->slot[k]];
             gradient[i] -= term;
             gradient[A->index[k]] += term;
         }
@@ -71,40 +85,40 @@ static double evaluate(void *data, double *gradient, const double *x, double cei
 static bool build_preconditioner(struct barrier *b)
 {
     const struct gc_sparse *A = b->ascent->A;
-    const size_t *slot = b->supernodal->slot;
-    memset(b->laplacian, 0, b->supernodal->table_size * sizeof *b->laplacian);
+    const size_t *slot = b->plan->slot;
+    memset(b->laplacian, 0, b->plan->table_size * sizeof *b->laplacian);
     for (size_t i = 0; i < A->n; i++) {
         for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
             size_t j = A->index[k], mirror = gc_sparse_find(A, j, i);
             if (j == i || (j < i && mirror != SIZE_MAX))
                 continue;
             double back = mirror == SIZE_MAX ? 0 : b->S[mirror], skew = (b->S[k] - back) / 2;
-            double edge = 2 * skew * skew * pow(b->weight[i] * b->weight[j], 0.75) +
-                          fabs((b->S[k] + back) * b->X[slot[k]]) + 1e-3;
+            double edge = 2 * skew * skew * pow(b->weight[i] * b->weight[j], SKEW_POWER) +
+                          fabs((b->S[k] + back) * b->X[slot[k]]) + LEAST_EDGE;
             b->laplacian[slot[k]] = -edge;
-            b->laplacian[b->diagonal[i]] += edge * (1 + 1e-6);
-            b->laplacian[b->diagonal[j]] += edge * (1 + 1e-6);
+            b->laplacian[b->diagonal[i]] += edge * GROUNDING;
+            b->laplacian[b->diagonal[j]] += edge * GROUNDING;
         }
     }
-    return isfinite(gc_supernodal_factor(b->supernodal, b->laplacian));
+    return isfinite(gc_supernodal_factor(b->plan, b->laplacian));
 }
 
 static void precondition(void *data, double *x)
 {
     struct barrier *b = data;
-    gc_supernodal_solve(b->supernodal, b->laplacian, x);
+    gc_supernodal_solve(b->plan, b->laplacian, x);
 }
 
 /* The least eigenvalue of M + sI, from above, by inverse iteration. */
 static double estimate_gap(struct barrier *b)
 {
-    int n = (int)b->supernodal->n;
+    int n = (int)b->plan->n;
     double growth = 1;
     for (int i = 0; i < n; i++)
         b->least[i] = b->weight[i] * gc_scatter((size_t)i);
-    for (int step = 0; step < 6; step++) {
+    for (int step = 0; step < INVERSE_STEPS; step++) {
         cblas_dscal(n, 1 / cblas_dnrm2(n, b->least, 1), b->least, 1);
-        gc_supernodal_solve(b->supernodal, b->factor, b->least);
+        gc_supernodal_solve(b->plan, b->factor, b->least);
         growth = cblas_dnrm2(n, b->least, 1);
     }
     return 1 / growth;
@@ -117,10 +131,10 @@ static bool centre(struct barrier *b)
         return false;
     b->lbfgs.pairs = 0;
     b->lbfgs.scale = fmin(b->lbfgs.scale, 1);
-    for (int step = 0; step < 20 && !gc_effort_expired(b->ascent->effort); step++) {
+    for (int step = 0; step < CENTRING_STEPS && !gc_effort_expired(b->ascent->effort); step++) {
         if (!gc_lbfgs_step(&b->lbfgs))
             return gc_lbfgs_refresh(&b->lbfgs);
-        if (b->lbfgs.promise < 0.02)
+        if (b->lbfgs.promise < CENTRED)
             break;
     }
     return true;
@@ -132,18 +146,17 @@ static bool centre(struct barrier *b)
  */
 static bool lower_shift(struct barrier *b, double gap)
 {
-    size_t n = b->supernodal->n;
-    double *x = b->lbfgs.x, *trend = b->least, from = b->shift, safe = 0.7 * gap;
+    size_t n = b->plan->n;
+    double *x = b->lbfgs.x, *trend = b->least, from = b->shift, safe = SAFE_FALL * gap;
     for (size_t i = 0; i < n; i++) {
         trend[i] = b->fall > 0 ? (x[i] - b->centre[i]) / b->fall : 0;
         b->centre[i] = x[i];
     }
     double fall = fmax(safe, fmin(2 * b->fall, from / 2));
-    const double ahead = 1.3; /* a long step must stay well inside, so a longer one is tested */
-    for (int trial = 0; trial < 20; trial++, fall /= 2) {
+    for (int trial = 0; trial < HALVINGS; trial++, fall /= 2) {
         for (size_t i = 0; i < n; i++)
-            x[i] = b->centre[i] + (fall >= safe ? ahead * fall * trend[i] : 0);
-        if (fall > safe && isnan(factor_at(b, x, from - ahead * fall)))
+            x[i] = b->centre[i] + (fall >= safe ? AHEAD * fall * trend[i] : 0);
+        if (fall > safe && isnan(factor_at(b, x, from - AHEAD * fall)))
             continue;
         for (size_t i = 0; i < n; i++)
             x[i] = b->centre[i] + (fall >= safe ? fall * trend[i] : 0);
@@ -155,7 +168,7 @@ static bool lower_shift(struct barrier *b, double gap)
     return false;
 }
 
-/* The gap is only an estimate, so a factor of this cheaper kind has to confirm it. */
+/* The gap is only an estimate: a supernodal factor confirms it before the costlier banded one. */
 static bool propose_gamma(struct barrier *b, double margin)
 {
     return isfinite(factor_at(b, b->lbfgs.x, -margin / 4)) &&
@@ -165,7 +178,7 @@ static bool propose_gamma(struct barrier *b, double margin)
 static bool propose_witness(struct barrier *b, bool thorough)
 {
     const struct gc_ascent *ascent = b->ascent;
-    for (size_t i = 0; i < b->supernodal->n; i++)
+    for (size_t i = 0; i < b->plan->n; i++)
         b->least[i] /= b->root[i];
     return ascent->try_witness(ascent->data, b->least, 1) ||
            (thorough && ascent->try_rows(ascent->data, b->weight));
@@ -174,30 +187,30 @@ static bool propose_witness(struct barrier *b, bool thorough)
 static bool follow_centres(struct barrier *b, int steps)
 {
     const struct gc_effort *effort = b->ascent->effort;
-    double next_look = 0.1; /* the share of the shift that the gap must fall below */
+    double next_look = FIRST_LOOK;
     while (b->steps < steps && !gc_effort_expired(effort) && centre(b)) {
         double gap = estimate_gap(b);
         gc_effort_report(effort, "barrier search, step %d, margin %.2e", b->steps, gap - b->shift);
-        for (size_t i = 0; i < b->supernodal->n; i++)
+        for (size_t i = 0; i < b->plan->n; i++)
             b->g[i] = b->root[i] * b->root[i];
         if (gap > b->shift && propose_gamma(b, gap - b->shift))
             return true;
         bool thorough = gap < next_look * b->shift;
-        next_look /= thorough ? 30 : 1;
+        next_look /= thorough ? NEXT_LOOK : 1;
         if (gap < b->shift && propose_witness(b, thorough))
             return true;
-        if (gap < 1e-13 || gap < 1e-3 * b->shift || !lower_shift(b, gap))
+        if (gap < LEAST_GAP || gap < LAST_LOOK * b->shift || !lower_shift(b, gap))
             break;
     }
     return false;
 }
 
-bool gc_log_det_barrier(double *g, const struct gc_ascent *ascent,
-                        const struct gc_supernodal *supernodal, int steps)
+bool gc_log_det_barrier(double *g, const struct gc_ascent *ascent, const struct gc_supernodal *plan,
+                        int steps)
 {
     const struct gc_sparse *A = ascent->A;
-    size_t n = A->n, size = supernodal->table_size;
-    struct barrier b = {ascent, supernodal, {n, evaluate, precondition, &b, .scale = 1}, .g = g};
+    size_t n = A->n, size = plan->table_size;
+    struct barrier b = {ascent, plan, {n, evaluate, precondition, &b, .scale = 1}, .g = g};
     b.factor = gc_reals(3 * size + 4 * n + A->start[n], 0);
     b.X = b.factor + size;
     b.laplacian = b.X + size;
@@ -208,9 +221,9 @@ bool gc_log_det_barrier(double *g, const struct gc_ascent *ascent,
     b.S = b.centre + n;
     b.diagonal = gc_workspace(n, sizeof *b.diagonal);
     for (size_t i = 0; i < n; i++)
-        b.diagonal[i] = supernodal->slot[gc_sparse_find(A, i, i)];
+        b.diagonal[i] = plan->slot[gc_sparse_find(A, i, i)];
     gc_lbfgs_init(&b.lbfgs);
-    for (b.shift = 1e-3; b.steps < 40 && isnan(factor_at(&b, b.lbfgs.x, b.shift));)
+    for (b.shift = FIRST_SHIFT; b.steps < DOUBLINGS && isnan(factor_at(&b, b.lbfgs.x, b.shift));)
         b.shift *= 2;
     b.shift *= 2;
     bool ended = gc_lbfgs_refresh(&b.lbfgs) && follow_centres(&b, steps);

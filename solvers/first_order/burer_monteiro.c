@@ -15,6 +15,18 @@
 
 #define NEGLIGIBLE 1e-30 /* a row of V whose square is below this is dropped */
 
+#define PENALTY 0.8     /* on e_i^2, over m_i */
+#define LEAST_MASS 0.01 /* which is raised by this */
+#define MOST_PULL 2.0   /* the factor by which one update may change an entry of G */
+
+enum {
+    INNER_STEPS = 6,    /* of L-BFGS between two updates of G */
+    STALLS = 3,         /* updates in a row without such a step end the search */
+    TRY_STEPS = 10,     /* products between two proposals, plus an eighth of those so far */
+    DENSE_PATIENCE = 2, /* projections that may fail to mend an eighth of the wrong rows */
+    SPARSE_PATIENCE = 12,
+};
+
 struct low_rank {
     const struct gc_ascent *ascent;
     size_t n, rank;
@@ -103,14 +115,14 @@ static double evaluate(void *data, double *gradient, const double *V, double cei
     return t + q / 2;
 }
 
-/* G takes up the pull of the penalty, which then weighs each e_i against its own m_i. */
+/* The multiplier update: G absorbs the gradient of the penalty, which is then reset to suit m. */
 static void update_multiplier(struct low_rank *l)
 {
     for (size_t i = 0; i < l->n; i++) {
-        l->work[i] = sqrt(fmin(fmax(l->pull[i], 0.5), 2));
+        l->work[i] = sqrt(fmin(fmax(l->pull[i], 1 / MOST_PULL), MOST_PULL));
         l->root[i] *= l->work[i];
         l->inverse[i] = 1 / l->root[i];
-        l->penalty[i] = 0.8 / (l->m[i] + 0.01);
+        l->penalty[i] = PENALTY / (l->m[i] + LEAST_MASS);
     }
     for (size_t c = 0; c < l->n * l->rank; c += l->n) {
         for (size_t i = 0; i < l->n; i++)
@@ -154,7 +166,7 @@ static bool propose_witness(struct low_rank *l)
             wrong += l->s[i] > 0;
         if (wrong < fewest - fewest / 8) {
             fewest = wrong;
-            patience = l->dense ? 2 : 12;
+            patience = l->dense ? DENSE_PATIENCE : SPARSE_PATIENCE;
         }
         if (wrong > 0)
             project_rows(l, V, l->t / 2);
@@ -176,17 +188,17 @@ static bool propose_gamma(struct low_rank *l)
 static bool iterate(struct low_rank *l, int steps)
 {
     const struct gc_ascent *ascent = l->ascent;
-    int next_try = 20, stalls = 0;
-    while (l->steps < steps && stalls < 3 && gc_lbfgs_refresh(&l->lbfgs)) {
+    int next_try = 2 * TRY_STEPS, stalls = 0;
+    while (l->steps < steps && stalls < STALLS && gc_lbfgs_refresh(&l->lbfgs)) {
         int step = 0;
-        while (step < 6 && !gc_effort_expired(ascent->effort) && gc_lbfgs_step(&l->lbfgs))
+        while (step < INNER_STEPS && !gc_effort_expired(ascent->effort) && gc_lbfgs_step(&l->lbfgs))
             step++;
         stalls = step == 0 ? stalls + 1 : 0;
         gc_effort_report(ascent->effort, "low-rank search, step %d, margin about %.2e", l->steps,
                          l->t);
         update_multiplier(l);
         if (l->steps >= next_try) {
-            next_try = l->steps + 10 + l->steps / 8;
+            next_try = l->steps + TRY_STEPS + l->steps / 8;
             if (l->t < 0 ? propose_witness(l) : propose_gamma(l))
                 return true;
         }

@@ -5,6 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Armijo's line search: a step must give this share of the promised fall, or it is cut back. */
+#define ARMIJO 1e-4
+#define BACKTRACK 0.3
+enum { TRIALS = 8 };
+
 /* The vectors in `memory`: each remembered step, each one's change of gradient, and scratch. */
 enum { CHANGES = GC_LBFGS_MEMORY, DIRECTION = 2 * GC_LBFGS_MEMORY, POINT, GRADIENT, VECTORS };
 
@@ -14,25 +19,25 @@ static double *vector(const struct gc_lbfgs *d, size_t k)
 }
 
 /* OpenBLAS shares longer vectors among threads, which gains nothing here and changes the sums. */
-enum { PIECE = 8192 };
+enum { CHUNK = 8192 };
 
-static int piece(const struct gc_lbfgs *d, size_t from)
+static int chunk(const struct gc_lbfgs *d, size_t from)
 {
-    return d->n - from < PIECE ? (int)(d->n - from) : PIECE;
+    return d->n - from < CHUNK ? (int)(d->n - from) : CHUNK;
 }
 
 static double dot(const struct gc_lbfgs *d, const double *x, const double *y)
 {
     double sum = 0;
-    for (size_t from = 0; from < d->n; from += PIECE)
-        sum += cblas_ddot(piece(d, from), x + from, 1, y + from, 1);
+    for (size_t from = 0; from < d->n; from += CHUNK)
+        sum += cblas_ddot(chunk(d, from), x + from, 1, y + from, 1);
     return sum;
 }
 
 static void add(const struct gc_lbfgs *d, double *y, double a, const double *x)
 {
-    for (size_t from = 0; from < d->n; from += PIECE)
-        cblas_daxpy(piece(d, from), a, x + from, 1, y + from, 1);
+    for (size_t from = 0; from < d->n; from += CHUNK)
+        cblas_daxpy(chunk(d, from), a, x + from, 1, y + from, 1);
 }
 
 void gc_lbfgs_init(struct gc_lbfgs *lbfgs)
@@ -103,17 +108,17 @@ bool gc_lbfgs_step(struct gc_lbfgs *lbfgs)
     double *p = vector(lbfgs, DIRECTION), *point = vector(lbfgs, POINT), length = 1;
     find_direction(lbfgs, p);
     lbfgs->promise = dot(lbfgs, p, lbfgs->gradient);
-    for (int trial = 0; trial < 8 && lbfgs->promise > 0; trial++) {
+    for (int trial = 0; trial < TRIALS && lbfgs->promise > 0; trial++) {
         for (size_t i = 0; i < lbfgs->n; i++)
             point[i] = lbfgs->x[i] - length * p[i];
-        double ceiling = lbfgs->value - 1e-4 * length * lbfgs->promise;
+        double ceiling = lbfgs->value - ARMIJO * length * lbfgs->promise;
         double value = lbfgs->evaluate(lbfgs->data, vector(lbfgs, GRADIENT), point, ceiling);
         if (value <= ceiling) {
             lbfgs->value = value;
             move(lbfgs, -length);
             return true;
         }
-        length *= 0.3;
+        length *= BACKTRACK;
     }
     lbfgs->pairs = 0;
     return false;

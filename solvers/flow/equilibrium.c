@@ -6,6 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define STEP_PRECISION 1e-4  /* of the linear solve for a Newton step, */
+#define DOUBT_PRECISION 1e-7 /* and for the response to an imbalance */
+
+enum { HALVINGS = 8, STEPS = 60, LARGE_ORDER = 1000, LARGE_STEPS = 12 };
+
 double gc_blur(size_t n, const double *x, struct gc_accuracy accuracy)
 {
     return 100 * (accuracy.absolute * sqrt(n) + accuracy.relative * gc_distance(n, x, NULL));
@@ -26,7 +31,7 @@ static bool descend(double *x, double *velocity, double *size, const double *ste
                     const struct gc_dynamics *dynamics)
 {
     double taken = 0;
-    for (int halvings = 0; halvings < 8; halvings++) {
+    for (int halvings = 0; halvings < HALVINGS; halvings++) {
         double share = ldexp(1, -halvings);
         for (size_t i = 0; i < dynamics->W.n; i++)
             x[i] += (share - taken) * step[i];
@@ -50,9 +55,10 @@ bool gc_equilibrium_find(double *x, const struct gc_dynamics *dynamics, double r
     struct gc_jacobian J;
     gc_jacobian_init(&J, dynamics);
     bool found = size == 0;
-    for (int count = 0; !found && count < (n < 1000 ? 60 : 12) && isfinite(size); count++) {
+    for (int count = 0; !found && count < (n < LARGE_ORDER ? STEPS : LARGE_STEPS) && isfinite(size);
+         count++) {
         gc_jacobian_move(&J, x);
-        if (!gc_ode_solve(step, &J, velocity, 1e-4))
+        if (!gc_ode_solve(step, &J, velocity, STEP_PRECISION))
             break;
         /* A short step alone could be due to a steep activation, so the imbalance must fall too. */
         double before = size, length = gc_distance(n, step, NULL);
@@ -85,8 +91,9 @@ double gc_equilibrium_doubt(const double *x, const struct gc_dynamics *dynamics)
     struct gc_jacobian J;
     gc_jacobian_init(&J, dynamics);
     gc_jacobian_move(&J, x);
-    double doubt =
-        gc_ode_solve(response, &J, push, 1e-7) ? 1000 * gc_distance(n, response, NULL) : INFINITY;
+    double doubt = gc_ode_solve(response, &J, push, DOUBT_PRECISION)
+                       ? 1000 * gc_distance(n, response, NULL)
+                       : INFINITY;
     gc_jacobian_clear(&J);
     free(push);
     free(response);

@@ -1,13 +1,15 @@
 /* The Jacobian is never formed, unless a stiff network needs its factor. */
 #include "solvers/flow/dynamics.h"
 
+#include "solvers/linalg/supernodal_cholesky.h"
+
 #include <lapacke.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <suitesparse/cs.h>
 
-enum { ALWAYS_FACTORED = 32, MOST_DENSE = 3000, MOST_SPARSE = 3000000 };
+enum { ALWAYS_FACTORED = 32, MOST_DENSE = 3000, MOST_SPARSE = 3000000, MOST_PRODUCTS = 50000000 };
 
 /* Of the transpose, whose columns are our rows. */
 struct gc_factor {
@@ -112,18 +114,15 @@ static cs_di *pattern_of(const struct gc_sparse *W)
     return A;
 }
 
-/* The work of a factor without pivoting, from the column counts of the symmetrised pattern. */
-static double sparse_work(const cs_di *A)
+/* Whether a sparse LU, within the factor of W + W', takes little work and far less than a dense. */
+static bool sparse_factor_pays(const struct gc_sparse *W)
 {
-    cs_di *transposed = cs_di_transpose(A, 0), *sum = cs_di_add(A, transposed, 1, 1);
-    cs_dis *counts = cs_di_schol(1, sum);
-    double work = counts ? 0 : INFINITY;
-    for (int j = 0; counts && j < A->n; j++)
-        work += pow((double)counts->cp[j + 1] - counts->cp[j], 2);
-    cs_di_sfree(counts);
-    cs_di_spfree(sum);
-    cs_di_spfree(transposed);
-    return work;
+    if (W->n <= ALWAYS_FACTORED || gc_sparse_is_full(W) || W->start[W->n] + W->n > MOST_SPARSE)
+        return false;
+    struct gc_supernodal plan;
+    gc_supernodal_plan(&plan, W, 0, 0);
+    return isfinite(plan.entries) &&
+           plan.products < fmin(MOST_PRODUCTS, pow((double)W->n, 3) / 100);
 }
 
 bool gc_jacobian_strengthen(struct gc_jacobian *J)
@@ -133,9 +132,7 @@ bool gc_jacobian_strengthen(struct gc_jacobian *J)
         return false;
     J->tried_factor = true;
     struct gc_factor *factor = J->factor = gc_workspace(1, sizeof *factor);
-    double n = (double)W->n;
-    if (W->n > ALWAYS_FACTORED && !gc_sparse_is_full(W) && W->start[W->n] + W->n <= MOST_SPARSE &&
-        (factor->matrix = pattern_of(W)) && sparse_work(factor->matrix) < fmin(1e8, n * n * n / 50))
+    if (sparse_factor_pays(W) && (factor->matrix = pattern_of(W)))
         factor->order = cs_di_sqr(1, factor->matrix, 0);
     if (!factor->order && W->n <= MOST_DENSE) {
         factor->dense = gc_reals(W->n * W->n, 0);

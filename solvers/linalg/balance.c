@@ -4,6 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define SETTLED 2e-3   /* Osborne's iteration ends once no log g_i moves by more, */
+#define MAX_VISITS 2e7 /* or after about so many visits to entries */
+#define DAMPING 0.4    /* its full step, 1/2, would oscillate when all rows take it at once */
+#define MAX_G 1e100
+
+/* Entries above 2^MAX_BITS are evened out by their logarithms, in at most so many sweeps. */
+enum { MAX_BITS = 40, LOG_SWEEPS = 300, SMALL_ORDER = 100 };
+
 /*
  * Along a breadth-first tree, gives two-way edges one size and one-way edges the size 2^level.
  * Returns whether there were any of the latter.
@@ -63,7 +71,7 @@ static struct sizes measure(const struct gc_sparse *logs, const double *x)
 static void balance_largest(double *x, const struct gc_sparse *logs)
 {
     double *row = gc_reals(2 * logs->n, 0), *column = row + logs->n, largest = INFINITY;
-    for (int sweep = 0; sweep < 300 && largest > 40; sweep++) {
+    for (int sweep = 0; sweep < LOG_SWEEPS && largest > MAX_BITS; sweep++) {
         for (size_t i = 0; i < 2 * logs->n; i++)
             row[i] = -INFINITY;
         for (size_t i = 0; i < logs->n; i++) {
@@ -108,10 +116,10 @@ void gc_balance_logs(double *x, const struct gc_sparse *logs)
         return;
     double *tree = gc_reals(logs->n, 0);
     struct sizes best = measure(logs, x);
-    /* The second level, the mean that the first leaves, spreads a ring's loop gain evenly. */
+    /* A second pass, at the mean size that the first leaves, spreads a ring's loop gain evenly. */
     double level = 0;
     for (int pass = 0, passes = 1; pass < passes; pass++) {
-        if (balance_tree(tree, logs, level) && (logs->n <= 100 || !gc_sparse_is_full(logs)))
+        if (balance_tree(tree, logs, level) && (logs->n <= SMALL_ORDER || !gc_sparse_is_full(logs)))
             passes = 2;
         struct sizes sizes = measure(logs, tree);
         level = sizes.mean;
@@ -120,18 +128,18 @@ void gc_balance_logs(double *x, const struct gc_sparse *logs)
             memcpy(x, tree, logs->n * sizeof *x);
         }
     }
-    if (best.largest > 40)
+    if (best.largest > MAX_BITS)
         balance_largest(x, logs);
     free(tree);
 }
 
 void gc_balance(double *g, const struct gc_sparse *A)
 {
-    size_t n = A->n, sweeps = 10 + 20000000 / (A->start[n] + 10000);
+    size_t n = A->n, sweeps = 10 + (size_t)MAX_VISITS / (A->start[n] + 10000);
     double *row = gc_reals(3 * n, 0), *column = row + n, *inverse = column + n, step = INFINITY;
     for (size_t i = 0; i < n; i++)
         g[i] = inverse[i] = 1;
-    for (size_t sweep = 0; sweep < sweeps && step > 2e-3; sweep++) {
+    for (size_t sweep = 0; sweep < sweeps && step > SETTLED; sweep++) {
         memset(row, 0, 2 * n * sizeof *row);
         for (size_t i = 0; i < n; i++) {
             double sum = 0;
@@ -143,12 +151,11 @@ void gc_balance(double *g, const struct gc_sparse *A)
             }
             row[i] = sum;
         }
-        /* The full step, to the power 1/2, would oscillate when all rows take it at once. */
         step = 0;
         for (size_t i = 0; i < n; i++) {
-            double change = 0.4 * log((column[i] + 1e-20) / (row[i] + 1e-20));
+            double change = DAMPING * log((column[i] + 1e-20) / (row[i] + 1e-20));
             change = isfinite(change) ? change : 0;
-            g[i] = fmin(fmax(g[i] * exp(change), 1e-100), 1e100);
+            g[i] = fmin(fmax(g[i] * exp(change), 1 / MAX_G), MAX_G);
             inverse[i] = 1 / g[i];
             step = fmax(step, fabs(change));
         }

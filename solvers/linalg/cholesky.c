@@ -2,11 +2,15 @@
 
 #include "solvers/linalg/graph.h"
 
+#include <assert.h>
 #include <cblas.h>
 #include <lapacke.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* Above SMALL_ORDER reordering pays, and so does LAPACK once a band takes n^3/DENSE products. */
+enum { SMALL_ORDER = 20, DENSE = 40 };
 
 /* Works out everything that follows from c->order. */
 static void lay_out(struct gc_cholesky *c, const struct gc_sparse *A)
@@ -44,13 +48,13 @@ void gc_cholesky_plan(struct gc_cholesky *c, const struct gc_sparse *A)
         .first = gc_workspace(n, sizeof *c->first), .start = gc_workspace(n + 1, sizeof *c->start)};
     lay_out_as_given(c, A);
     double as_given = c->products;
-    if (n > 20 && !gc_sparse_is_full(A)) {
+    if (n > SMALL_ORDER && !gc_sparse_is_full(A)) {
         gc_narrow_order(c->order, A);
         lay_out(c, A);
         if (c->products >= as_given)
             lay_out_as_given(c, A);
     }
-    c->full = n > 20 && c->products > (double)n * n * n / 40;
+    c->full = n > SMALL_ORDER && c->products > (double)n * n * n / DENSE;
     for (size_t p = 0; p < n; p++)
         c->start[p] = c->full ? p * n : c->start[p] - c->first[p];
 }
@@ -134,6 +138,7 @@ static void substitute_back(const struct gc_cholesky *c, double *x, size_t count
 /* Inverse iteration, from a fixed vector without structure. */
 double gc_cholesky_least(const struct gc_cholesky *c, double *v, int steps)
 {
+    assert(c->pivots == c->n);
     int n = (int)c->n;
     double *x = gc_reals(c->n, 0), growth = 1;
     for (size_t p = 0; p < c->n; p++)
@@ -158,6 +163,7 @@ double gc_cholesky_least(const struct gc_cholesky *c, double *v, int steps)
 void gc_cholesky_failure(const struct gc_cholesky *c, double *v)
 {
     size_t last = c->pivots;
+    assert(last < c->n);
     double *x = gc_reals(c->n, 0);
     for (size_t q = c->first[last]; q < last; q++)
         x[q] = -c->L[c->start[last] + q];

@@ -4,6 +4,7 @@
  */
 #include "solvers/linalg/comparison.h"
 
+#include "solvers/linalg/supernodal_cholesky.h"
 #include "solvers/linalg/witness.h"
 
 #include <cblas.h>
@@ -14,13 +15,21 @@
 #include <string.h>
 #include <suitesparse/cs.h>
 
+#define MAX_LU_PRODUCTS 1e10
+#define LU_BYTES 60       /* for each entry of one factor, with CXSparse's room to grow */
+#define NEAR_SINGULAR 1e6 /* a growth from which a second solve spreads the slack more evenly */
+#define SOLVED 1e-9       /* a residual that further steps cannot usefully lower */
+
+/* Up to SMALL_ORDER, LU is quickest. The rest count the steps of each method. */
+enum { SMALL_ORDER = 200, POWERS = 4, SHORT_KRYLOV = 300, LONG_KRYLOV = 5000, INVERSE_STEPS = 6 };
+
 struct system {
     struct gc_sparse K;
     double *u, *scratch;
     const struct gc_effort *effort;
 };
 
-/* Whether x or its parts settle the question; if so the answer is left in u. */
+/* Whether x, or its entries of one sign, settle the question; if so the answer is left in u. */
 static enum gc_m_matrix judge(struct system *s, const double *x)
 {
     size_t n = s->K.n, positive = 0;
@@ -59,7 +68,7 @@ static enum gc_m_matrix iterate_powers(struct system *s, double *x, int steps)
     return judge(s, x);
 }
 
-/* BiCGSTAB on Kx = 1, from x = 0. */
+/* BiCGSTAB on Kx = 1, from x = 0. Any residual below 1 has Kx > 0, so x is judged early. */
 static enum gc_m_matrix iterate_krylov(struct system *s, int steps)
 {
     int n = (int)s->K.n;
@@ -92,12 +101,12 @@ static enum gc_m_matrix iterate_krylov(struct system *s, int steps)
         if (residual < 0.25 || step == next_look) {
             next_look += 4 + step / 4;
             answer = judge(s, x);
+            /* Going on to a smaller residual leaves more slack for rounding. */
             if (answer == GC_M_MATRIX_YES && residual > 0.5 && step < steps / 2)
-                answer =
-                    GC_M_MATRIX_UNKNOWN; /* a smaller residual leaves more slack for rounding */
+                answer = GC_M_MATRIX_UNKNOWN;
             gc_effort_report(s->effort, "linear solve, step %d, residual %.1e", step, residual);
         }
-        if (residual < 1e-9)
+        if (residual < SOLVED)
             break;
     }
     free(x);
@@ -121,22 +130,12 @@ static cs_di *by_columns(const struct gc_sparse *K)
     return columns;
 }
 
-/* Whether LU with pivots on the diagonal fits: its factors lie within that of K + K'. */
-static bool factor_fits(const cs_di *K, const struct gc_effort *effort)
+/* Whether LU with pivots on the diagonal fits: its two factors lie within that of K + K'. */
+static bool factor_fits(const struct gc_sparse *K, const struct gc_effort *effort)
 {
-    cs_di *transpose = cs_di_transpose(K, 1), *sum = cs_di_add(K, transpose, 1, 1);
-    cs_dis *symbolic = cs_di_schol(1, sum);
-    double products = 0, entries = 0;
-    for (int j = 0; symbolic && j < K->n; j++) {
-        double count = (unsigned)symbolic->cp[j + 1] - (unsigned)symbolic->cp[j];
-        entries += count;
-        products += count * count;
-    }
-    bool fits = symbolic && products < 1e10 && 60 * entries < effort->bytes;
-    cs_di_sfree(symbolic);
-    cs_di_spfree(sum);
-    cs_di_spfree(transpose);
-    return fits;
+    struct gc_supernodal plan;
+    gc_supernodal_plan(&plan, K, 0, 0);
+    return 2 * plan.products < MAX_LU_PRODUCTS && LU_BYTES * plan.entries < effort->bytes;
 }
 
 /* Inverse iteration from the vector of ones, on a sparse factor. */
@@ -144,19 +143,20 @@ static enum gc_m_matrix solve_directly(struct system *s, double *x)
 {
     int n = (int)s->K.n;
     cs_di *K = by_columns(&s->K);
-    cs_dis *symbolic = K && (n <= 200 || factor_fits(K, s->effort)) ? cs_di_sqr(1, K, 0) : NULL;
+    cs_dis *symbolic =
+        K && (n <= SMALL_ORDER || factor_fits(&s->K, s->effort)) ? cs_di_sqr(1, K, 0) : NULL;
     cs_din *factors = symbolic ? cs_di_lu(K, symbolic, 1e-12) : NULL;
     enum gc_m_matrix answer = GC_M_MATRIX_UNKNOWN;
     for (int i = 0; factors && i < n; i++)
         x[i] = 1;
-    for (int step = 0; factors && step < 6 && !answer; step++) {
+    for (int step = 0; factors && step < INVERSE_STEPS && !answer; step++) {
         cs_di_ipvec(factors->pinv, x, s->scratch, n);
         cs_di_lsolve(factors->L, s->scratch);
         cs_di_usolve(factors->U, s->scratch);
         cs_di_ipvec(symbolic->q, s->scratch, x, n);
         double growth = fabs(x[cblas_idamax(n, x, 1)]);
         normalise(x, s->K.n);
-        if (step > 0 || growth < 1e6) /* else a second step spreads the slack more evenly */
+        if (step > 0 || growth < NEAR_SINGULAR)
             answer = judge(s, x);
     }
     cs_di_nfree(factors);
@@ -189,16 +189,16 @@ enum gc_m_matrix gc_comparison_solve(double *u, const struct gc_sparse *A, bool 
     struct system s = {.u = u, .scratch = gc_reals(A->n, 0), .effort = effort};
     compare(&s.K, A, transposed);
     double *x = gc_reals(A->n, 1);
-    bool small = A->n <= 200;
-    enum gc_m_matrix answer = iterate_powers(&s, x, 4);
+    bool small = A->n <= SMALL_ORDER;
+    enum gc_m_matrix answer = iterate_powers(&s, x, POWERS);
     if (answer == GC_M_MATRIX_YES) /* perhaps with little slack; a solve gives more */
         answer = GC_M_MATRIX_UNKNOWN;
     if (!answer && !small)
-        answer = iterate_krylov(&s, 300);
+        answer = iterate_krylov(&s, SHORT_KRYLOV);
     if (!answer)
         answer = solve_directly(&s, x);
     if (!answer && !small)
-        answer = iterate_krylov(&s, 5000);
+        answer = iterate_krylov(&s, LONG_KRYLOV);
     for (int round = 0; round < 10 && !answer && !gc_effort_expired(effort); round++)
         answer = iterate_powers(&s, x, 50);
     for (size_t i = 0; !answer && i < A->n; i++)

@@ -6,7 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { STEPS = 6 };
+#define LEAST_KEPT 0.6 /* of the trace of X: with less, no small step repairs what was cut */
+#define DAMPING 1e-3   /* of the Gram matrix, of which Gamma is nearly a null vector */
+
+enum { STEPS = 6 }; /* of Gauss-Newton */
 
 /* V, AV and the scratch S are n by r. */
 struct repair {
@@ -48,8 +51,8 @@ static bool truncate(struct repair *p, const double *X)
         apply(p->S, X, CblasNoTrans, p->V, p);
         ok = divide_by_root(p, step < 2 ? p->S : p->V);
     }
-    /* While most of X lies outside, no small step repairs what was cut. */
-    return ok && cblas_ddot(p->n * p->r, p->V, 1, p->V, 1) > 0.6 * cblas_dasum(p->n, X, p->n + 1);
+    return ok &&
+           cblas_ddot(p->n * p->r, p->V, 1, p->V, 1) > LEAST_KEPT * cblas_dasum(p->n, X, p->n + 1);
 }
 
 /* Sets s and w, and returns the ratio of their sums; *worst is the largest s_i / w_i. */
@@ -82,7 +85,7 @@ static bool step_towards(struct repair *p, double goal, const double *AA, double
             gram[i + j * n] = gram[i + j * n] * AA[i + j * n] + p->A[j + i * n] * T[i + j * n] +
                               p->A[i + j * n] * T[j + i * n];
         gram[j + j * n] += cblas_ddot(p->r, p->AV + j, p->n, p->AV + j, p->n);
-        gram[j + j * n] *= 1 + 1e-3; /* Gamma is nearly a null vector */
+        gram[j + j * n] *= 1 + DAMPING;
         p->s[j] = goal * p->w[j] - p->s[j];
     }
     if (LAPACKE_dposv_work(LAPACK_COL_MAJOR, 'U', p->n, 1, gram, p->n, p->s, p->n) != 0)

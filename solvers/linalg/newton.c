@@ -14,7 +14,7 @@
 
 #define LEAST_DAMPING 3e-8
 #define MOST_DAMPING 1e-2
-#define LEAST_FALL 30
+#define LEAST_FALL 30 /* the ratio of two eigenvalues of X that may mark its rank */
 
 double *gc_newton_start(size_t *rank, const double *X, size_t n)
 {

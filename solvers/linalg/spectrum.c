@@ -1,41 +1,78 @@
 #include "solvers/linalg/spectrum.h"
 
-#include "solvers/random.h"
-#include "solvers/sdp/optimum.h"
-
 #include <arpack.h>
 #include <lapacke.h>
 #include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
 
-enum { MOST_DENSE = 1000, WANTED = 10, BASIS = 32, WORK = 3 * BASIS * BASIS + 6 * BASIS };
+#define ROUGH 0.02 /* the relative precision for a picture, */
+#define FINE 1e-8  /* and for a number */
 
-/* The Ritz values whose error bound is small, once ARPACK has converged or used its restarts. */
-static size_t outer_eigenvalues(double *real, double *imaginary, const struct gc_sparse *A)
+/* LAPACK finds the whole spectrum up to one order, and the top of it up to another. */
+enum { MOST_DENSE = 1000, MOST_DENSE_TOP = 40 };
+enum { BASIS = 32, WORK = 3 * BASIS * BASIS + 6 * BASIS };
+
+/* A run of ARPACK's restarted Arnoldi method, for the `wanted` eigenvalues at one end. */
+struct arnoldi {
+    const char *end;
+    a_int wanted, basis, restarts;
+    double precision, scatter;              /* the start is all ones, and this much noise */
+    const double *real, *imaginary, *error; /* of the Ritz values; these point into `work` */
+    double work[WORK];
+};
+
+/* Returns ARPACK's status: 0 once converged, 1 after the last restart, and negative otherwise. */
+static int run_arnoldi(struct arnoldi *a, const struct gc_sparse *A, const struct gc_effort *effort)
 {
-    const double precision = 0.02;
-    a_int n = (a_int)A->n, request = 0, status = 1, where[14];
-    a_int settings[11] = {1, 0, (a_int)fmin(fmax(5e5 / n, 3), 60), 1, 0, 0, 1};
-    double *start = gc_reals(A->n, 0), *basis = gc_reals(A->n * BASIS, 0),
-           *vectors = gc_reals(3 * A->n, 0), work[WORK];
-    struct gc_random random = {0};
-    size_t count = 0;
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* ARPACK keeps state between calls */
+    a_int n = (a_int)A->n, request = 0, status = 1, settings[11] = {1, 0, a->restarts, 1, 0, 0, 1};
+    a_int where[14] = {0};
+    double *start = gc_reals(A->n * (size_t)(4 + a->basis), 0), *vectors = start + n,
+           *basis = vectors + 3 * A->n;
     for (size_t i = 0; i < A->n; i++)
-        start[i] = gc_random_uniform(&random) - 0.4;
+        start[i] = 1 + a->scatter * gc_scatter(i);
+    pthread_mutex_lock(&lock);
     do {
-        dnaupd_c(&request, "I", n, "LM", WANTED, precision, start, BASIS, basis, n, settings, where,
-                 vectors, work, WORK, &status);
+        dnaupd_c(&request, "I", n, a->end, a->wanted, a->precision, start, a->basis, basis, n,
+                 settings, where, vectors, a->work, WORK, &status);
         if (abs(request) == 1)
             gc_sparse_multiply(vectors + where[1] - 1, A, vectors + where[0] - 1, 1);
-    } while (abs(request) == 1);
-    for (int k = 0; (status == 0 || status == 1) && k < BASIS; k++) {
-        real[count] = work[where[5] - 1 + k];
-        imaginary[count] = work[where[6] - 1 + k];
-        count += work[where[7] - 1 + k] < precision * hypot(real[count], imaginary[count]);
-    }
+    } while (abs(request) == 1 && !gc_effort_expired(effort));
+    pthread_mutex_unlock(&lock);
     free(start);
-    free(basis);
-    free(vectors);
+    if (abs(request) == 1 || status < 0 || status > 1)
+        return -1;
+    a->real = a->work + where[5] - 1;
+    a->imaginary = a->work + where[6] - 1;
+    a->error = a->work + where[7] - 1;
+    return status;
+}
+
+double gc_leftmost_eigenvalue(const struct gc_sparse *A, double precision,
+                              const struct gc_effort *effort)
+{
+    struct arnoldi a = {"SR",      .wanted = 1,    .basis = BASIS / 2, .restarts = 300,
+                        precision, .scatter = 1e-9};
+    bool converged = run_arnoldi(&a, A, effort) == 0;
+    double value = NAN;
+    for (int k = 0; converged && k < a.basis; k++)
+        value = fmin(value, a.real[k]);
+    return value;
+}
+
+/* The Ritz values whose error bound is small. A larger matrix gets fewer restarts. */
+static size_t outer_eigenvalues(double *real, double *imaginary, const struct gc_sparse *A)
+{
+    struct arnoldi a = {"LM", .wanted = 10, BASIS, .precision = ROUGH, .scatter = 5};
+    a.restarts = (a_int)fmin(fmax(5e5 / (double)A->n, 3), 60);
+    bool ran = run_arnoldi(&a, A, &(struct gc_effort){0}) >= 0;
+    size_t count = 0;
+    for (int k = 0; ran && k < BASIS; k++) {
+        real[count] = a.real[k];
+        imaginary[count] = a.imaginary[k];
+        count += a.error[k] < ROUGH * hypot(a.real[k], a.imaginary[k]);
+    }
     return count;
 }
 
@@ -51,21 +88,29 @@ size_t gc_spectrum(double *real, double *imaginary, const struct gc_sparse *A)
     return failed ? 0 : A->n;
 }
 
+double gc_least_symmetric_eigenvalue(const struct gc_sparse *A)
+{
+    size_t n = A->n;
+    double *M = gc_sparse_to_dense(A), *values = gc_reals(n, 0);
+    for (size_t j = 0; j < n; j++) {
+        for (size_t i = j + 1; i < n; i++)
+            M[i + j * n] = (M[i + j * n] + M[j + i * n]) / 2;
+    }
+    double least =
+        LAPACKE_dsyevd(LAPACK_COL_MAJOR, 'N', 'L', (int)n, M, (int)n, values) ? NAN : values[0];
+    free(M);
+    free(values);
+    return least;
+}
+
 double gc_top_eigenvalue(const struct gc_sparse *A)
 {
-    int n = (int)A->n;
-    if (n > 40) {
-        struct gc_sparse negated = {A->n, A->start, A->index, gc_reals(A->start[n], 0)};
-        for (size_t k = 0; k < A->start[n]; k++)
-            negated.value[k] = -A->value[k];
-        double top = -gc_leftmost_eigenvalue(&negated, 1e-8, &(struct gc_effort){0});
-        free(negated.value);
-        return top;
-    }
-    double *dense = gc_sparse_to_dense(A), *values = gc_reals(A->n, 0);
-    double top =
-        LAPACKE_dsyev(LAPACK_COL_MAJOR, 'N', 'L', n, dense, n, values) ? NAN : values[n - 1];
-    free(dense);
-    free(values);
-    return top;
+    struct gc_sparse negated = {A->n, A->start, A->index, gc_reals(A->start[A->n], 0)};
+    for (size_t k = 0; k < A->start[A->n]; k++)
+        negated.value[k] = -A->value[k];
+    double least = A->n > MOST_DENSE_TOP
+                       ? gc_leftmost_eigenvalue(&negated, FINE, &(struct gc_effort){0})
+                       : gc_least_symmetric_eigenvalue(&negated);
+    free(negated.value);
+    return 0 - least; /* and not -0 */
 }

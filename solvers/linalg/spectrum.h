@@ -10,6 +10,13 @@
  */
 size_t gc_spectrum(double *real, double *imaginary, const struct gc_sparse *A);
 
+/* The least real part of an eigenvalue of A, by ARPACK; NAN if that does not converge. */
+double gc_leftmost_eigenvalue(const struct gc_sparse *A, double precision,
+                              const struct gc_effort *effort);
+
+/* The least eigenvalue of sym(A), by LAPACK; or NAN. */
+double gc_least_symmetric_eigenvalue(const struct gc_sparse *A);
+
 /* The largest eigenvalue of a symmetric matrix, or NAN. */
 double gc_top_eigenvalue(const struct gc_sparse *A);
 

@@ -14,15 +14,14 @@ struct supernode {
     double *top, *bottom;
 };
 
-static struct supernode supernode_at(const struct gc_supernodal *supernodal, const double *table,
+static struct supernode supernode_at(const struct gc_supernodal *plan, const double *table,
                                      size_t f)
 {
-    int width = (int)(supernodal->first[f + 1] - supernodal->first[f]);
-    int height = (int)(supernodal->row_start[f + 1] - supernodal->row_start[f]);
-    double *top = (double *)table + supernodal->table_start[f];
-    return (struct supernode){width,  height - width,
-                              height, supernodal->rows + supernodal->row_start[f],
-                              top,    top + width};
+    int width = (int)(plan->first[f + 1] - plan->first[f]);
+    int height = (int)(plan->row_start[f + 1] - plan->row_start[f]);
+    double *top = (double *)table + plan->table_start[f];
+    return (struct supernode){width, height - width, height, plan->rows + plan->row_start[f],
+                              top,   top + width};
 }
 
 /* The pattern of A + A', for CXSparse. */
@@ -39,53 +38,50 @@ static cs_dl *symmetric_pattern(const struct gc_sparse *A)
     return sum;
 }
 
-/* A column joins the supernode before it when it is the parent of that supernode, with the same
- * rows. */
-static void group_columns(struct gc_supernodal *supernodal, const cs_dls *symbolic)
+/* A column joins the supernode before it if it is the parent of that, and has the same rows. */
+static void group_columns(struct gc_supernodal *plan, const cs_dls *symbolic)
 {
-    size_t n = supernodal->n, f = 0, tallest = 0;
+    size_t n = plan->n, f = 0, tallest = 0;
     const cs_long_t *cp = symbolic->cp;
-    supernodal->first = gc_workspace(n + 1, sizeof *supernodal->first);
-    supernodal->row_start = gc_workspace(n + 1, sizeof *supernodal->row_start);
-    supernodal->table_start = gc_workspace(n + 1, sizeof *supernodal->table_start);
-    supernodal->supernode_of = gc_workspace(n, sizeof *supernodal->supernode_of);
+    plan->first = gc_workspace(n + 1, sizeof *plan->first);
+    plan->row_start = gc_workspace(n + 1, sizeof *plan->row_start);
+    plan->table_start = gc_workspace(n + 1, sizeof *plan->table_start);
+    plan->supernode_of = gc_workspace(n, sizeof *plan->supernode_of);
     for (size_t j = 0; j < n; j++) {
-        supernodal->supernode_of[j] = (uint32_t)f;
+        plan->supernode_of[j] = (uint32_t)f;
         if (symbolic->parent[j] == (cs_long_t)j + 1 &&
             cp[j + 2] - cp[j + 1] == cp[j + 1] - cp[j] - 1)
             continue;
-        size_t first = supernodal->first[f], height = (size_t)(cp[first + 1] - cp[first]);
+        size_t first = plan->first[f], height = (size_t)(cp[first + 1] - cp[first]);
         tallest = height > tallest ? height : tallest;
-        supernodal->row_start[f + 1] = supernodal->row_start[f] + height;
-        supernodal->table_start[f + 1] = supernodal->table_start[f] + height * (j + 1 - first);
-        supernodal->first[++f] = j + 1;
+        plan->row_start[f + 1] = plan->row_start[f] + height;
+        plan->table_start[f + 1] = plan->table_start[f] + height * (j + 1 - first);
+        plan->first[++f] = j + 1;
     }
-    supernodal->count = f;
-    supernodal->table_size = supernodal->table_start[f];
-    supernodal->relative = gc_workspace(tallest, sizeof *supernodal->relative);
-    supernodal->scratch = gc_reals(tallest * tallest + n, 0);
+    plan->count = f;
+    plan->table_size = plan->table_start[f];
+    plan->relative = gc_workspace(tallest, sizeof *plan->relative);
+    plan->scratch = gc_reals(tallest * tallest + n, 0);
 }
 
 /* Row p is in every supernode on the way up the elimination tree from one of its entries to p. */
-static void list_rows(struct gc_supernodal *supernodal, const cs_dl *pattern,
-                      const cs_dls *symbolic)
+static void list_rows(struct gc_supernodal *plan, const cs_dl *pattern, const cs_dls *symbolic)
 {
-    uint32_t *original = gc_workspace(supernodal->n, sizeof *original);
-    size_t *end = gc_workspace(supernodal->count, sizeof *end);
-    supernodal->rows =
-        gc_workspace(supernodal->row_start[supernodal->count], sizeof *supernodal->rows);
-    memcpy(end, supernodal->row_start, supernodal->count * sizeof *end);
-    for (size_t i = 0; i < supernodal->n; i++)
-        original[supernodal->place[i]] = (uint32_t)i;
-    for (uint32_t p = 0; p < supernodal->n; p++) {
-        supernodal->rows[end[supernodal->supernode_of[p]]++] = p;
+    uint32_t *original = gc_workspace(plan->n, sizeof *original);
+    size_t *end = gc_workspace(plan->count, sizeof *end);
+    plan->rows = gc_workspace(plan->row_start[plan->count], sizeof *plan->rows);
+    memcpy(end, plan->row_start, plan->count * sizeof *end);
+    for (size_t i = 0; i < plan->n; i++)
+        original[plan->place[i]] = (uint32_t)i;
+    for (uint32_t p = 0; p < plan->n; p++) {
+        plan->rows[end[plan->supernode_of[p]]++] = p;
         for (cs_long_t k = pattern->p[original[p]]; k < pattern->p[original[p] + 1]; k++) {
-            for (size_t q = supernodal->place[pattern->i[k]]; q < p;) {
-                size_t f = supernodal->supernode_of[q];
-                if (supernodal->rows[end[f] - 1] == p)
+            for (size_t q = plan->place[pattern->i[k]]; q < p;) {
+                size_t f = plan->supernode_of[q];
+                if (plan->rows[end[f] - 1] == p)
                     break;
-                supernodal->rows[end[f]++] = p;
-                q = (size_t)symbolic->parent[supernodal->first[f + 1] - 1];
+                plan->rows[end[f]++] = p;
+                q = (size_t)symbolic->parent[plan->first[f + 1] - 1];
             }
         }
     }
@@ -93,57 +89,56 @@ static void list_rows(struct gc_supernodal *supernodal, const cs_dl *pattern,
     free(end);
 }
 
-static void find_slots(struct gc_supernodal *supernodal, const struct gc_sparse *A)
+static void find_slots(struct gc_supernodal *plan, const struct gc_sparse *A)
 {
-    const struct gc_sparse by_front = {supernodal->count, supernodal->row_start, supernodal->rows,
-                                       NULL};
-    supernodal->slot = gc_workspace(A->start[A->n], sizeof *supernodal->slot);
+    const struct gc_sparse by_supernode = {plan->count, plan->row_start, plan->rows, NULL};
+    plan->slot = gc_workspace(A->start[A->n], sizeof *plan->slot);
     for (size_t i = 0; i < A->n; i++) {
         for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
-            size_t p = supernodal->place[i], q = supernodal->place[A->index[k]];
-            size_t column = p < q ? p : q, f = supernodal->supernode_of[column];
-            size_t row = gc_sparse_find(&by_front, f, p + q - column) - supernodal->row_start[f];
-            size_t height = supernodal->row_start[f + 1] - supernodal->row_start[f];
-            supernodal->slot[k] =
-                supernodal->table_start[f] + (column - supernodal->first[f]) * height + row;
+            size_t p = plan->place[i], q = plan->place[A->index[k]];
+            size_t column = p < q ? p : q, f = plan->supernode_of[column];
+            size_t row = gc_sparse_find(&by_supernode, f, p + q - column) - plan->row_start[f];
+            size_t height = plan->row_start[f + 1] - plan->row_start[f];
+            plan->slot[k] = plan->table_start[f] + (column - plan->first[f]) * height + row;
         }
     }
 }
 
-bool gc_supernodal_plan(struct gc_supernodal *supernodal, const struct gc_sparse *A,
-                        double max_entries, double max_products)
+bool gc_supernodal_plan(struct gc_supernodal *plan, const struct gc_sparse *A, double max_entries,
+                        double max_products)
 {
-    *supernodal = (struct gc_supernodal){A->n};
+    *plan = (struct gc_supernodal){A->n};
     cs_dl *pattern = symmetric_pattern(A);
     cs_dls *symbolic = cs_dl_schol(1, pattern);
     for (size_t j = 0; symbolic && j < A->n; j++)
-        supernodal->products += 0.5 * pow((double)(symbolic->cp[j + 1] - symbolic->cp[j]), 2);
-    bool fits = symbolic && symbolic->lnz < max_entries && supernodal->products < max_products;
+        plan->products += 0.5 * pow((double)(symbolic->cp[j + 1] - symbolic->cp[j]), 2);
+    plan->entries = symbolic ? symbolic->lnz : INFINITY;
+    bool fits = plan->entries < max_entries && plan->products < max_products;
     if (fits) {
-        supernodal->place = gc_workspace(A->n, sizeof *supernodal->place);
+        plan->place = gc_workspace(A->n, sizeof *plan->place);
         for (size_t i = 0; i < A->n; i++)
-            supernodal->place[i] = (uint32_t)symbolic->pinv[i];
-        group_columns(supernodal, symbolic);
-        list_rows(supernodal, pattern, symbolic);
-        find_slots(supernodal, A);
+            plan->place[i] = (uint32_t)symbolic->pinv[i];
+        group_columns(plan, symbolic);
+        list_rows(plan, pattern, symbolic);
+        find_slots(plan, A);
     }
     cs_dl_sfree(symbolic);
     cs_dl_spfree(pattern);
     return fits;
 }
 
-void gc_supernodal_clear(struct gc_supernodal *supernodal)
+void gc_supernodal_clear(struct gc_supernodal *plan)
 {
-    free(supernodal->place);
-    free(supernodal->supernode_of);
-    free(supernodal->first);
-    free(supernodal->row_start);
-    free(supernodal->table_start);
-    free(supernodal->rows);
-    free(supernodal->relative);
-    free(supernodal->slot);
-    free(supernodal->scratch);
-    *supernodal = (struct gc_supernodal){0};
+    free(plan->place);
+    free(plan->supernode_of);
+    free(plan->first);
+    free(plan->row_start);
+    free(plan->table_start);
+    free(plan->rows);
+    free(plan->relative);
+    free(plan->slot);
+    free(plan->scratch);
+    *plan = (struct gc_supernodal){0};
 }
 
 /*
@@ -151,21 +146,21 @@ void gc_supernodal_clear(struct gc_supernodal *supernodal)
  * triangle of the square in `scratch` from the table there, or copies the table into the whole
  * square.
  */
-static void exchange(const struct gc_supernodal *supernodal, double *table,
+static void exchange(const struct gc_supernodal *plan, double *table,
                      const struct supernode *source, bool subtract)
 {
     const uint32_t *rows = source->rows + source->width;
-    uint32_t *relative = supernodal->relative;
+    uint32_t *relative = plan->relative;
     for (size_t c = 0, below = (size_t)source->below; c < below;) {
-        size_t f = supernodal->supernode_of[rows[c]];
-        struct supernode target = supernode_at(supernodal, table, f);
-        for (size_t r = c, p = rows[c] - supernodal->first[f]; r < below; relative[r++] = p++) {
+        size_t f = plan->supernode_of[rows[c]];
+        struct supernode target = supernode_at(plan, table, f);
+        for (size_t r = c, p = rows[c] - plan->first[f]; r < below; relative[r++] = p++) {
             while (target.rows[p] < rows[r])
                 p++;
         }
-        for (; c < below && rows[c] < supernodal->first[f + 1]; c++) {
+        for (; c < below && rows[c] < plan->first[f + 1]; c++) {
             double *column = target.top + (size_t)relative[c] * target.height;
-            double *square = supernodal->scratch;
+            double *square = plan->scratch;
             for (size_t r = c; subtract && r < below; r++)
                 column[relative[r]] -= square[c * below + r];
             for (size_t r = c; !subtract && r < below; r++)
@@ -184,11 +179,11 @@ static void divide(double *x, int count, const struct supernode *f, CBLAS_TRANSP
                     1, f->top, f->height, x, f->height);
 }
 
-double gc_supernodal_factor(const struct gc_supernodal *supernodal, double *table)
+double gc_supernodal_factor(const struct gc_supernodal *plan, double *table)
 {
     double sum = 0;
-    for (size_t k = 0; k < supernodal->count && isfinite(sum); k++) {
-        struct supernode f = supernode_at(supernodal, table, k);
+    for (size_t k = 0; k < plan->count && isfinite(sum); k++) {
+        struct supernode f = supernode_at(plan, table, k);
         if (f.width == 1)
             f.top[0] = sqrt(f.top[0]);
         else if (LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'L', f.width, f.top, f.height) != 0)
@@ -199,8 +194,8 @@ double gc_supernodal_factor(const struct gc_supernodal *supernodal, double *tabl
             continue;
         divide(f.bottom, f.below, &f, CblasTrans);
         cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, f.below, f.below, f.width, 1, f.bottom,
-                    f.height, f.bottom, f.height, 0, supernodal->scratch, f.below);
-        exchange(supernodal, table, &f, true);
+                    f.height, f.bottom, f.height, 0, plan->scratch, f.below);
+        exchange(plan, table, &f, true);
     }
     return isfinite(sum) ? sum : NAN;
 }
@@ -209,12 +204,12 @@ double gc_supernodal_factor(const struct gc_supernodal *supernodal, double *tabl
  * Takahashi's recurrence. For a supernode with triangle L over the rows C, let T = L^-1 and Y = C
  * T. If the inverse is Z on the rows below, it is -Z Y beside them and T'T + Y'Z Y on the triangle.
  */
-void gc_supernodal_invert(const struct gc_supernodal *supernodal, double *table)
+void gc_supernodal_invert(const struct gc_supernodal *plan, double *table)
 {
-    for (size_t k = supernodal->count; k-- > 0;) {
-        struct supernode f = supernode_at(supernodal, table, k);
+    for (size_t k = plan->count; k-- > 0;) {
+        struct supernode f = supernode_at(plan, table, k);
         size_t height = (size_t)f.height, width = (size_t)f.width;
-        double *T = supernodal->scratch + (size_t)f.below * f.below, *Y = T + width;
+        double *T = plan->scratch + (size_t)f.below * f.below, *Y = T + width;
         for (size_t c = 0; c < width; c++) {
             for (size_t r = 0; r < height; r++)
                 T[c * height + r] = r < width ? r == c : f.top[c * height + r];
@@ -224,21 +219,21 @@ void gc_supernodal_invert(const struct gc_supernodal *supernodal, double *table)
                     f.height, T, f.height, 0, f.top, f.height);
         if (f.below == 0)
             continue;
-        exchange(supernodal, table, &f, false);
+        exchange(plan, table, &f, false);
         cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, f.below, f.width, f.below, -1,
-                    supernodal->scratch, f.below, Y, f.height, 0, f.bottom, f.height);
+                    plan->scratch, f.below, Y, f.height, 0, f.bottom, f.height);
         cblas_dgemm(CblasColMajor, CblasTrans, CblasNoTrans, f.width, f.width, f.below, -1, Y,
                     f.height, f.bottom, f.height, 1, f.top, f.height);
     }
 }
 
-void gc_supernodal_solve(const struct gc_supernodal *supernodal, const double *table, double *x)
+void gc_supernodal_solve(const struct gc_supernodal *plan, const double *table, double *x)
 {
-    double *y = supernodal->scratch;
-    for (size_t i = 0; i < supernodal->n; i++)
-        y[supernodal->place[i]] = x[i];
-    for (size_t k = 0; k < supernodal->count; k++) {
-        struct supernode f = supernode_at(supernodal, table, k);
+    double *y = plan->scratch;
+    for (size_t i = 0; i < plan->n; i++)
+        y[plan->place[i]] = x[i];
+    for (size_t k = 0; k < plan->count; k++) {
+        struct supernode f = supernode_at(plan, table, k);
         for (int c = 0; c < f.width; c++) {
             const double *column = f.top + (size_t)c * f.height;
             double known = y[f.rows[c]] /= column[c];
@@ -246,8 +241,8 @@ void gc_supernodal_solve(const struct gc_supernodal *supernodal, const double *t
                 y[f.rows[r]] -= column[r] * known;
         }
     }
-    for (size_t k = supernodal->count; k-- > 0;) {
-        struct supernode f = supernode_at(supernodal, table, k);
+    for (size_t k = plan->count; k-- > 0;) {
+        struct supernode f = supernode_at(plan, table, k);
         for (int c = f.width; c-- > 0;) {
             const double *column = f.top + (size_t)c * f.height;
             double rest = y[f.rows[c]];
@@ -256,6 +251,6 @@ void gc_supernodal_solve(const struct gc_supernodal *supernodal, const double *t
             y[f.rows[c]] = rest / column[c];
         }
     }
-    for (size_t i = 0; i < supernodal->n; i++)
-        x[i] = y[supernodal->place[i]];
+    for (size_t i = 0; i < plan->n; i++)
+        x[i] = y[plan->place[i]];
 }

@@ -6,6 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum { SWEEPS = 100, LOW_RANK_ORDER = 40 /* from which cutting X to a low rank pays */ };
+
 double gc_witness_slack(const struct gc_sparse *A, const double *V, size_t rank)
 {
     size_t n = A->n;
@@ -39,7 +41,7 @@ static size_t drop_rows(double *v, const struct gc_sparse *A, const double *X)
 {
     size_t kept = 0;
     bool dropped = true;
-    for (int sweep = 0; dropped && sweep < 100; sweep++) {
+    for (int sweep = 0; dropped && sweep < SWEEPS; sweep++) {
         dropped = false;
         kept = 0;
         for (size_t p = 0; p < A->n; p++) {
@@ -115,7 +117,7 @@ double *gc_witness_extract(size_t *rank, const struct gc_sparse *A, const double
     double *keep = gc_reals(A->n, 1);
     size_t kept = drop_rows(keep, A, X);
     bool local = kept > 0 && kept < A->n / 2;
-    double *V = A->n >= 40 && !local ? gc_lowrank_witness(rank, A, X) : NULL;
+    double *V = A->n >= LOW_RANK_ORDER && !local ? gc_lowrank_witness(rank, A, X) : NULL;
     if (V) {
         free(keep);
         return V;

@@ -1,42 +1,12 @@
 #include "solvers/sdp/optimum.h"
 
+#include "solvers/linalg/spectrum.h"
 #include "solvers/linalg/witness.h"
 #include "solvers/sdp/sdp.h"
 
-#include <arpack.h>
-#include <lapacke.h>
 #include <math.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-
-double gc_leftmost_eigenvalue(const struct gc_sparse *A, double precision,
-                              const struct gc_effort *effort)
-{
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* ARPACK keeps state between calls */
-    enum { BASIS = 16, WORK = 3 * BASIS * BASIS + 6 * BASIS };
-    a_int n = (a_int)A->n, request = 0, status = 1, settings[11] = {1, 0, 300, 1, 0, 0, 1},
-          where[14];
-    double *start = gc_reals(A->n, 1), *basis = gc_reals(A->n * BASIS, 0),
-           *vectors = gc_reals(3 * A->n, 0);
-    double work[WORK], value = NAN;
-    for (size_t i = 0; i < A->n; i++)
-        start[i] += 1e-9 * sin((double)i);
-    pthread_mutex_lock(&lock);
-    do {
-        dnaupd_c(&request, "I", n, "SR", 1, precision, start, BASIS, basis, n, settings, where,
-                 vectors, work, WORK, &status);
-        if (abs(request) == 1)
-            gc_sparse_multiply(vectors + where[1] - 1, A, vectors + where[0] - 1, 1);
-    } while (abs(request) == 1 && !gc_effort_expired(effort));
-    pthread_mutex_unlock(&lock);
-    for (int k = 0; request == 99 && status == 0 && k < BASIS; k++)
-        value = fmin(value, work[where[5] - 1 + k]); /* the real parts of the Ritz values */
-    free(start);
-    free(basis);
-    free(vectors);
-    return value;
-}
 
 enum {
     ROUNDS = 30,
@@ -83,19 +53,8 @@ static void transform(struct gc_sparse *S, const struct gc_sparse *A, const doub
 /* The margin of g. S is scratch space. */
 static double margin_of(struct gc_sparse *S, const struct gc_sparse *A, const double *g)
 {
-    size_t n = A->n;
     transform(S, A, g, 0);
-    double *M = gc_sparse_to_dense(S), *eigenvalues = gc_reals(n, 0);
-    for (size_t j = 0; j < n; j++) {
-        for (size_t i = j + 1; i < n; i++)
-            M[i + j * n] = (M[i + j * n] + M[j + i * n]) / 2;
-    }
-    double least = LAPACKE_dsyevd(LAPACK_COL_MAJOR, 'N', 'L', (int)n, M, (int)n, eigenvalues)
-                       ? NAN
-                       : eigenvalues[0];
-    free(M);
-    free(eigenvalues);
-    return least;
+    return gc_least_symmetric_eigenvalue(S);
 }
 
 /* One solve, of G^1/2 A G^-1/2 - shift I for the best g so far. */

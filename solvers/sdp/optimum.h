@@ -19,8 +19,4 @@ struct gc_optimum {
 struct gc_optimum gc_best_margin(const struct gc_sparse *A, double precision, double ceiling,
                                  const struct gc_effort *effort);
 
-/* The least real part of an eigenvalue of A, by ARPACK; NAN if that does not converge. */
-double gc_leftmost_eigenvalue(const struct gc_sparse *A, double precision,
-                              const struct gc_effort *effort);
-
 #endif

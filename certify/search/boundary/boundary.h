@@ -4,9 +4,6 @@
 
 #include "certify/search/common/scaled_component.h"
 
-enum gc_verdict gc_decide_last(struct gc_search *search, struct gc_proof *out,
-                               struct gc_scaled_component *component);
-
 /*
  * Continues from X, the last dual matrix of a semidefinite program whose last g is all ones. Sets
  * `converged` if it got far beyond the accuracy of doubles, so that another solve cannot help.
@@ -16,7 +13,6 @@ enum gc_verdict gc_decide_by_refining(struct gc_search *search, struct gc_proof 
                                       bool *converged);
 
 /* Starts afresh, at a precision that grows as needed. For a few dozen rows. */
-enum gc_verdict gc_decide_by_path_following(struct gc_search *search, struct gc_proof *out,
-                                            const struct gc_scaled_component *component);
+gc_stage gc_decide_by_path_following;
 
 #endif

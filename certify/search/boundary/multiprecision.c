@@ -1,6 +1,5 @@
 #include "certify/search/boundary/multiprecision.h"
 
-#include "certify/search/common/proof.h"
 #include "formats/real.h"
 
 #include <math.h>
@@ -74,9 +73,7 @@ void gc_number_of_float(struct gc_number *out, mpf_srcptr x)
 
 struct gc_number gc_scale_entry(const struct gc_scale *scale, size_t i)
 {
-    struct gc_number entry = gc_number_of_double(scale->fine[i]);
-    entry.two += (int)scale->power[i];
-    return entry;
+    return gc_number_ldexp(scale->fine[i], scale->power[i]);
 }
 
 void gc_scaled_floats(mpf_t *out, const struct gc_scaled_component *component, bool dense)
@@ -114,10 +111,8 @@ bool gc_accept_precise_gamma(struct gc_search *search, struct gc_proof *out,
                              const struct gc_vector *gamma)
 {
     gc_proof_add_ordered(out, GC_EXACT, component->n, NULL, gamma, NULL);
-    if (!gc_block_passes(search, component->B, out->blocks, GC_TEST_DIAGONAL)) {
-        gc_proof_clear(out);
+    if (!gc_keep_block(search, out, component->B, GC_TEST_DIAGONAL))
         return false;
-    }
     search->margin = 0;
     return true;
 }
@@ -148,12 +143,12 @@ bool gc_accept_precise_witness(struct gc_search *search, struct gc_proof *out,
                                const struct gc_scaled_component *component, mpf_t *V, size_t rank,
                                long bits)
 {
-    for (int digits = 3; digits < bits * 0.6 && !gc_effort_expired(&search->effort); digits *= 2) {
+    for (int digits = 3; digits < 2 * bits * log10(2) && !gc_effort_expired(&search->effort);
+         digits *= 2) {
         for (size_t c = 0; c < rank; c++)
             add_rounded_column(out, component, V, rank, c, digits);
-        if (gc_vectors_pass(search, component->B, out, GC_TEST_DIAGONAL, NULL))
+        if (gc_keep_vectors(search, out, component->B, GC_TEST_DIAGONAL, NULL))
             return true;
-        gc_proof_clear(out);
     }
     return false;
 }

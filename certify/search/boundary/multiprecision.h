@@ -5,7 +5,7 @@
 #ifndef GC_MULTIPRECISION_H
 #define GC_MULTIPRECISION_H
 
-#include "certify/search/common/elimination.h"
+#include "certify/search/common/proof.h"
 #include "certify/search/common/scaled_component.h"
 
 enum { GC_MAX_RECOVERED_RANK = 64 };
@@ -30,7 +30,7 @@ void gc_number_of_float(struct gc_number *out, mpf_srcptr x);
 /* Factor i of a scale, exactly. It owns no memory. */
 struct gc_number gc_scale_entry(const struct gc_scale *scale, size_t i);
 
-/* The part's A to the precision of `out`: all n^2 entries, or only those that B stores. */
+/* The component's A to the precision of `out`: all n^2 entries, or only those that B stores. */
 void gc_scaled_floats(mpf_t *out, const struct gc_scaled_component *component, bool dense);
 
 /* The Gamma for B of a positive g for A, scaled to start with 1. */

@@ -15,7 +15,16 @@
 
 #define MAX_WORK 3e10 /* in the units of gc_float_cost */
 
-enum { MAX_LEVEL = 12000, FEWEST_STEPS = 40, MATRICES = 6, VECTORS = 4, SCALARS = 3 };
+#define FAR 10        /* log2 of a Newton decrement from which damped steps would take too long */
+#define LENIENCE 1e-9 /* a rounded Gamma this near to definite is checked exactly */
+
+enum {
+    MAX_LEVEL = 12000,  /* c = 2^-level */
+    RECOVER_LEVEL = 12, /* above this, cZ is accurate enough to recognise fractions in */
+    BASE_BITS = 128,    /* the precision is this, and three times the bits of G and A */
+    FEWEST_STEPS = 40,  /* the method is not begun unless it can afford these */
+};
+enum { MATRICES = 6, VECTORS = 4, SCALARS = 3 };
 
 struct barrier {
     struct gc_search *search;
@@ -153,7 +162,7 @@ static bool reach_path(struct barrier *b, double goal, double limit)
 /* Moves from c = 2^-level by `stride` more bits, extrapolating g linearly in 1/c. */
 static bool advance(struct barrier *b, long level, long stride, bool extrapolate)
 {
-    long bits = 128 + 3 * (b->size + level + 2 * stride);
+    long bits = BASE_BITS + 3 * (b->size + level + 2 * stride);
     if (bits > b->bits) {
         gc_floats_set_precision(b->A, b->count, b->bits = bits + bits / 4);
         gc_scaled_floats(b->A, b->component, true);
@@ -165,7 +174,7 @@ static bool advance(struct barrier *b, long level, long stride, bool extrapolate
         mpf_sub(b->g[i], b->g[i], b->slope[i]);
         mpf_add(b->g[i], b->g[i], b->centre[i]);
     }
-    return reach_path(b, -2.0 * stride - 4, extrapolate ? 1 : 10);
+    return reach_path(b, -2.0 * stride - 4, extrapolate ? 1 : FAR);
 }
 
 /* Rounds Gamma to the first length that proves B. */
@@ -182,7 +191,7 @@ static bool accept_gamma(struct barrier *b, struct gc_proof *out)
             gc_float_of_number(b->step[i], &x);
             mpf_mul(b->step[i], b->step[i], b->g[i]);
         }
-        accepted = is_definite(b, b->step, 1e-9) &&
+        accepted = is_definite(b, b->step, LENIENCE) &&
                    gc_accept_precise_gamma(b->search, out, b->component, &gamma);
     }
     gc_vector_clear(&exact);
@@ -206,16 +215,17 @@ static enum gc_verdict conclude(struct barrier *b, struct gc_proof *out, long le
     }
     if (is_definite(b, b->g, -1) && accept_gamma(b, out))
         return GC_PROVED;
-    return level > 12 && gc_recover_witness(b->search, out, b->component, b->Z, b->g, level)
+    return level > RECOVER_LEVEL &&
+                   gc_recover_witness(b->search, out, b->component, b->Z, b->g, level)
                ? GC_REFUTED
                : GC_UNDECIDED;
 }
 
 enum gc_verdict gc_decide_by_path_following(struct gc_search *search, struct gc_proof *out,
-                                            const struct gc_scaled_component *component)
+                                            struct gc_scaled_component *component)
 {
     size_t n = component->n;
-    if (FEWEST_STEPS * step_cost(component, 256) > MAX_WORK)
+    if (FEWEST_STEPS * step_cost(component, 2L * BASE_BITS) > MAX_WORK)
         return GC_UNDECIDED;
     struct barrier b = {search, component, n, (MATRICES * n + VECTORS) * n + SCALARS, .bits = 64};
     mpf_t *next = gc_floats_new(b.count, b.bits);

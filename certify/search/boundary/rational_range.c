@@ -6,15 +6,18 @@
  */
 #include "certify/search/boundary/multiprecision.h"
 
-#include "certify/search/common/proof.h"
-#include "certify/search/common/spanning_tree.h"
-
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
 #define MAX_WASTED 1e9 /* half the limit of one elimination, so that a hopeless one runs once */
+#define SLOW_WORK 1e6  /* exact work that a range recognised by accident does not take to fail */
 
-enum { LEAST_GAP = 10 }; /* the fall between two pivots, in bits */
+enum {
+    LEAST_GAP = 10, /* the fall between two pivots, in bits, that may mark the rank */
+    EVIDENCE = 4,   /* the bits by which a convergent must beat those that any number has */
+    GUARD_BITS = 64,
+};
 
 /* X = R X_PP R' + E, where row pivot[k] of R is the k-th unit vector and E >= 0 is 0 on P. */
 struct echelon {
@@ -31,13 +34,16 @@ struct side {
     struct gc_tally *tally;
 };
 
-/* A range that took long to rule out was no accident, and other frames would find it again. */
+/*
+ * If the exact equations for a range were slow to fail, that range was the true one and holds no
+ * short witness. Other frames and ranks would only recognise it again, so they are skipped.
+ */
 static bool worth_trying(const struct side *side)
 {
-    return side->tally->work < 1e6 && gc_tally_allows(side->tally);
+    return side->tally->work < SLOW_WORK && gc_tally_allows(side->tally);
 }
 
-/* The row with most left of X. */
+/* The row with the largest diagonal entry of E. */
 static size_t next_pivot(const struct echelon *e)
 {
     size_t p = 0;
@@ -49,6 +55,7 @@ static size_t next_pivot(const struct echelon *e)
 static void add_pivot(struct echelon *e, size_t p)
 {
     size_t n = e->n, r = e->rank;
+    assert(r < e->width);
     mpf_t *pivot = e->scratch + 1, *known = e->scratch + 2, *old = known + e->width;
     mpf_set(*pivot, e->left[p]);
     for (size_t k = 0; k < r; k++) {
@@ -92,7 +99,7 @@ static bool recognise(mpq_ptr out, mpf_t *x, double error, mpf_t *whole)
         mpf_sub(*x, *x, *whole);
         distance += gc_floats_size(x, 1);
         double length = (double)mpz_sizeinbase(mpq_denref(out), 2) - 1;
-        if (2 * length + error > -4 || (found = distance - length < error))
+        if (2 * length + error > -EVIDENCE || (found = distance - length < error))
             break;
         mpf_ui_div(*x, 1, *x);
     }
@@ -145,7 +152,10 @@ static void guess_weights(struct gc_vector *S, const struct echelon *e, const st
     }
 }
 
-/* The error of R is about the gap at best, and its square root or worse off the central path. */
+/*
+ * R is good to about `gap` bits at best, and to half as many or fewer off the central path. So it
+ * is recognised with ever smaller shares of them.
+ */
 static bool refute_at_gap(struct gc_search *search, struct gc_proof *out, const struct echelon *e,
                           const struct side *side, double gap)
 {
@@ -173,7 +183,7 @@ static bool refute_side(struct gc_search *search, struct gc_proof *out, const st
 {
     size_t n = side->B->rows, width = n < GC_MAX_RECOVERED_RANK ? n : GC_MAX_RECOVERED_RANK;
     size_t count = (n + 2) * width + n + 2;
-    struct echelon e = {n, .width = width, .X = X, .R = gc_floats_new(count, bits + 64)};
+    struct echelon e = {n, .width = width, .X = X, .R = gc_floats_new(count, bits + GUARD_BITS)};
     e.left = e.R + n * width;
     e.scratch = e.left + n;
     for (size_t i = 0; i < n; i++)
@@ -204,7 +214,7 @@ bool gc_recover_witness(struct gc_search *search, struct gc_proof *out,
     bool refuted = false;
     for (int transposed = 0; transposed < 2 && !refuted; transposed++) {
         struct side side = {transposed ? &transpose : component->B,
-                            gc_floats_new(component->n, bits + 64), .tally = &tally};
+                            gc_floats_new(component->n, bits + GUARD_BITS), .tally = &tally};
         bool usable = true;
         for (size_t i = 0; i < component->n; i++) {
             struct gc_number scale =

@@ -16,7 +16,17 @@
 
 #define MAX_WORK 2e10 /* in the units of gc_float_cost */
 
-enum { FIRST_BITS = 128, MAX_BITS = 4096, FRESH_STEPS = 5, HIGH_RANK = 24 };
+enum {
+    FIRST_BITS = 128, /* the precision doubles from here */
+    MAX_BITS = 4096,
+    GUARD_BITS = 32,  /* of the precision, that the residual is not expected to reach */
+    SDP_BITS = 44,    /* the most that are right in the semidefinite program's X */
+    DOUBLE_BITS = 40, /* a margin with fewer zero bits is for doubles to prove */
+    FEW_BITS = 20,    /* too few to recognise a fraction from */
+    FRESH_STEPS = 5,  /* after these, the last Jacobian is kept (the chord method) */
+    PATIENCE = 3,     /* steps in a row that gain less than half a bit */
+    HIGH_RANK = 24,
+};
 
 /* The point and the residual both hold V, n by rank, and then the n entries of g. */
 struct refinement {
@@ -100,11 +110,10 @@ static bool take_step(struct refinement *f, mp_bitcnt_t shift)
 static double converge(struct refinement *f, long goal)
 {
     double bits = -take_residual(f), best = bits;
-    for (int idle = 0; bits < goal && bits > 0 && idle < 3 && f->work < MAX_WORK;) {
+    for (int idle = 0; bits < goal && bits > 0 && idle < PATIENCE && f->work < MAX_WORK;) {
         if (gc_effort_expired(&f->search->effort) || !take_step(f, (mp_bitcnt_t)bits))
             break;
         bits = -take_residual(f);
-
         idle = bits > best + 0.5 ? 0 : idle + 1;
         best = fmax(best, bits);
     }
@@ -144,6 +153,7 @@ static bool accept_long_gamma(struct refinement *f, double bits)
     return accepted;
 }
 
+/* The residuals have stopped falling, at the margin; their sign says which side it is on. */
 static enum gc_verdict accept_settled(struct refinement *f, double bits)
 {
     size_t n = f->n, last = n * f->rank;
@@ -154,9 +164,9 @@ static enum gc_verdict accept_settled(struct refinement *f, double bits)
         return GC_REFUTED;
     if (all_have_sign(f->residual + last, n, -1) &&
         gc_accept_precise_witness(f->search, f->out, f->component, f->point, f->rank,
-                                  (long)bits + 64))
+                                  (long)bits + 2L * GUARD_BITS))
         return GC_REFUTED;
-    bool proved = bits > 40 && all_have_sign(f->residual + last, n, 1) &&
+    bool proved = bits > DOUBLE_BITS && all_have_sign(f->residual + last, n, 1) &&
                   all_have_sign(f->point + last, n, 1) && accept_long_gamma(f, bits);
     return proved ? GC_PROVED : GC_UNDECIDED;
 }
@@ -182,18 +192,18 @@ static enum gc_verdict refine(struct refinement *f)
 {
     if (f->rank > HIGH_RANK && refute_with_lower_rank(f))
         return GC_REFUTED;
-    if (recover(f, 44)) /* the solver's own answer is often good enough */
+    if (recover(f, SDP_BITS)) /* the solver's own answer is often good enough */
         return GC_REFUTED;
     for (; f->bits <= MAX_BITS; f->bits *= 2) {
         gc_floats_set_precision(f->A, f->count, f->bits);
         gc_scaled_floats(f->A, f->component, false);
-        long goal = f->bits - 32;
+        long goal = f->bits - GUARD_BITS;
         double bits = converge(f, goal);
         f->converged = f->converged || bits >= goal;
         enum gc_verdict verdict = bits < goal ? accept_settled(f, bits) : GC_UNDECIDED;
         if (verdict != GC_UNDECIDED)
             return verdict;
-        if (bits > 20 && recover(f, (long)bits))
+        if (bits > FEW_BITS && recover(f, (long)bits))
             return GC_REFUTED;
         if (bits < goal || f->rank >= GC_MAX_RECOVERED_RANK)
             break;
@@ -207,20 +217,15 @@ enum gc_verdict gc_decide_by_refining(struct gc_search *search, struct gc_proof 
 {
     size_t n = component->n, rank, nonzeros = component->B->nonzeros;
     double *V = gc_newton_start(&rank, X, n);
-    if (!V || (16.0 * rank + 300) * n * n > search->effort.bytes) {
+    double bytes = (16.0 * rank + 300) * n * n; /* the Jacobian, and X in long floats */
+    if (!V || bytes > search->effort.bytes) {
         free(V);
         return GC_UNDECIDED;
     }
-    struct refinement f = {search,
-                           out,
-                           component,
-                           {&component->A, rank},
-                           n,
-                           rank,
-                           n * (rank + 1),
-                           nonzeros + n * (3 * rank + 2) + 2,
-                           .rounded = V,
-                           .bits = FIRST_BITS};
+    struct refinement f = {search, out, component, {&component->A, rank}, n, rank, .rounded = V};
+    f.bits = FIRST_BITS;
+    f.length = n * (rank + 1);
+    f.count = nonzeros + 2 * f.length + n * rank + 2;
     f.A = gc_floats_new(f.count, f.bits);
     f.point = f.A + nonzeros;
     f.residual = f.point + f.length;

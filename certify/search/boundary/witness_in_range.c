@@ -5,15 +5,15 @@
  */
 #include "certify/search/boundary/multiprecision.h"
 
-#include "certify/search/common/proof.h"
 #include "certify/search/common/round.h"
 #include "formats/real.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
-/* What a certificate can hold of one number. Factoring S lengthens its entries with the rank. */
-enum { MAX_WORDS = 1000 };
+/* What a certificate can hold of one number; and the most digits that a free unknown is given. */
+enum { MAX_WORDS = 1000, MAX_DIGITS = 64 };
 
 /* The unknowns are the S_kl with l <= k, at place k rank + l of an equation. */
 struct system {
@@ -72,6 +72,7 @@ static void add_equation(struct system *s, size_t i)
         gc_number_copy(&factor, &row->at[s->pivot[s->count++]]);
         for (size_t m = 0; m < row->n; m++)
             gc_number_divide(&row->at[m], &row->at[m], &factor);
+        /* Factoring S will lengthen its entries with the rank. */
         s->too_long = gc_number_words(&factor) * s->rank / 4 > MAX_WORDS;
     }
     gc_number_clear(&factor);
@@ -140,14 +141,10 @@ bool gc_refute_in_range(struct gc_search *search, struct gc_tally *tally, struct
                         const struct gc_vector *guess, size_t rank)
 {
     size_t n = B->rows, unknowns = rank * (rank + 1) / 2;
-    struct system s = {B,
-                       U,
-                       guess,
-                       rank,
-                       .equations = gc_allocate(n, sizeof *s.equations),
-                       .pivot = gc_allocate(n, sizeof *s.pivot),
-                       .size = gc_reals(rank * rank, 0),
-                       .tally = tally};
+    assert(U->n == n * rank && guess->n == rank * rank);
+    struct system s = {B, U, guess, rank, .size = gc_reals(rank * rank, 0), .tally = tally};
+    s.equations = gc_allocate(n, sizeof *s.equations);
+    s.pivot = gc_allocate(n, sizeof *s.pivot);
     for (size_t m = 0; m < rank * rank; m++)
         s.size[m] = (gc_real_log2(&guess->at[m / rank * (rank + 1)]) +
                      gc_real_log2(&guess->at[m % rank * (rank + 1)])) /
@@ -157,19 +154,16 @@ bool gc_refute_in_range(struct gc_search *search, struct gc_tally *tally, struct
         add_equation(&s, i);
     struct gc_vector S = {0};
     bool factored = false;
-    for (int digits = 1; digits <= 64 && !factored && may_go_on(&s); digits *= 2) {
+    for (int digits = 1; digits <= MAX_DIGITS && !factored && may_go_on(&s); digits *= 2) {
         solve(&S, &s, digits);
         factored = factor(&s, &S);
     }
     if (factored)
         add_vectors(out, &s, &S);
-    bool refuted = factored && gc_vectors_pass(search, B, out, GC_TEST_DIAGONAL, NULL);
-    if (!refuted)
-        gc_proof_clear(out);
+    bool refuted = factored && gc_keep_vectors(search, out, B, GC_TEST_DIAGONAL, NULL);
     for (size_t e = 0; e < n; e++)
         gc_vector_clear(&s.equations[e]);
     gc_vector_clear(&S);
-
     free(s.equations);
     free(s.pivot);
     free(s.size);

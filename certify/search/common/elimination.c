@@ -1,5 +1,4 @@
-#include "certify/search/common/elimination.h"
-
+/* Gaussian elimination in rationals, for the cases that floating point cannot settle. */
 #include "certify/search/common/proof.h"
 
 #include <stdlib.h>

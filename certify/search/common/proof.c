@@ -1,5 +1,8 @@
 #include "certify/search/common/proof.h"
 
+#include <assert.h>
+#include <stdlib.h>
+
 static size_t member(const struct gc_indices *members, size_t i)
 {
     return members ? members->at[i] : i;
@@ -42,6 +45,16 @@ void gc_proof_add_pair(struct gc_proof *proof, size_t order, size_t i, const str
     struct gc_number entries[] = {i < j ? *a : *b, i < j ? *b : *a}; /* borrowed */
     gc_proof_add_vector(proof, order, NULL, &(struct gc_vector){2, entries},
                         &(struct gc_indices){2, rows});
+}
+
+void gc_proof_add_outweighing(struct gc_proof *proof, size_t order, size_t i, size_t j,
+                              const struct gc_number *diagonal, const struct gc_number *coupling)
+{
+    /* Each logarithm is good to within 2. */
+    long power =
+        gc_number_sign(diagonal) ? gc_number_log2(diagonal) - gc_number_log2(coupling) + 4 : 0;
+    struct gc_number entry = gc_number_of(gc_number_sign(coupling) > 0, 1, (int)power, 0);
+    gc_proof_add_pair(proof, order, i, &entry, j, &gc_one);
 }
 
 void gc_proof_add_ordered(struct gc_proof *proof, enum gc_method method, size_t n,
@@ -105,18 +118,29 @@ void gc_vector_select(struct gc_vector *out, const struct gc_vector *v,
         gc_vector_push(out, gc_vector_entry(v, members->at[p]));
 }
 
-bool gc_block_passes(const struct gc_search *search, const struct gc_matrix *B,
-                     const struct gc_block *block, enum gc_test test)
+void gc_submatrix(struct gc_matrix *out, const struct gc_matrix *B,
+                  const struct gc_indices *members)
 {
-    struct gc_check check = search->limits;
-    struct gc_block borrowed = *block;
-    return gc_check_blocks(&check, B, NULL,
-                           &(struct gc_proof){.block_count = 1, .blocks = &borrowed}, test);
+    uint32_t *place = gc_allocate(B->rows, sizeof *place);
+    gc_matrix_select(out, B, members, place);
+    free(place);
 }
 
-bool gc_vectors_pass(const struct gc_search *search, const struct gc_matrix *B,
-                     const struct gc_proof *proof, enum gc_test test, const struct gc_vector *gamma)
+bool gc_keep_block(const struct gc_search *search, struct gc_proof *proof,
+                   const struct gc_matrix *B, enum gc_test test)
+{
+    assert(proof->block_count == 1);
+    struct gc_check check = search->limits;
+    if (!gc_check_blocks(&check, B, NULL, proof, test))
+        gc_proof_clear(proof);
+    return proof->block_count > 0;
+}
+
+bool gc_keep_vectors(const struct gc_search *search, struct gc_proof *proof,
+                     const struct gc_matrix *B, enum gc_test test, const struct gc_vector *gamma)
 {
     struct gc_check check = search->limits;
-    return gc_check_refutation(&check, B, proof, test, gamma);
+    if (!gc_check_refutation(&check, B, proof, test, gamma))
+        gc_proof_clear(proof);
+    return proof->d.n > 0;
 }

@@ -1,4 +1,4 @@
-/* Putting proofs together: blocks, vectors, and their exact checks. */
+/* Exact work: putting proofs together and checking them, elimination, and spanning trees. */
 #ifndef GC_PROOF_H
 #define GC_PROOF_H
 
@@ -15,6 +15,10 @@ void gc_proof_add_vector(struct gc_proof *proof, size_t order, const struct gc_n
 void gc_proof_add_pair(struct gc_proof *proof, size_t order, size_t i, const struct gc_number *a,
                        size_t j, const struct gc_number *b);
 
+/* Refutes with v_j = 1 and a power of two for v_i that makes diagonal + coupling v_i < 0. */
+void gc_proof_add_outweighing(struct gc_proof *proof, size_t order, size_t i, size_t j,
+                              const struct gc_number *diagonal, const struct gc_number *coupling);
+
 /*
  * Appends a block of the n rows in `order`, or in their own if that is NULL. Gamma and u are
  * parameters by row, or NULL where the method has none.
@@ -23,8 +27,7 @@ void gc_proof_add_ordered(struct gc_proof *proof, enum gc_method method, size_t 
                           const uint32_t *order, const struct gc_vector *gamma,
                           const struct gc_vector *u);
 
-/* Appends the blocks and vectors of `local`, whose rows are the ascending `members`, or the same.
- */
+/* Appends the proof `local`, whose rows are the ascending `members`; or the same, for NULL. */
 void gc_proof_lift(struct gc_proof *out, const struct gc_proof *local,
                    const struct gc_indices *members, size_t order);
 
@@ -36,11 +39,46 @@ void gc_vector_fill(struct gc_vector *out, size_t n, const struct gc_number *x);
 void gc_vector_select(struct gc_vector *out, const struct gc_vector *v,
                       const struct gc_indices *members);
 
-/* Exact checks of a candidate for B: its one block, or its vectors. */
-bool gc_block_passes(const struct gc_search *search, const struct gc_matrix *B,
-                     const struct gc_block *block, enum gc_test test);
-bool gc_vectors_pass(const struct gc_search *search, const struct gc_matrix *B,
-                     const struct gc_proof *proof, enum gc_test test,
-                     const struct gc_vector *gamma);
+/* Initialises `out` to the principal submatrix on distinct `members`. */
+void gc_submatrix(struct gc_matrix *out, const struct gc_matrix *B,
+                  const struct gc_indices *members);
+
+/* Exact checks of a candidate for B, its one block or its vectors. If it fails it is cleared. */
+bool gc_keep_block(const struct gc_search *search, struct gc_proof *proof,
+                   const struct gc_matrix *B, enum gc_test test);
+bool gc_keep_vectors(const struct gc_search *search, struct gc_proof *proof,
+                     const struct gc_matrix *B, enum gc_test test, const struct gc_vector *gamma);
+
+/* The work of an exact elimination so far. Its owner clears `product`. */
+struct gc_tally {
+    const struct gc_effort *effort;
+    double work;
+    struct gc_number product;
+};
+
+/* x -= a b. */
+void gc_subtract_product(struct gc_tally *tally, struct gc_number *x, const struct gc_number *a,
+                         const struct gc_number *b);
+bool gc_tally_allows(const struct gc_tally *tally);
+
+/*
+ * Eliminates A in order until a pivot is 0, or negative unless `any_sign`. If pivot k stops it,
+ * returns k, with x_k = 1, x = 0 after k and (Ax)_i = 0 before k. Otherwise returns the order of A,
+ * with Ax = 1. Returns SIZE_MAX if the numbers grow too long.
+ */
+size_t gc_exact_pivots(struct gc_vector *x, const struct gc_matrix *A, bool any_sign,
+                       const struct gc_effort *effort);
+
+/*
+ * The v with b_ii v_i + b_ij v_j = 0 along a spanning tree of the strongly connected B. It moves
+ * with any diagonal similarity. False, and v empty, if it grows too long.
+ */
+bool gc_tree_vector(struct gc_vector *v, const struct gc_matrix *B);
+
+/*
+ * Likewise Gamma with gamma_i |w_ij| = gamma_j |w_ji| along a spanning forest. Unless `parent` is
+ * NULL, it gets the parent of each row that is not a root.
+ */
+bool gc_tree_multiplier(struct gc_vector *gamma, uint32_t *parent, const struct gc_matrix *W);
 
 #endif

@@ -8,12 +8,18 @@
 #include "formats/real.h"
 #include "solvers/linalg/comparison.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
+#define THIN 100         /* a margin below this many times the noise may need an exact check */
+#define SURE_SLACK 1e-10 /* a slack of dominance above this needs none */
+
+enum { MANY_ROWS = 10000, ROUGH_STEPS = 2 /* of inverse iteration */ };
+
 int gc_next_digits(int digits)
 {
-    return digits >= 17 ? 0 : digits + (digits < 8 || digits > 13 ? 1 : 2);
+    return digits >= DBL_DECIMAL_DIG ? 0 : digits + (digits < 8 || digits > 13 ? 1 : 2);
 }
 
 void gc_vector_round(struct gc_vector *out, const struct gc_vector *v, int digits)
@@ -26,18 +32,6 @@ void gc_vector_round(struct gc_vector *out, const struct gc_vector *v, int digit
 static void note_margin(struct gc_search *search, double margin)
 {
     search->margin = fmin(search->margin, fmax(margin, 0));
-}
-
-/* Keeps the block just appended if it is beyond doubt or passes its exact check. */
-static bool keep_block(struct gc_search *search, struct gc_proof *out,
-                       const struct gc_scaled_component *component, bool certain)
-{
-    struct gc_block *block = &out->blocks[out->block_count - 1];
-    if (certain || gc_block_passes(search, component->B, block, GC_TEST_DIAGONAL))
-        return true;
-    gc_block_clear(block);
-    out->block_count--;
-    return false;
 }
 
 static bool all_positive(const double *x, size_t n)
@@ -54,17 +48,21 @@ bool gc_accept_gamma(struct gc_search *search, struct gc_proof *out,
     size_t n = component->n;
     double noise = gc_scaled_noise(component);
     struct gc_cholesky *c = all_positive(g, n) ? gc_scaled_cholesky(search, component) : NULL;
-    /* Only a small block is worth an exact check when floating point is against it. */
+    /* An exact check of a small block is cheap, so that gets the benefit of the doubt. */
     double benefit = n <= GC_EXACT_ORDER ? noise : 0;
     if (!c || !gc_cholesky_factor(c, &component->A, g, benefit))
         return false;
-    if (search->probing)
-        return true;
-    bool thin = benefit > 0 || gc_cholesky_least(c, NULL, 2) < 100 * noise, accepted = false;
-
     struct gc_vector exact = {0}, gamma = {0};
-    double *rounded = gc_reals(n, 0);
+    enum gc_method method = n <= GC_EXACT_ORDER ? GC_EXACT : GC_ROUNDED;
     gc_scale_to_exact(&exact, g, n, &component->row, &component->column);
+    if (search->probing) {
+        gc_proof_add_ordered(out, method, n, c->order, &exact, NULL);
+        gc_vector_clear(&exact);
+        return true;
+    }
+    bool thin = benefit > 0 || gc_cholesky_least(c, NULL, ROUGH_STEPS) < THIN * noise,
+         accepted = false;
+    double *rounded = gc_reals(n, 0);
     for (int digits = 1; digits && !accepted && !gc_effort_expired(&search->effort);
          digits = gc_next_digits(digits)) {
         gc_vector_round(&gamma, &exact, digits);
@@ -72,11 +70,11 @@ bool gc_accept_gamma(struct gc_search *search, struct gc_proof *out,
         bool certain = gc_cholesky_factor(c, &component->A, rounded, -noise);
         if (!certain && !(thin && gc_cholesky_factor(c, &component->A, rounded, benefit)))
             continue;
-        gc_proof_add_ordered(out, n <= GC_EXACT_ORDER ? GC_EXACT : GC_ROUNDED, n, c->order, &gamma,
-                             NULL);
-        accepted = keep_block(search, out, component, certain);
+        gc_proof_add_ordered(out, method, n, c->order, &gamma, NULL);
+        accepted = certain || gc_keep_block(search, out, component->B, GC_TEST_DIAGONAL);
         if (accepted)
-            note_margin(search, gc_cholesky_least(c, NULL, 12) + (certain ? noise : -benefit));
+            note_margin(search,
+                        gc_cholesky_least(c, NULL, GC_MARGIN_STEPS) + (certain ? noise : -benefit));
     }
     gc_vector_clear(&exact);
     gc_vector_clear(&gamma);
@@ -91,8 +89,8 @@ bool gc_accept_dominance(struct gc_search *search, struct gc_proof *out,
     size_t n = component->n;
     bool usable = all_positive(u, n) && (!g || all_positive(g, n));
     double slack = usable ? gc_dominance_slack(&component->A, g, u) : 0;
-    if (slack <= 0 || search->probing)
-        return slack > 0;
+    if (slack <= 0)
+        return false;
 
     struct gc_vector exact_gamma = {0}, exact_u = {0}, short_gamma = {0}, short_u = {0};
     double *rounded = gc_reals(2 * n, 0), *rounded_u = rounded + n;
@@ -101,8 +99,8 @@ bool gc_accept_dominance(struct gc_search *search, struct gc_proof *out,
     gc_scale_to_exact(&exact_u, u, n, &component->column, NULL);
     bool accepted = false;
     /* Among many rows, some row is sure to need about as many digits as the slack has zeros. */
-    for (int digits = n > 10000 ? (int)fmin(2 - log10(slack), 17) : 1; digits && !accepted;
-         digits = gc_next_digits(digits)) {
+    int first = n > MANY_ROWS || search->probing ? (int)fmin(2 - log10(slack), DBL_DECIMAL_DIG) : 1;
+    for (int digits = first; digits && !accepted; digits = gc_next_digits(digits)) {
         gc_vector_round(&short_gamma, &exact_gamma, digits);
         gc_vector_round(&short_u, &exact_u, digits);
         if (g)
@@ -112,7 +110,7 @@ bool gc_accept_dominance(struct gc_search *search, struct gc_proof *out,
         if (left <= 0)
             continue;
         gc_proof_add_ordered(out, GC_DOMINANCE, n, NULL, g ? &short_gamma : gamma, &short_u);
-        accepted = keep_block(search, out, component, left > 1e-10);
+        accepted = left > SURE_SLACK || gc_keep_block(search, out, component->B, GC_TEST_DIAGONAL);
         if (accepted)
             note_margin(search, g ? slack : left);
     }

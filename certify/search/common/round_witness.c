@@ -2,14 +2,23 @@
 #include "certify/search/common/round.h"
 
 #include "certify/search/common/proof.h"
-#include "formats/real.h"
 #include "solvers/linalg/witness.h"
 
 #include <cblas.h>
+#include <float.h>
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
-static const int precisions[] = {1, 2, 4, 8, 12, 18, 26, 38, 52}; /* bits */
+#define NEGLIGIBLE                                                                                 \
+    1e-150             /* a row of this size is dropped, since its square is about to underflow */
+#define FAITHFUL 1e20  /* with entries below this, none of A was cut to fit a double */
+#define ROUNDING 1e-15 /* bounds the error of the slack, for each term of its sums */
+
+/* Above this order, no precision is tried that falls short of the slack by more than these bits. */
+enum { FEW_ROWS = 30, LUCKY_BITS = 6 };
+
+static const int precisions[] = {1, 2, 4, 8, 12, 18, 26, 38, DBL_MANT_DIG - 1}; /* bits */
 
 /*
  * Rounds C V to a grid `bits` below size[i] in row i. `grid` gets the result without the powers of
@@ -20,7 +29,7 @@ static void round_rows(double *grid, double *rounded, const struct gc_scaled_com
 {
     for (size_t i = 0; i < component->n; i++) {
         double fine = component->column.fine[i];
-        double step = size[i] > 1e-150 ? ldexp(1, ilogb(size[i] * fine) - bits) : 0;
+        double step = size[i] > NEGLIGIBLE ? ldexp(1, ilogb(size[i] * fine) - bits) : 0;
         for (size_t k = i; k < rank * component->n; k += component->n) {
             grid[k] = step > 0 ? step * rint(V[k] * fine / step) : 0;
             rounded[k] = grid[k] / fine;
@@ -28,24 +37,35 @@ static void round_rows(double *grid, double *rounded, const struct gc_scaled_com
     }
 }
 
+/* The largest k for which x != 0 is a multiple of 2^k. */
+static int lowest_bit(double x)
+{
+    int exponent;
+    uint64_t digits = (uint64_t)ldexp(frexp(fabs(x), &exponent), DBL_MANT_DIG);
+    return exponent - DBL_MANT_DIG + __builtin_ctzll(digits);
+}
+
+/* Appends each column as the shortest integers that a power of two makes of it. */
 static void add_vectors(struct gc_proof *out, const struct gc_scaled_component *component,
                         const double *grid, size_t rank)
 {
+    size_t n = component->n;
+    const long *power = component->column.power;
     struct gc_vector v = {0};
-    gc_vector_fill(&v, component->n, &gc_zero);
+    gc_vector_fill(&v, n, &gc_zero);
     for (size_t c = 0; c < rank; c++) {
-        int lowest = INT32_MAX;
-        for (size_t i = 0; i < component->n; i++) {
-            v.at[i] = gc_number_of_double(grid[c * component->n + i]);
-            v.at[i].two += v.at[i].word ? (int)component->column.power[i] : 0;
-            lowest = v.at[i].word && v.at[i].two < lowest ? v.at[i].two : lowest;
+        const double *column = grid + c * n;
+        long lowest = LONG_MAX;
+        for (size_t i = 0; i < n; i++) {
+            if (column[i] != 0 && lowest_bit(column[i]) + power[i] < lowest)
+                lowest = lowest_bit(column[i]) + power[i];
         }
-        for (size_t i = 0; i < component->n; i++)
-            v.at[i].two -= v.at[i].word ? lowest : 0;
-        if (lowest < INT32_MAX)
-            gc_proof_add_vector(out, component->n,
-                                rank > 1 ? &(struct gc_number){.word = 1, .two = 2 * lowest} : NULL,
-                                &v, NULL);
+        if (lowest == LONG_MAX)
+            continue;
+        for (size_t i = 0; i < n; i++)
+            v.at[i] = gc_number_ldexp(column[i], power[i] - lowest);
+        struct gc_number d = gc_number_ldexp(1, 2 * lowest);
+        gc_proof_add_vector(out, n, rank > 1 ? &d : NULL, &v, NULL);
     }
     gc_vector_clear(&v);
 }
@@ -65,23 +85,27 @@ bool gc_accept_witness(struct gc_search *search, struct gc_proof *out,
     double *size = gc_reals(n * (1 + 2 * rank), 0), *grid = size + n, *rounded = grid + n * rank;
     for (size_t i = 0; i < n; i++)
         size[i] = cblas_dnrm2((int)rank, V + i, (int)n);
-    bool faithful = gc_sparse_largest(&component->A) < 1e20; /* no entry was cut to fit a double */
+    bool faithful = gc_sparse_largest(&component->A) < FAITHFUL;
     bool accepted = false;
     for (size_t k = 0; k < GC_COUNT(precisions) && !accepted; k++) {
-        if (n > 30 && precisions[k] < fmin(-log2(slack) - 6, 52))
-            continue; /* too coarse to be worth a try */
+        if (n > FEW_ROWS && precisions[k] < fmin(-log2(slack) - LUCKY_BITS, DBL_MANT_DIG - 1))
+            continue;
         round_rows(grid, rounded, component, V, rank, size, precisions[k]);
         double left = gc_witness_slack(&component->A, rounded, rank);
         if (left <= 0)
             continue;
         add_vectors(out, component, grid, rank);
-        accepted = (faithful && left > 1e-15 * (double)(n + rank)) ||
-                   gc_vectors_pass(search, component->B, out, GC_TEST_DIAGONAL, NULL);
-        if (!accepted)
-            gc_proof_clear(out);
+        accepted = (faithful && left > ROUNDING * (double)(n + rank)) ||
+                   gc_keep_vectors(search, out, component->B, GC_TEST_DIAGONAL, NULL);
     }
     free(size);
     return accepted;
+}
+
+bool gc_accept_vector(struct gc_search *search, struct gc_proof *out,
+                      const struct gc_scaled_component *component, double *v)
+{
+    return gc_witness_prune(v, &component->A) && gc_accept_witness(search, out, component, v, 1);
 }
 
 bool gc_accept_counterexample(struct gc_search *search, struct gc_proof *out,
@@ -101,9 +125,7 @@ bool gc_accept_counterexample(struct gc_search *search, struct gc_proof *out,
             gc_scaled_noise(component) * cblas_ddot(n, rounded, 1, rounded, 1))
             continue;
         add_vectors(out, component, grid, 1);
-        accepted = gc_vectors_pass(search, component->B, out, test, gamma);
-        if (!accepted)
-            gc_proof_clear(out);
+        accepted = gc_keep_vectors(search, out, component->B, test, gamma);
     }
     free(size);
     return accepted;

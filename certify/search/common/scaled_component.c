@@ -4,11 +4,19 @@
 #include "solvers/linalg/balance.h"
 #include "solvers/sdp/sdp.h"
 
+#include <assert.h>
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
+#define MAX_FINE 1e75    /* bounds the fine scales, so that a product of four stays finite */
 #define HUGE_ENTRY 1e100 /* larger entries are cut to this, so that their squares stay finite */
+
+enum {
+    MAX_EXPONENT = 400, /* of 2, in a vector made from an exact one */
+    WORK_PER_ENTRY =
+        200, /* what the verifier spends on each entry of a factor, beside its products */
+};
 
 static double image(const struct gc_number *x, long shift)
 {
@@ -40,7 +48,8 @@ static void apply_fine_scales(struct gc_scaled_component *component)
 void gc_scaled_rescale(struct gc_scaled_component *component, const double *g)
 {
     for (size_t i = 0; i < component->n; i++)
-        component->row.fine[i] = fmin(fmax(component->row.fine[i] * sqrt(g[i]), 1e-75), 1e75);
+        component->row.fine[i] =
+            fmin(fmax(component->row.fine[i] * sqrt(g[i]), 1 / MAX_FINE), MAX_FINE);
     apply_fine_scales(component);
 }
 
@@ -51,8 +60,10 @@ void gc_scaled_init(struct gc_scaled_component *component, const struct gc_matri
     struct gc_sparse *A = &component->A;
     *A = (struct gc_sparse){n, B->start, B->index, gc_reals(B->nonzeros, 0)};
     double *half = gc_reals(2 * n, 0), *x = half + n; /* half the logarithm of each b_ii */
-    for (size_t i = 0; i < n; i++)
+    for (size_t i = 0; i < n; i++) {
+        assert(gc_number_sign(gc_matrix_entry(B, i, i)) > 0);
         half[i] = gc_real_log2(gc_matrix_entry(B, i, i)) / 2;
+    }
     for (size_t i = 0; i < n; i++) {
         for (size_t k = B->start[i]; k < B->start[i + 1]; k++)
             A->value[k] = gc_real_log2(&B->value[k]) - half[i] - half[B->index[k]];
@@ -163,13 +174,13 @@ struct gc_cholesky *gc_scaled_cholesky(struct gc_search *search,
         gc_cholesky_plan(c, &component->A);
     struct gc_check check = search->limits;
     double bytes = 8 * (c->full ? (double)c->n * (double)c->n : c->entries);
-    if (bytes < search->effort.bytes &&
-        gc_afford(&check, (uint64_t)fmin(c->products + 200 * c->entries, 1e19)))
+    double work = c->products + WORK_PER_ENTRY * c->entries;
+    if (bytes < search->effort.bytes && gc_afford(&check, (uint64_t)fmin(work, 1e19)))
         return c;
     gc_fail(&search->why,
             "factoring a block of %zu rows would take %.0f MB and %.1e units of work; see "
             "--max-memory and --max-work",
-            c->n, bytes / 1e6, c->products + 200 * c->entries);
+            c->n, bytes / 1e6, work);
     return NULL;
 }
 
@@ -177,6 +188,13 @@ bool gc_scaled_fits_sdp(const struct gc_search *search, const struct gc_scaled_c
 {
     struct gc_real_pencil pencil = gc_real_diagonal_pencil(&component->A);
     return gc_sdp_cost(&pencil).bytes <= search->effort.bytes;
+}
+
+struct gc_number gc_number_ldexp(double x, long power)
+{
+    struct gc_number value = gc_number_of_double(x), scale = gc_number_of(false, 1, (int)power, 0);
+    gc_number_multiply(&value, &value, &scale);
+    return value;
 }
 
 /* up_i / down_i, as a double and a power of two. */
@@ -205,13 +223,13 @@ void gc_scale_to_exact(struct gc_vector *out, const double *x, size_t n, const s
         int exponent, unit_exponent;
         double value =
             frexp(x[i] * ratio(&power, up, down, i), &exponent) / frexp(unit, &unit_exponent);
-        struct gc_number entry = gc_number_of_double(isfinite(value) ? value : 0);
-        entry.two += entry.word ? (int)(power - unit_power) + exponent - unit_exponent : 0;
+        struct gc_number entry = gc_number_ldexp(isfinite(value) ? value : 0,
+                                                 power - unit_power + exponent - unit_exponent);
         gc_vector_push(out, &entry);
     }
 }
 
-/* The first entry becomes about 1, and the others are cut to within 2^+-400. */
+/* The first entry becomes about 1, and the others are cut to within 2^+-MAX_EXPONENT. */
 void gc_scale_from_exact(double *x, const struct gc_vector *exact, size_t n,
                          const struct gc_scale *up, const struct gc_scale *down)
 {
@@ -222,6 +240,7 @@ void gc_scale_from_exact(double *x, const struct gc_vector *exact, size_t n,
         mantissa = frexp(mantissa / ratio(&power, up, down, i), &rest);
         exponent += rest - power;
         first = i == 0 ? exponent : first;
-        x[i] = ldexp(mantissa, (int)fmin(fmax((double)(exponent - first), -400), 400));
+        x[i] = ldexp(mantissa,
+                     (int)fmin(fmax((double)(exponent - first), -MAX_EXPONENT), MAX_EXPONENT));
     }
 }

@@ -5,7 +5,11 @@
 #include "certify/search/search.h"
 #include "solvers/linalg/cholesky.h"
 
-enum { GC_EXACT_ORDER = 20 }; /* up to here, blocks are checked by exact elimination */
+enum {
+    GC_EXACT_ORDER = 20,  /* up to here, blocks are checked by exact elimination */
+    GC_MARGIN_STEPS = 12, /* of inverse iteration, for a margin that is reported */
+    GC_SMALL_ORDER = 200, /* up to here, a Cholesky factor costs less than a comparison solve */
+};
 
 /* The factor fine[i] 2^power[i] of each row or column. */
 struct gc_scale {
@@ -26,6 +30,10 @@ struct gc_scaled_component {
     struct gc_sparse owned; /* the pattern, where it is not that of B */
     struct gc_cholesky cholesky;
 };
+
+/* A stage of the search. One that ends undecided leaves `out` empty, but may change the scales. */
+typedef enum gc_verdict gc_stage(struct gc_search *search, struct gc_proof *out,
+                                 struct gc_scaled_component *component);
 
 /* Balances B, which is strongly connected. */
 void gc_scaled_init(struct gc_scaled_component *component, const struct gc_matrix *B);
@@ -51,6 +59,9 @@ struct gc_cholesky *gc_scaled_cholesky(struct gc_search *search,
 
 bool gc_scaled_fits_sdp(const struct gc_search *search,
                         const struct gc_scaled_component *component);
+
+/* x 2^power, exactly, for a finite x. It owns no memory. */
+struct gc_number gc_number_ldexp(double x, long power);
 
 /* Between x_i and the exact x_i up_i / down_i; `down` may be NULL. Both keep only proportions. */
 void gc_scale_to_exact(struct gc_vector *out, const double *x, size_t n, const struct gc_scale *up,

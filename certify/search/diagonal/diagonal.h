@@ -4,14 +4,15 @@
 
 #include "certify/search/common/scaled_component.h"
 
-/* The stages of the search on one component. Each ends proved, refuted or undecided. */
-enum gc_verdict gc_decide_cheaply(struct gc_search *search, struct gc_proof *out,
-                                  struct gc_scaled_component *component);
-enum gc_verdict gc_decide_by_first_order(struct gc_search *search, struct gc_proof *out,
-                                         struct gc_scaled_component *component);
-/* Tries the witnesses of rings and of stochastic weights, which are known in closed form. */
-bool gc_refute_by_ring_witness(struct gc_search *search, struct gc_proof *out,
-                               struct gc_scaled_component *component);
+gc_stage gc_refute_by_pair, gc_decide_by_comparison, gc_refute_by_failed_pivot,
+    gc_refute_by_leading_minor;
+gc_stage gc_prove_by_plain_gamma, gc_prove_by_exact_plain_gamma;
+gc_stage gc_refute_by_null_vector, gc_refute_by_rotation;
+gc_stage gc_decide_by_first_order;
+
+/* gc_gamma_passes for Gamma = I, and then for the one that makes |Gamma B| symmetric. */
+bool gc_plain_gamma_passes(struct gc_search *search, struct gc_proof *out,
+                           const struct gc_matrix *B, enum gc_test test);
 
 /*
  * Looks for a refutation on the heaviest rows, at most `limit` of them, and on as few as it can.

@@ -3,20 +3,36 @@
 
 #include "certify/search/common/round.h"
 #include "solvers/first_order/ascent.h"
-#include "solvers/linalg/witness.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_ORDER = 100, MOST_PRODUCTS = 20000, MOST_FACTORS = 1000 };
-enum { MOST_HEAVY = 1024, MOST_CHEAP = 16384 }; /* the rows that a refutation is sought on */
+enum {
+    LEAST_ORDER = 100,    /* below this, CSDP is about as quick */
+    LEAST_PRODUCTS = 50,  /* by A, without which Burer-Monteiro is not begun */
+    DENSE_PRODUCTS = 200, /* which it always gets on a dense A below DENSE_ORDER */
+    DENSE_ORDER = 1000,
+    MOST_PRODUCTS = 20000,
+    RANK_STEP = 8,      /* its rank is this for a sparse A, and else a multiple near sqrt(n) */
+    LEAST_FACTORS = 20, /* without which the barrier method is not begun */
+    MOST_FACTORS = 1000,
+    MOST_DIRECT_ROWS = 16384,  /* on which a refutation is sought by the direct stages, */
+    MOST_SEARCHED_ROWS = 1024, /* or by all */
+    QUICK_ORDER = 64,          /* the max_order of the first of those searches */
+};
 
-/* Work is counted in products of dense single-precision algebra. These take minutes and seconds. */
-#define LONG_WORK 1e13
-#define SHORT_WORK 1e11
+/* Work is counted in products of dense single-precision algebra. */
+#define SDP_SHARE 50            /* times n^3: the budget where CSDP can take over */
+#define LONG_WORK 1e13          /* minutes: the budget where it cannot */
+#define SHORT_WORK 1e11         /* seconds: the budget where no Gamma could be checked */
+#define ROW_WORK 400            /* a row and column of V, in a step of Burer-Monteiro, */
+#define ENTRY_WORK 40.0         /* and each entry of a sparse A there */
+#define FACTOR_WORK 6           /* each product of the factor, in a step of the barrier method, */
+#define BARRIER_ENTRY_WORK 2000 /* and each entry of A there */
+#define FILLED 3000 /* products of the factor for each entry of A, where it has filled in */
 
-struct climb {
+struct run {
     struct gc_search *search;
     struct gc_proof *out;
     struct gc_scaled_component *component;
@@ -24,18 +40,19 @@ struct climb {
 
 static bool try_gamma(void *data, const double *g)
 {
-    struct climb *climb = data;
-    return gc_accept_gamma(climb->search, climb->out, climb->component, g);
+    struct run *run = data;
+    return gc_accept_gamma(run->search, run->out, run->component, g);
 }
 
 static bool try_witness(void *data, const double *V, size_t rank)
 {
-    struct climb *climb = data;
-    struct gc_scaled_component *component = climb->component;
-    double *U = memcpy(gc_reals(component->n * rank, 0), V, component->n * rank * sizeof *V);
-    bool refuted = (rank > 1 || gc_witness_prune(U, &component->A)) &&
-                   gc_accept_witness(climb->search, climb->out, component, U, rank);
-    free(U);
+    struct run *run = data;
+    struct gc_scaled_component *component = run->component;
+    if (rank > 1)
+        return gc_accept_witness(run->search, run->out, component, V, rank);
+    double *v = memcpy(gc_reals(component->n, 0), V, component->n * sizeof *V);
+    bool refuted = gc_accept_vector(run->search, run->out, component, v);
+    free(v);
     return refuted;
 }
 
@@ -53,85 +70,88 @@ static double *share_weights(const struct gc_sparse *A, const double *weight)
 }
 
 /*
- * First the cheap tries on up to half the rows. Then the whole search on a small neighbourhood,
- * since light rows may carry the feedback between heavy ones.
+ * Pays where the witness is local. First the direct stages on up to half the rows; then all stages
+ * on a small neighbourhood, since light rows may carry the feedback between heavy ones.
  */
 static bool try_rows(void *data, const double *weight)
 {
-    struct climb *climb = data;
-    const struct gc_sparse *A = &climb->component->A;
-    const struct gc_matrix *B = climb->component->B;
-    struct gc_search *search = climb->search;
+    struct run *run = data;
+    const struct gc_sparse *A = &run->component->A;
+    const struct gc_matrix *B = run->component->B;
+    struct gc_search *search = run->search;
     if (search->probing)
         return false;
-    struct gc_search cheap = {search->effort, search->limits, .max_order = 64, .unexplained = true};
-    if (gc_refute_on_heaviest(&cheap, climb->out, B, weight, (size_t)fmin(0.5 * A->n, MOST_CHEAP)))
+    struct gc_search quick = {search->effort, search->limits, .max_order = QUICK_ORDER,
+                              .unexplained = true, .recurse = search->recurse};
+    if (gc_refute_on_heaviest(&quick, run->out, B, weight,
+                              (size_t)fmin(0.5 * A->n, MOST_DIRECT_ROWS)))
         return true;
     double *shared = gc_sparse_is_full(A) ? NULL : share_weights(A, weight);
-    bool refuted = gc_refute_on_heaviest(search, climb->out, B, shared ? shared : weight,
-                                         (size_t)fmin(0.25 * A->n, MOST_HEAVY));
+    bool refuted = gc_refute_on_heaviest(search, run->out, B, shared ? shared : weight,
+                                         (size_t)fmin(0.25 * A->n, MOST_SEARCHED_ROWS));
     free(shared);
     return refuted;
 }
 
-static bool climb_by_low_rank(const struct gc_ascent *ascent, double budget)
+static bool run_burer_monteiro(const struct gc_ascent *ascent, double budget)
 {
     const struct gc_sparse *A = ascent->A;
     double n = (double)A->n;
     bool full = gc_sparse_is_full(A);
-    size_t rank = full ? 8 * (size_t)ceil(sqrt(n) / 8) : 8;
-    double cost = (double)rank * (400 * n + (full ? n * n : 40.0 * A->start[A->n]));
-    int steps = (int)fmin(fmax(budget / cost, full && n < 1000 ? 200 : 0), MOST_PRODUCTS);
-    return steps >= 50 && gc_burer_monteiro_bytes(A, rank) < ascent->effort->bytes &&
+    size_t rank = RANK_STEP * (full ? (size_t)ceil(sqrt(n) / RANK_STEP) : 1);
+    double cost = (double)rank * (ROW_WORK * n + (full ? n * n : ENTRY_WORK * A->start[A->n]));
+    int steps =
+        (int)fmin(fmax(budget / cost, full && n < DENSE_ORDER ? DENSE_PRODUCTS : 0), MOST_PRODUCTS);
+    return steps >= LEAST_PRODUCTS && gc_burer_monteiro_bytes(A, rank) < ascent->effort->bytes &&
            gc_burer_monteiro(ascent, rank, steps);
 }
 
-/* What follows starts from the last centre, whose long-range trends it would find only slowly. */
-static bool climb_by_barrier(const struct gc_ascent *ascent, const struct gc_supernodal *supernodal,
-                             int steps)
+/* A failure keeps its last Gamma as the scale: other methods find its slow trends only slowly. */
+static bool run_barrier(const struct gc_ascent *ascent, const struct gc_supernodal *plan, int steps)
 {
-    struct climb *climb = ascent->data;
-    double *g = gc_reals(supernodal->n, 1);
-    bool ended = gc_log_det_barrier(g, ascent, supernodal, steps);
+    struct run *run = ascent->data;
+    double *g = gc_reals(plan->n, 1);
+    bool ended = gc_log_det_barrier(g, ascent, plan, steps);
     if (!ended)
-        gc_scaled_rescale(climb->component, g);
+        gc_scaled_rescale(run->component, g);
     free(g);
     return ended;
 }
 
-static bool climb_sparse(const struct gc_ascent *ascent, double budget)
+static bool run_sparse(const struct gc_ascent *ascent, double budget)
 {
-    struct gc_supernodal supernodal;
+    struct gc_supernodal plan;
     double entries = (double)ascent->A->start[ascent->A->n];
-    bool fits =
-        gc_supernodal_plan(&supernodal, ascent->A, ascent->effort->bytes / 64, budget / 200);
+    /* The barrier method gets half the budget, and its three tables under half the memory. */
+    bool fits = gc_supernodal_plan(&plan, ascent->A, ascent->effort->bytes / 64,
+                                   budget / (10 * LEAST_FACTORS));
     /* Where the factor fills in, many products by A cost less than one step of the barrier. */
-    double cost = 6 * supernodal.products + 2000 * entries;
-    bool filled = !fits || supernodal.products > 3000 * entries;
+    double cost = FACTOR_WORK * plan.products + BARRIER_ENTRY_WORK * entries;
+    bool filled = !fits || plan.products > FILLED * entries;
     int steps = (int)fmin(budget / 2 / cost, MOST_FACTORS);
-    bool ended = (filled && climb_by_low_rank(ascent, fmin(budget / 2, 20 * cost))) ||
-                 (fits && steps >= 20 && climb_by_barrier(ascent, &supernodal, steps)) ||
-                 climb_by_low_rank(ascent, budget / 2);
-    gc_supernodal_clear(&supernodal);
+    bool ended = (filled && run_burer_monteiro(ascent, fmin(budget / 2, LEAST_FACTORS * cost))) ||
+                 (fits && steps >= LEAST_FACTORS && run_barrier(ascent, &plan, steps)) ||
+                 run_burer_monteiro(ascent, budget / 2);
+    gc_supernodal_clear(&plan);
     return ended;
 }
 
 enum gc_verdict gc_decide_by_first_order(struct gc_search *search, struct gc_proof *out,
                                          struct gc_scaled_component *component)
 {
-    struct climb climb = {search, out, component};
+    struct run run = {search, out, component};
     struct gc_ascent ascent = {&component->A, try_gamma, try_witness,
-                               try_rows,      &climb,    &search->effort};
-    double n = (double)component->n, budget = 50 * n * n * n;
+                               try_rows,      &run,      &search->effort};
+    double n = (double)component->n, budget = SDP_SHARE * n * n * n;
     if (!gc_scaled_fits_sdp(search, component))
         budget = LONG_WORK;
     else if (n < LEAST_ORDER)
         return GC_UNDECIDED;
     bool ended;
-    if (!gc_scaled_cholesky(search, component)) /* no Gamma could be checked, but a witness could */
-        ended = climb_by_low_rank(&ascent, SHORT_WORK);
+    if (!gc_scaled_cholesky(search, component))
+        ended = run_burer_monteiro(&ascent, SHORT_WORK);
     else
-        ended = gc_sparse_is_full(&component->A) ? climb_by_low_rank(&ascent, budget)
-                                                 : climb_sparse(&ascent, budget);
+        ended = gc_sparse_is_full(&component->A) ? run_burer_monteiro(&ascent, budget)
+                                                 : run_sparse(&ascent, budget);
     return !ended ? GC_UNDECIDED : out->d.n > 0 ? GC_REFUTED : GC_PROVED;
 }

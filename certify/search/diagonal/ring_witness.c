@@ -6,23 +6,24 @@
 
 #include "certify/search/common/proof.h"
 #include "certify/search/common/round.h"
-#include "certify/search/common/spanning_tree.h"
 
 #include <cblas.h>
 #include <math.h>
 #include <stdlib.h>
 
-enum { NARROW = 200, BISECTIONS = 44 }; /* products a row, in a factor that is cheap to repeat */
+enum {
+    MAX_DEGREE = 20,    /* entries a row, on average, of a network that may be a ring */
+    MAX_PRODUCTS = 200, /* a row, in a factor that is cheap to repeat */
+    BISECTIONS = 44,    /* the bits to which the lowest eigenvalue is located */
+    INVERSE_STEPS = 4,  /* of inverse iteration from there */
+};
 
 static bool vector_refutes(struct gc_search *search, struct gc_proof *out,
                            const struct gc_matrix *B, const struct gc_vector *v, bool transposed)
 {
     gc_proof_add_vector(out, B->rows, NULL, v, NULL);
     out->transposed = transposed;
-    if (gc_vectors_pass(search, B, out, GC_TEST_DIAGONAL, NULL))
-        return true;
-    gc_proof_clear(out);
-    return false;
+    return gc_keep_vectors(search, out, B, GC_TEST_DIAGONAL, NULL);
 }
 
 static bool first_sum_is_zero(const struct gc_matrix *B, bool of_column)
@@ -36,9 +37,10 @@ static bool first_sum_is_zero(const struct gc_matrix *B, bool of_column)
 }
 
 /* Bv = 0 for v = 1 if W is stochastic, and for the tree's v on a ring of loop gain 1. */
-static bool refute_by_kernel(struct gc_search *search, struct gc_proof *out,
-                             const struct gc_matrix *B)
+enum gc_verdict gc_refute_by_null_vector(struct gc_search *search, struct gc_proof *out,
+                                         struct gc_scaled_component *component)
 {
+    const struct gc_matrix *B = component->B;
     struct gc_vector v = {0};
     gc_vector_fill(&v, B->rows, &gc_one);
     bool refuted = (first_sum_is_zero(B, false) && vector_refutes(search, out, B, &v, false)) ||
@@ -46,44 +48,37 @@ static bool refute_by_kernel(struct gc_search *search, struct gc_proof *out,
                    (B->nonzeros == 2 * B->rows && gc_tree_vector(&v, B) &&
                     vector_refutes(search, out, B, &v, false));
     gc_vector_clear(&v);
-    return refuted;
+    return refuted ? GC_REFUTED : GC_UNDECIDED;
 }
 
 /*
  * If Az = lz, then X = Re(z z*) has (AX)_ii = |z_i|^2 Re l. Where A is normal, as a balanced ring
  * is, the leftmost z is v + iw, for the lowest eigenvector v of sym(A) and w along Av - v Re l.
  */
-static bool refute_by_rotation(struct gc_search *search, struct gc_proof *out,
-                               struct gc_scaled_component *component)
+enum gc_verdict gc_refute_by_rotation(struct gc_search *search, struct gc_proof *out,
+                                      struct gc_scaled_component *component)
 {
-    struct gc_cholesky *c = gc_scaled_cholesky(search, component);
-    double low = 0, high = 1;
-    if (!c || c->products > NARROW * (double)component->n ||
+    bool sparse = component->B->nonzeros < MAX_DEGREE * component->n;
+    struct gc_cholesky *c = sparse ? gc_scaled_cholesky(search, component) : NULL;
+    double low = 0, high = 1; /* shifts at which the factor fails, and succeeds */
+    if (!c || c->products > MAX_PRODUCTS * (double)component->n ||
         gc_cholesky_factor(c, &component->A, NULL, low) ||
         !gc_cholesky_factor(c, &component->A, NULL, high))
-        return false;
+        return GC_UNDECIDED;
     for (int k = 0; k < BISECTIONS; k++) {
         double middle = (low + high) / 2;
         *(gc_cholesky_factor(c, &component->A, NULL, middle) ? &high : &low) = middle;
     }
     if (!gc_cholesky_factor(c, &component->A, NULL, high))
-        return false;
+        return GC_UNDECIDED;
     int n = (int)component->n;
     double *v = gc_reals(2 * component->n, 0), *w = v + n;
-    gc_cholesky_least(c, v, 4);
+    gc_cholesky_least(c, v, INVERSE_STEPS);
     cblas_dscal(n, 1 / cblas_dnrm2(n, v, 1), v, 1);
     gc_sparse_multiply(w, &component->A, v, 1);
     cblas_daxpy(n, -cblas_ddot(n, v, 1, w, 1), v, 1, w, 1);
     cblas_dscal(n, 1 / cblas_dnrm2(n, w, 1), w, 1);
     bool refuted = gc_accept_witness(search, out, component, v, 2);
     free(v);
-    return refuted;
-}
-
-bool gc_refute_by_ring_witness(struct gc_search *search, struct gc_proof *out,
-                               struct gc_scaled_component *component)
-{
-    return refute_by_kernel(search, out, component->B) ||
-           (component->B->nonzeros < 20 * component->n &&
-            refute_by_rotation(search, out, component));
+    return refuted ? GC_REFUTED : GC_UNDECIDED;
 }

@@ -2,14 +2,20 @@
 #include "certify/search/diagonal/diagonal.h"
 
 #include "certify/search/common/proof.h"
-#include "certify/search/stages.h"
 #include "formats/real.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
-/* The largest sets that get each kind of care. Only the whole search sees the boundary itself. */
-enum { BISECTED = 100, PICKED_OVER = 24, SEARCHED = 12 };
+enum {
+    FIRST_ROWS = 4,   /* sets of the heaviest rows double from this size, */
+    DOUBLED = 64,     /* and from this one grow fourfold, */
+    MOST_ROWS = 1024, /* up to this one */
+    BISECTED = 100,   /* a refutation on up to so many rows is bisected, */
+    PICKED_OVER = 24, /* and on up to so many is tried without each row */
+    SEARCHED = 12,    /* larger sets are only probed, which misses those on the boundary */
+};
 
 struct trial {
     const struct gc_search *search;
@@ -39,10 +45,9 @@ static bool members_refute(const struct gc_search *search, struct gc_proof *best
     inner.effort.progress = probing || members->n <= SEARCHED ? NULL : inner.effort.progress;
     struct gc_matrix submatrix;
     struct gc_proof proof = {0};
-    uint32_t *place = gc_allocate(B->rows, sizeof *place);
-    gc_matrix_select(&submatrix, B, members, place);
-    free(place);
-    bool refuted = gc_search_diagonal(&inner, &proof, &submatrix) == GC_REFUTED;
+    gc_submatrix(&submatrix, B, members);
+    assert(search->recurse);
+    bool refuted = search->recurse(&inner, &proof, &submatrix) == GC_REFUTED;
     if (refuted) {
         gc_proof_clear(best);
         gc_proof_lift(best, &proof, members, B->rows);
@@ -110,7 +115,7 @@ bool gc_refute_on_heaviest(struct gc_search *search, struct gc_proof *out,
     if (out->d.n > 0)
         count = keep_touched(&t, n);
     qsort_r(t.ranked, count, sizeof *t.ranked, by_weight, (void *)weight);
-    for (size_t size = 4; failed < limit; size *= size < 64 ? 2 : 4) {
+    for (size_t size = FIRST_ROWS; failed < limit; size *= size < DOUBLED ? 2 : 4) {
         size = size < limit ? size : limit;
         if (refutes(&t, size, SIZE_MAX))
             break;
@@ -149,9 +154,9 @@ void gc_shrink_refutation(struct gc_search *search, struct gc_proof *proof,
                                             (double)scale->power[i] - log2(scale->fine[i]));
         }
     }
-    /* A quarter of the rows costs a sixty-fourth of the work. */
+    /* Searching a quarter of the rows adds only a sixty-fourth to the work so far. */
     if (touched > 2)
         gc_refute_on_heaviest(search, proof, component->B, weight,
-                              touched / 4 < 1024 ? touched / 4 : 1024);
+                              touched / 4 < MOST_ROWS ? touched / 4 : MOST_ROWS);
     free(weight);
 }

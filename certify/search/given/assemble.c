@@ -11,6 +11,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum { MANY_BLOCKS = 100, TRIES = 10 };
+
 struct assembly {
     const struct gc_proof *proof;
     const struct gc_matrix *matrices[2];
@@ -48,7 +50,7 @@ static bool weigh(struct gc_search *search, struct gc_vector *gamma, struct asse
 {
     const struct gc_proof *proof = a->proof;
     struct gc_number *scale = gc_allocate(proof->block_count, sizeof *scale);
-    int lowest = 0, places = proof->block_count > 100 ? 2 : 0;
+    int lowest = 0, places = proof->block_count > MANY_BLOCKS ? 2 : 0;
     bool fits = true;
     gc_proof_gamma(gamma, proof, a->n, false);
     for (size_t i = 0; i < a->n; i++)
@@ -59,16 +61,16 @@ static bool weigh(struct gc_search *search, struct gc_vector *gamma, struct asse
             decades = fmin(decades, room(a, a->matrices[side], b, log2_t) * log10(2));
         int power = (int)floor(decades) - places;
         double digits = floor(pow(10, decades - power));
-        scale[b] = (struct gc_number){.word = (mp_limb_t)digits, .two = power, .five = power};
+        scale[b] = gc_number_of(false, (uint64_t)digits, power, power);
         for (size_t p = 0; p < proof->blocks[b].members.n; p++)
             a->size[proof->blocks[b].members.at[p]] += log2(digits) + power * log2(10);
         lowest = power + places < lowest ? power + places : lowest;
         fits = lowest > -0.9 * GC_NUMBER_MAX_EXPONENT;
     }
+    struct gc_number lift = gc_number_of(false, 1, -lowest, -lowest);
     for (size_t i = 0; fits && i < a->n; i++) {
         gc_number_multiply(&gamma->at[i], &gamma->at[i], &scale[a->block[i]]);
-        gamma->at[i].two -= lowest;
-        gamma->at[i].five -= lowest;
+        gc_number_multiply(&gamma->at[i], &gamma->at[i], &lift);
     }
     free(scale);
     struct gc_check check = search->limits;
@@ -116,7 +118,7 @@ bool gc_assemble(struct gc_search *search, struct gc_vector *gamma, const struct
     }
     /* The margins are not known, so t is lowered until the whole passes. */
     bool fits = true, passes = false;
-    for (int step = 0; step < 10 && fits && !passes && !gc_effort_expired(&search->effort);
+    for (int step = 0; step < TRIES && fits && !passes && !gc_effort_expired(&search->effort);
          step++) {
         fits = weigh(search, gamma, &a, step ? -ldexp(1, step) : log2(0.99));
         passes = fits && examine_all(search, &a, gamma) == GC_PROVED;

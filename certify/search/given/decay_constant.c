@@ -4,7 +4,12 @@
 #include "certify/search/common/proof.h"
 #include "formats/real.h"
 
+#include <float.h>
 #include <math.h>
+
+enum {
+    FLOOR_TRIES = 12
+}; /* the floor starts just below the margin, and each fall is twice as many bits */
 
 /* Finds a block in `whole`, with its floor, that shows sym(Gamma B) > floor I. */
 static bool find_floor(struct gc_search *search, struct gc_proof *whole, const struct gc_matrix *B,
@@ -12,13 +17,14 @@ static bool find_floor(struct gc_search *search, struct gc_proof *whole, const s
 {
     if (gc_examine(search, whole, B, gamma, GC_TEST_DIAGONAL) != GC_PROVED)
         return false;
-    double least = INFINITY, margin = fmax(search->margin, 1e-16);
+    double least = INFINITY, margin = fmax(search->margin, DBL_EPSILON / 2);
     for (size_t i = 0; i < B->rows; i++)
         least = fmin(least, gc_real_log2(&gamma->at[i]) + gc_real_log2(gc_matrix_entry(B, i, i)));
     bool found = false;
     struct gc_vector m = {0}, lowering = {0};
     gc_vector_fill(&m, 1, &gc_zero);
-    for (int step = 0; step < 12 && !found && !gc_effort_expired(&search->effort); step++) {
+    for (int step = 0; step < FLOOR_TRIES && !found && !gc_effort_expired(&search->effort);
+         step++) {
         double size = least + log2(0.9 * margin) + 1 - ldexp(1, step);
         struct gc_number unrounded = gc_number_of_power(size);
         gc_number_round(m.at, &unrounded, 2, GC_ROUND_DOWN);
@@ -45,7 +51,7 @@ static bool carry_tolerance(struct gc_search *search, struct gc_proof *whole,
     gc_vector_copy(&whole->list[GC_SPREAD], &proof->list[GC_SPREAD]);
     if (proof->block_count == 1)
         return true;
-    bool found = gc_examine(search, &dominance, second, gamma, GC_TEST_DOMINANT) == GC_PROVED;
+    bool found = gc_find_dominance(search, &dominance, second, gamma);
     gc_proof_gamma(&whole->list[GC_SPREAD], &dominance, second->rows, true);
     gc_proof_clear(&dominance);
     return found;

@@ -1,16 +1,22 @@
 /* One given Gamma on the whole matrix: a block that proves it, or a vector with v'Mv <= 0. */
 #include "certify/search/given/given.h"
 
-#include "certify/search/common/elimination.h"
 #include "certify/search/common/proof.h"
 #include "certify/search/common/round.h"
-#include "certify/search/common/spanning_tree.h"
 #include "solvers/linalg/comparison.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
-enum { DENSE_ROW = 400 }; /* nonzeros */
+#define ABOVE_ONE 1.001
+
+enum {
+    DENSE_ROW = 400,   /* the entries a row from which the first rows are examined alone */
+    INVERSE_STEPS = 8, /* of inverse iteration, for a counterexample */
+    FIRST_SHIFT = 4,   /* exact elimination shifts M by 2^-bits, from these bits */
+    LAST_SHIFT = 1 << 14,
+};
 
 struct exam {
     struct gc_search *search;
@@ -27,10 +33,7 @@ static bool method_passes(struct exam *e, enum gc_method method, const uint32_t 
     const struct gc_vector ones = {0};
     gc_proof_add_ordered(e->out, method, e->B->rows, order, e->gamma,
                          method == GC_DOMINANCE ? &ones : NULL);
-    if (gc_block_passes(e->search, e->B, e->out->blocks, e->test))
-        return true;
-    gc_proof_clear(e->out);
-    return false;
+    return gc_keep_block(e->search, e->out, e->B, e->test);
 }
 
 static bool vector_refutes(struct exam *e)
@@ -38,13 +41,13 @@ static bool vector_refutes(struct exam *e)
     return gc_accept_counterexample(e->search, e->out, &e->component, e->v, e->gamma, e->test);
 }
 
-/* With a unit diagonal, an entry above 1 in size is enough. */
+/* With a unit diagonal, an entry above 1 in size refutes, at no cost of a factor. */
 static bool refute_by_entry(struct exam *e)
 {
     const struct gc_sparse *M = &e->component.A;
     for (size_t i = 0; i < M->n; i++) {
         for (size_t k = M->start[i]; k < M->start[i + 1]; k++) {
-            if (fabs(M->value[k]) > 1.001) {
+            if (fabs(M->value[k]) > ABOVE_ONE) {
                 e->v[i] = 1;
                 e->v[M->index[k]] = M->value[k] > 0 ? -1 : 1;
                 return vector_refutes(e);
@@ -71,7 +74,7 @@ static enum gc_verdict by_factor(struct exam *e)
     if (!c)
         return GC_UNDECIDED;
     if (gc_cholesky_factor(c, &e->component.A, NULL, -noise)) {
-        e->search->margin = gc_cholesky_least(c, NULL, 12) + noise;
+        e->search->margin = gc_cholesky_least(c, NULL, GC_MARGIN_STEPS) + noise;
         gc_proof_add_ordered(e->out, method, c->n, c->order, e->gamma, NULL);
         return GC_PROVED;
     }
@@ -80,7 +83,7 @@ static enum gc_verdict by_factor(struct exam *e)
         return GC_REFUTED;
     /* The least eigenvalue, or that of the leading rows, is within the noise. */
     if (gc_cholesky_factor(c, &e->component.A, NULL, noise))
-        gc_cholesky_least(c, e->v, 8);
+        gc_cholesky_least(c, e->v, INVERSE_STEPS);
     else
         gc_cholesky_failure(c, e->v);
     if (vector_refutes(e))
@@ -94,7 +97,7 @@ static enum gc_verdict in_floating_point(struct exam *e, bool only_dominance)
     gc_scaled_init_form(&e->component, e->B, e->gamma);
     e->v = gc_reals(e->component.n, 0);
     e->search->margin = INFINITY;
-    bool factor_first = e->component.n <= 200 && !only_dominance;
+    bool factor_first = e->component.n <= GC_SMALL_ORDER && !only_dominance;
     enum gc_verdict verdict = refute_by_entry(e) ? GC_REFUTED : GC_UNDECIDED;
     if (verdict == GC_UNDECIDED && !factor_first)
         verdict = by_comparison(e);
@@ -118,9 +121,10 @@ static bool refute_by_pivots(struct exam *e)
     gc_matrix_transpose(&transpose, &product);
     size_t n = e->B->rows, stop = n;
     bool shifted = e->test == GC_TEST_SEMIDEFINITE;
-    for (int bits = 4; stop == n && bits <= (shifted ? 1 << 14 : 4); bits *= 4) {
+    for (int bits = FIRST_SHIFT; stop == n && bits <= (shifted ? LAST_SHIFT : FIRST_SHIFT);
+         bits *= 4) {
         gc_matrix_sum(&M, &product, 1, &transpose);
-        struct gc_number s = {.word = shifted, .two = -bits};
+        struct gc_number s = gc_number_ldexp(shifted, -bits);
         gc_matrix_add_diagonal(&M, 1, &(struct gc_vector){1, &s});
         stop = gc_exact_pivots(&x, &M, false, &e->search->effort);
         gc_matrix_clear(&M);
@@ -133,46 +137,43 @@ static bool refute_by_pivots(struct exam *e)
     return stop < n;
 }
 
-/* A semidefinite M has a zero row wherever its diagonal is 0; else (-big M_ij, 1) refutes it. */
-static bool refute_by_zero_row(struct exam *e, size_t i, const struct gc_matrix *transpose)
+/* A semidefinite M has a zero row wherever its diagonal is 0; an M_ij != 0 there refutes it. */
+static void refute_by_zero_row(struct exam *e, size_t i, const struct gc_matrix *transpose)
 {
     struct gc_form form = {e->B, transpose, e->gamma};
     struct gc_check check = e->search->limits;
-    struct gc_number entry = {0}, big = {0};
+    struct gc_number entry = {0}, diagonal = {0};
     struct gc_row_pair pair = gc_row_pair(e->B, transpose, i);
     while (e->out->d.n == 0 && gc_row_pair_next(&pair) &&
-           gc_form_entry(&check, &entry, &form, &pair, &big)) {
+           gc_form_entry(&check, &entry, &form, &pair, &diagonal)) {
         if (gc_number_sign(&entry) == 0)
             continue;
-        gc_number_multiply(&big, gc_vector_entry(e->gamma, pair.j),
+        gc_number_multiply(&diagonal, gc_vector_entry(e->gamma, pair.j),
                            gc_matrix_entry(e->B, pair.j, pair.j));
-        long power = gc_number_sign(&big) ? gc_number_log2(&big) - gc_number_log2(&entry) + 4 : 0;
-        struct gc_number a = {.word = 1, .two = (int)power, .negative = gc_number_sign(&entry) > 0};
-        gc_proof_add_pair(e->out, e->B->rows, i, &a, pair.j, &gc_one);
+        gc_proof_add_outweighing(e->out, e->B->rows, i, pair.j, &diagonal, &entry);
     }
     gc_number_clear(&entry);
-    gc_number_clear(&big);
-    return e->out->d.n > 0;
+    gc_number_clear(&diagonal);
 }
 
-/* Proved here means only that the diagonal is positive. */
-static enum gc_verdict by_diagonal(struct exam *e)
+/* Refutes by a diagonal entry that is too small. Sets `positive` if all are above 0. */
+static bool refute_by_diagonal(struct exam *e, bool *positive)
 {
     struct gc_matrix transpose = {0};
-    enum gc_verdict verdict = GC_PROVED;
-    for (size_t i = 0; i < e->B->rows && verdict != GC_REFUTED; i++) {
+    *positive = true;
+    for (size_t i = 0; i < e->B->rows && e->out->d.n == 0; i++) {
         int sign = gc_number_sign(gc_matrix_entry(e->B, i, i));
+        *positive = *positive && sign > 0;
         if (sign < 0 || (sign == 0 && e->test != GC_TEST_SEMIDEFINITE)) {
             gc_proof_add_pair(e->out, e->B->rows, i, &gc_one, i, &gc_zero);
-            verdict = GC_REFUTED;
         } else if (sign == 0) {
             if (!transpose.start)
                 gc_matrix_transpose(&transpose, e->B);
-            verdict = refute_by_zero_row(e, i, &transpose) ? GC_REFUTED : GC_UNDECIDED;
+            refute_by_zero_row(e, i, &transpose);
         }
     }
     gc_matrix_clear(&transpose);
-    return verdict;
+    return e->out->d.n > 0;
 }
 
 /* A Gamma that is far off fails already on the first rows of a dense B, at a small cost. */
@@ -184,10 +185,9 @@ static bool refute_on_first_rows(struct exam *e)
     struct gc_indices first = {0};
     struct gc_matrix submatrix;
     struct gc_proof local = {0};
-    uint32_t *place = gc_allocate(n, sizeof *place);
-    while (first.n < DENSE_ROW / 2)
+    while (first.n < GC_SMALL_ORDER)
         gc_indices_push(&first, first.n);
-    gc_matrix_select(&submatrix, e->B, &first, place);
+    gc_submatrix(&submatrix, e->B, &first);
     struct gc_vector gamma = {0};
     gc_vector_select(&gamma, e->gamma, &first);
     struct exam leading = {e->search, &local, &submatrix, &gamma, e->test};
@@ -198,7 +198,6 @@ static bool refute_on_first_rows(struct exam *e)
     gc_vector_clear(&gamma);
     gc_matrix_clear(&submatrix);
     gc_indices_clear(&first);
-    free(place);
     return refuted;
 }
 
@@ -206,13 +205,14 @@ enum gc_verdict gc_examine(struct gc_search *search, struct gc_proof *out,
                            const struct gc_matrix *B, const struct gc_vector *gamma,
                            enum gc_test test)
 {
-    bool only_dominance = test == GC_TEST_DOMINANT, semidefinite = test == GC_TEST_SEMIDEFINITE;
-    struct exam e = {search, out, B, gamma, semidefinite ? test : GC_TEST_DIAGONAL};
+    assert(test == GC_TEST_DIAGONAL || test == GC_TEST_SEMIDEFINITE);
+    struct exam e = {search, out, B, gamma, test};
     gc_fail(&search->why, "M is too near to singular, for its size, to decide within the limits");
-    enum gc_verdict verdict = by_diagonal(&e);
-    if (verdict == GC_PROVED)
-        verdict = refute_on_first_rows(&e) ? GC_REFUTED : in_floating_point(&e, only_dominance);
-    if (verdict != GC_UNDECIDED || only_dominance)
+    bool positive;
+    if (refute_by_diagonal(&e, &positive) || (positive && refute_on_first_rows(&e)))
+        return GC_REFUTED;
+    enum gc_verdict verdict = positive ? in_floating_point(&e, false) : GC_UNDECIDED;
+    if (verdict != GC_UNDECIDED)
         return verdict;
     search->margin = 0;
     if (method_passes(&e, GC_DOMINANCE, NULL) || method_passes(&e, GC_EXACT, NULL))
@@ -223,21 +223,17 @@ enum gc_verdict gc_examine(struct gc_search *search, struct gc_proof *out,
 bool gc_gamma_passes(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B,
                      const struct gc_vector *gamma, enum gc_test test)
 {
-    if (gc_examine(search, out, B, gamma, test) == GC_PROVED)
-        return true;
-    gc_proof_clear(out);
-    return false;
+    if (test == GC_TEST_DOMINANT)
+        return method_passes(&(struct exam){search, out, B, gamma, test}, GC_DOMINANCE, NULL);
+    if (gc_examine(search, out, B, gamma, test) != GC_PROVED)
+        gc_proof_clear(out);
+    return out->block_count > 0;
 }
 
-bool gc_plain_gamma_passes(struct gc_search *search, struct gc_proof *out,
-                           const struct gc_matrix *B, enum gc_test test)
+bool gc_find_dominance(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B,
+                       const struct gc_vector *gamma)
 {
-    struct gc_vector gamma = {0};
-    struct gc_indices parent = {0};
-    bool passes = gc_gamma_passes(search, out, B, &gamma, test) ||
-                  (gc_tree_multiplier(&gamma, &parent, B) && !gc_vector_is_ones(&gamma) &&
-                   gc_gamma_passes(search, out, B, &gamma, test));
-    gc_vector_clear(&gamma);
-    gc_indices_clear(&parent);
-    return passes;
+    struct exam e = {search, out, B, gamma, GC_TEST_DIAGONAL};
+    bool positive;
+    return !refute_by_diagonal(&e, &positive) && in_floating_point(&e, true) == GC_PROVED;
 }

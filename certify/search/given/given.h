@@ -6,19 +6,19 @@
 
 /*
  * Decides the definite or semidefinite test for one Gamma > 0 on the whole of B: one block, or one
- * vector. GC_TEST_DOMINANT asks for a proof by dominance, with any weights.
+ * vector.
  */
 enum gc_verdict gc_examine(struct gc_search *search, struct gc_proof *out,
                            const struct gc_matrix *B, const struct gc_vector *gamma,
                            enum gc_test test);
 
-/* Whether that ends proved; otherwise `out` is left empty. */
+/* Whether Gamma passes such a test, or GC_TEST_DOMINANT. Otherwise `out` is left empty. */
 bool gc_gamma_passes(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B,
                      const struct gc_vector *gamma, enum gc_test test);
 
-/* The same for Gamma = I, and then for the Gamma that evens out opposite entries of Gamma B. */
-bool gc_plain_gamma_passes(struct gc_search *search, struct gc_proof *out,
-                           const struct gc_matrix *B, enum gc_test test);
+/* Looks for weights with which sym(Gamma B) is dominant. The caller clears `out` either way. */
+bool gc_find_dominance(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B,
+                       const struct gc_vector *gamma);
 
 /*
  * Weights the proof's blocks into one Gamma, by rows, that passes on the whole of B, and of

@@ -13,10 +13,19 @@
 
 #include <math.h>
 
-enum { MAX_STRIDE = 4096 }; /* the last stride, in bits */
-enum { PATIENCE = 6 };      /* how many undecided probes to put up with */
+/* Distances between values are in bits: log2 of their ratio. */
+#define MAX_STRIDE 4096 /* in looking for the two ends */
+#define MAX_BEYOND 16   /* in looking for a refutation past an undecided value */
+#define TOLERANCE_GAP                                                                              \
+    1e-3 /* the first such stride for a tolerance, whose test is only sufficient */
 
-struct hunt {
+enum {
+    PATIENCE = 6,    /* undecided probes, before the search stops */
+    MAX_DIGITS = 20, /* of a probe */
+    SPARSE = 20,     /* a network is sparse with one weight in so many */
+};
+
+struct bisection {
     struct gc_search *search;
     struct gc_bracket *bracket;
     const struct gc_certificate *original;
@@ -49,22 +58,22 @@ void gc_bracket_clear(struct gc_bracket *bracket)
 }
 
 /* The original claim with the quantity set to the value. At 0 there is no rate or tolerance. */
-static void end_init(struct gc_end *end, const struct hunt *h, const struct gc_number *value)
+static void end_init(struct gc_end *end, const struct bisection *b, const struct gc_number *value)
 {
-    const struct gc_network *network = &h->original->network;
-    const struct gc_claim *original = &h->original->claim;
+    const struct gc_network *network = &b->original->network;
+    const struct gc_claim *original = &b->original->claim;
     *end = (struct gc_end){true, .certificate = {*network, {original->condition}}};
     gc_number_copy(&end->value, value);
     struct gc_vector factor = {1, &end->value}, ones = {0};
     enum gc_parameter p = scaled_parameter(network);
     struct gc_claim *claim = &end->certificate.claim;
-    bool zero = gc_number_sign(value) == 0, of_tolerance = h->quantity == GC_OF_TOLERANCE;
+    bool zero = gc_number_sign(value) == 0, of_tolerance = b->quantity == GC_OF_TOLERANCE;
 
     end->certificate.network.parameter[p] = ones;
     gc_vector_combine(&end->certificate.network.parameter[p], &network->parameter[p],
                       p == GC_ALPHA ? gc_number_divide : gc_number_multiply,
-                      h->quantity == GC_OF_GAIN ? &factor : &ones);
-    gc_vector_copy(&claim->rate, h->quantity == GC_OF_RATE && !zero ? &factor : &original->rate);
+                      b->quantity == GC_OF_GAIN ? &factor : &ones);
+    gc_vector_copy(&claim->rate, b->quantity == GC_OF_RATE && !zero ? &factor : &original->rate);
     claim->tolerance.kind = of_tolerance && zero ? GC_RIGID : original->tolerance.kind;
     if (claim->tolerance.kind == GC_BOUNDS) {
         gc_matrix_copy(&claim->tolerance.bounds, &original->tolerance.bounds);
@@ -75,41 +84,41 @@ static void end_init(struct gc_end *end, const struct hunt *h, const struct gc_n
 }
 
 /* The estimate's witness gets one try, at the first value above a proved one. */
-static bool witness_refutes(struct hunt *h, struct gc_certificate *certificate)
+static bool witness_refutes(struct bisection *b, struct gc_certificate *certificate)
 {
-    if (h->witness.d.n == 0 || !h->bracket->lower.found)
+    if (b->witness.d.n == 0 || !b->bracket->lower.found)
         return false;
-    certificate->proof = h->witness;
-    h->witness = (struct gc_proof){0};
-    return gc_submit(h->search, certificate, GC_REFUTED) == GC_REFUTED;
+    certificate->proof = b->witness;
+    b->witness = (struct gc_proof){0};
+    return gc_submit(b->search, certificate, GC_REFUTED) == GC_REFUTED;
 }
 
-static enum gc_verdict probe(struct hunt *h, const struct gc_number *value)
+static enum gc_verdict probe(struct bisection *b, const struct gc_number *value)
 {
     struct gc_end end;
-    end_init(&end, h, value);
-    gc_effort_report(&h->search->effort, "trying %s", gc_number_brief(value).text);
+    end_init(&end, b, value);
+    gc_effort_report(&b->search->effort, "trying %s", gc_number_brief(value).text);
     enum gc_verdict verdict =
-        witness_refutes(h, &end.certificate) ? GC_REFUTED : gc_propose(h->search, &end.certificate);
+        witness_refutes(b, &end.certificate) ? GC_REFUTED : gc_propose(b->search, &end.certificate);
     if (verdict != GC_PROVED &&
-        (gc_number_sign(&h->stop) == 0 || gc_number_compare(value, &h->stop) < 0))
-        gc_number_copy(&h->stop, value);
-    if (verdict == GC_PROVED && h->quantity != GC_OF_TOLERANCE)
-        gc_proof_gamma(&h->search->hint, &end.certificate.proof,
+        (gc_number_sign(&b->stop) == 0 || gc_number_compare(value, &b->stop) < 0))
+        gc_number_copy(&b->stop, value);
+    if (verdict == GC_PROVED && b->quantity != GC_OF_TOLERANCE)
+        gc_proof_gamma(&b->search->hint, &end.certificate.proof,
                        gc_certificate_order(&end.certificate), false);
     if (verdict == GC_PROVED || verdict == GC_REFUTED) {
-        struct gc_end *kept = verdict == GC_PROVED ? &h->bracket->lower : &h->bracket->upper;
+        struct gc_end *kept = verdict == GC_PROVED ? &b->bracket->lower : &b->bracket->upper;
         end_clear(kept);
         *kept = end;
     } else {
-        h->undecided++;
+        b->undecided++;
         end_clear(&end);
     }
     return verdict;
 }
 
 /* Probes at the shortest decimal from x 2^low to x 2^high, or at the cap if that is smaller. */
-static enum gc_verdict probe_between(struct hunt *h, const struct gc_number *x, double low,
+static enum gc_verdict probe_between(struct bisection *b, const struct gc_number *x, double low,
                                      double high)
 {
     struct gc_number least = gc_number_of_power(low), most = gc_number_of_power(high), value = {0};
@@ -117,11 +126,11 @@ static enum gc_verdict probe_between(struct hunt *h, const struct gc_number *x, 
     gc_number_multiply(&most, &most, x);
     for (int digits = 1; digits == 1 || gc_number_compare(&value, &least) < 0; digits++) {
         gc_number_round(&value, &most, digits, GC_ROUND_DOWN);
-        if (digits > 20)
+        if (digits > MAX_DIGITS)
             break;
     }
-    bool capped = gc_number_sign(&h->cap) > 0 && gc_number_compare(&value, &h->cap) > 0;
-    enum gc_verdict verdict = probe(h, capped ? &h->cap : &value);
+    bool capped = gc_number_sign(&b->cap) > 0 && gc_number_compare(&value, &b->cap) > 0;
+    enum gc_verdict verdict = probe(b, capped ? &b->cap : &value);
     gc_number_clear(&least);
     gc_number_clear(&most);
     gc_number_clear(&value);
@@ -139,133 +148,134 @@ static double distance(const struct gc_number *a, const struct gc_number *b)
     return fabs(small) < 0.5 ? log1p(small) / M_LN2 : gc_real_log2(b) - gc_real_log2(a);
 }
 
-static bool may_go_on(const struct hunt *h)
+static bool may_go_on(const struct bisection *b)
 {
-    return !gc_effort_expired(&h->search->effort) &&
-           (h->quantity == GC_OF_TOLERANCE || h->undecided < PATIENCE);
+    return !gc_effort_expired(&b->search->effort) &&
+           (b->quantity == GC_OF_TOLERANCE || b->undecided < PATIENCE);
 }
 
-static bool at_cap(const struct hunt *h)
+static bool at_cap(const struct bisection *b)
 {
-    return h->bracket->lower.found && gc_number_compare(&h->bracket->lower.value, &h->cap) == 0;
+    return b->bracket->lower.found && gc_number_compare(&b->bracket->lower.value, &b->cap) == 0;
 }
 
-static bool is_enclosed(const struct hunt *h)
+static bool is_enclosed(const struct bisection *b)
 {
-    return h->bracket->lower.found && gc_number_sign(&h->stop) != 0;
+    return b->bracket->lower.found && gc_number_sign(&b->stop) != 0;
 }
 
 /* Strides, of growing length in bits, until one value is proved and a larger one is not. */
-static void enclose(struct hunt *h, double stride)
+static void enclose(struct bisection *b, double stride)
 {
-    const struct gc_end *lower = &h->bracket->lower;
-    while (stride <= MAX_STRIDE && may_go_on(h) && !at_cap(h) && !is_enclosed(h)) {
+    const struct gc_end *lower = &b->bracket->lower;
+    while (stride <= MAX_STRIDE && may_go_on(b) && !at_cap(b) && !is_enclosed(b)) {
         if (lower->found)
-            probe_between(h, &lower->value, 0.75 * stride, stride);
+            probe_between(b, &lower->value, 0.75 * stride, stride);
         else
-            probe_between(h, &h->stop, -stride, -0.75 * stride);
+            probe_between(b, &b->stop, -stride, -0.75 * stride);
         stride *= stride < 1 ? 8 : 2;
     }
 }
 
-static void bisect(struct hunt *h)
+static void bisect(struct bisection *b)
 {
-    const struct gc_end *lower = &h->bracket->lower, *upper = &h->bracket->upper;
-    while (is_enclosed(h) && may_go_on(h)) {
-        double width = distance(&lower->value, &h->stop);
-        bool closed = upper->found && gc_number_compare(&upper->value, &h->stop) == 0;
-        if (width <= (closed ? h->goal : h->goal / 2))
+    const struct gc_end *lower = &b->bracket->lower, *upper = &b->bracket->upper;
+    while (is_enclosed(b) && may_go_on(b)) {
+        double width = distance(&lower->value, &b->stop);
+        bool closed = upper->found && gc_number_compare(&upper->value, &b->stop) == 0;
+        if (width <= (closed ? b->goal : b->goal / 2))
             break;
-        probe_between(h, &lower->value, 0.45 * width, 0.55 * width);
+        probe_between(b, &lower->value, 0.45 * width, 0.55 * width);
     }
 }
 
 /* Where the value next above the lower end is undecided, looks further for a refutation. */
-static void refute_beyond(struct hunt *h)
+static void refute_beyond(struct bisection *b)
 {
-    const struct gc_end *upper = &h->bracket->upper;
-    double stride = h->quantity == GC_OF_TOLERANCE ? 1e-3 : h->goal / 2;
-    for (; is_enclosed(h) && stride < 16 && !gc_effort_expired(&h->search->effort);
+    const struct gc_end *upper = &b->bracket->upper;
+    double stride = b->quantity == GC_OF_TOLERANCE ? TOLERANCE_GAP : b->goal / 2;
+    for (; is_enclosed(b) && stride < MAX_BEYOND && !gc_effort_expired(&b->search->effort);
          stride *= stride < 0.02 ? 30 : 2) {
-        if (upper->found && distance(&h->stop, &upper->value) <= stride)
+        if (upper->found && distance(&b->stop, &upper->value) <= stride)
             break;
-        probe_between(h, &h->stop, 0.5 * stride, stride);
+        probe_between(b, &b->stop, 0.5 * stride, stride);
     }
 }
 
-static bool prove_every_gain(struct hunt *h)
+static bool prove_every_gain(struct bisection *b)
 {
     struct gc_end end;
-    const struct gc_claim *claim = &h->original->claim;
-    if (h->quantity != GC_OF_GAIN || claim->rate.n > 0 || claim->tolerance.kind != GC_RIGID)
+    const struct gc_claim *claim = &b->original->claim;
+    if (b->quantity != GC_OF_GAIN || claim->rate.n > 0 || claim->tolerance.kind != GC_RIGID)
         return false;
-    end_init(&end, h, &gc_one);
+    end_init(&end, b, &gc_one);
     end.certificate.claim.every_gain = true;
-    h->bracket->unbounded = gc_propose(h->search, &end.certificate) == GC_PROVED;
-    end_clear(h->bracket->unbounded ? &h->bracket->lower : &end);
-    if (h->bracket->unbounded)
-        h->bracket->lower = end;
-    return h->bracket->unbounded;
+    b->bracket->unbounded = gc_propose(b->search, &end.certificate) == GC_PROVED;
+    end_clear(b->bracket->unbounded ? &b->bracket->lower : &end);
+    if (b->bracket->unbounded)
+        b->bracket->lower = end;
+    return b->bracket->unbounded;
 }
 
 /* Probes just below and above the estimate of the largest tolerance, and beyond if it is off. */
-static void widen_tolerance(struct hunt *h)
+static void widen_tolerance(struct bisection *b)
 {
-    double goal = h->goal;
-    struct gc_end *lower = &h->bracket->lower;
-    double bits = log2(gc_max_tolerance(h->search, &lower->certificate, h->precision / 10));
-    if (!(bits > goal && bits < distance(&lower->value, &h->stop) + goal))
+    double goal = b->goal;
+    struct gc_end *lower = &b->bracket->lower;
+    double bits = log2(gc_max_tolerance(b->search, &lower->certificate, b->precision / 10));
+    if (!(bits > goal && bits < distance(&lower->value, &b->stop) + goal))
         return;
     bool proved =
-        probe_between(h, &lower->value, bits - 0.2 * goal, bits - 0.1 * goal) == GC_PROVED;
-    for (double stride = goal / 2; proved && stride < distance(&lower->value, &h->stop);
+        probe_between(b, &lower->value, bits - 0.2 * goal, bits - 0.1 * goal) == GC_PROVED;
+    for (double stride = goal / 2; proved && stride < distance(&lower->value, &b->stop);
          stride *= 8)
-        proved = probe_between(h, &lower->value, 0.8 * stride, 0.98 * stride) == GC_PROVED;
+        proved = probe_between(b, &lower->value, 0.8 * stride, 0.98 * stride) == GC_PROVED;
 }
 
 /*
  * On a large sparse network, semidefinite programs for a tolerance would take minutes. If the plain
- * claim needs none, the search is left limited to the cheap tries.
+ * claim needs none, the search is left limited to the direct stages.
  */
-static bool holds_cheaply(struct hunt *h)
+static bool holds_cheaply(struct bisection *b)
 {
-    const struct gc_matrix *W = &h->original->network.W;
-    if (h->quantity != GC_OF_TOLERANCE || h->search->only_sdp ||
-        W->nonzeros > W->rows * W->rows / 20)
+    const struct gc_matrix *W = &b->original->network.W;
+    if (b->quantity != GC_OF_TOLERANCE || b->search->only_sdp ||
+        W->nonzeros > W->rows * W->rows / SPARSE)
         return false;
-    h->search->max_order = GC_QUICK_ORDER;
-    if (probe(h, &gc_zero) == GC_PROVED)
+    b->search->max_order = GC_QUICK_ORDER;
+    if (probe(b, &gc_zero) == GC_PROVED)
         return true;
-    h->search->max_order = 0;
+    b->search->max_order = 0;
     return false;
 }
 
-static void hunt(struct hunt *h)
+static void find_ends(struct bisection *b)
 {
     double estimate =
-        gc_estimate_critical(h->search, &h->witness, h->original, h->quantity, 0.4 * h->precision);
-    double goal = h->goal;
+        gc_estimate_critical(b->search, &b->witness, b->original, b->quantity, 0.4 * b->precision);
+    double goal = b->goal;
     if (estimate > 0 && isfinite(estimate)) {
+        /* With a good estimate, a probe a quarter of the width below it and one above are all. */
         struct gc_number centre = gc_number_of_double(estimate);
-        probe_between(h, &centre, -0.35 * goal, -0.15 * goal);
-        if (h->bracket->lower.found && !at_cap(h))
-            probe_between(h, &h->bracket->lower.value, 0.85 * goal, 0.98 * goal);
+        probe_between(b, &centre, -0.35 * goal, -0.15 * goal);
+        if (b->bracket->lower.found && !at_cap(b))
+            probe_between(b, &b->bracket->lower.value, 0.85 * goal, 0.98 * goal);
         /* A margin of exactly 0, as of a skew matrix, may be estimated as a large gain. */
-        if (!h->bracket->upper.found && prove_every_gain(h))
+        if (!b->bracket->upper.found && prove_every_gain(b))
             return;
-        enclose(h, goal * 4);
-    } else if (!prove_every_gain(h)) {
+        enclose(b, goal * 4);
+    } else if (!prove_every_gain(b)) {
         /* A rate or tolerance has a lower end only if the claim holds without it. */
-        if (h->quantity != GC_OF_GAIN && !holds_cheaply(h) && probe(h, &gc_zero) != GC_PROVED)
+        if (b->quantity != GC_OF_GAIN && !holds_cheaply(b) && probe(b, &gc_zero) != GC_PROVED)
             return;
-        end_clear(&h->bracket->lower);
-        probe(h, h->quantity == GC_OF_RATE ? &h->cap : &gc_one);
-        enclose(h, 2);
-        if (h->quantity == GC_OF_TOLERANCE && is_enclosed(h))
-            widen_tolerance(h);
+        end_clear(&b->bracket->lower);
+        probe(b, b->quantity == GC_OF_RATE ? &b->cap : &gc_one);
+        enclose(b, 2);
+        if (b->quantity == GC_OF_TOLERANCE && is_enclosed(b))
+            widen_tolerance(b);
     }
-    bisect(h);
-    refute_beyond(h);
+    bisect(b);
+    refute_beyond(b);
 }
 
 static void verify_end(struct gc_search *search, struct gc_end *end, enum gc_verdict proposed)
@@ -284,19 +294,20 @@ enum gc_verdict gc_find_bracket(struct gc_search *search, struct gc_bracket *out
                                 const struct gc_certificate *original, enum gc_quantity quantity,
                                 double precision)
 {
-    struct hunt h = {search, out, original, quantity, precision, log1p(0.99 * precision) / M_LN2};
+    struct bisection b = {search,   out,       original,
+                          quantity, precision, log1p(0.99 * precision) / M_LN2};
     if (quantity == GC_OF_RATE)
-        gc_rate_cap(&h.cap, &original->network);
+        gc_rate_cap(&b.cap, &original->network);
     search->unexplained = true;
-    hunt(&h);
+    find_ends(&b);
     bool expired = gc_effort_expired(&search->effort);
     verify_end(search, &out->lower, GC_PROVED);
     verify_end(search, &out->upper, GC_REFUTED);
-    out->at_cap = at_cap(&h);
+    out->at_cap = at_cap(&b);
     out->unbounded = out->unbounded && out->lower.found;
-    gc_number_clear(&h.stop);
-    gc_number_clear(&h.cap);
-    gc_proof_clear(&h.witness);
+    gc_number_clear(&b.stop);
+    gc_number_clear(&b.cap);
+    gc_proof_clear(&b.witness);
     if (out->upper.found && gc_number_sign(&out->upper.value) == 0)
         return GC_REFUTED;
     if (expired)

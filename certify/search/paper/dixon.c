@@ -8,12 +8,12 @@
 
 #include <stdlib.h>
 
-#define PRIME 268435399ULL /* below 2^28, so 255 products of residues add up within a word */
+#define PRIME 268435399ULL /* below 2^28, so TERMS products of residues add up within a word */
 
-enum { PRIME_BITS = 27, MAX_ORDER = 3000, MAX_BITS = 3 * GC_NUMBER_MAX_LENGTH };
+enum { PRIME_BITS = 27, TERMS = 255, MAX_ORDER = 3000, MAX_BITS = 3 * GC_NUMBER_MAX_LENGTH };
 
 /* The first n = order - 1 rows of A in integers; minus their last column is the right side. */
-struct lift {
+struct dixon {
     const struct gc_matrix *A;
     size_t n, bits; /* 2^bits bounds every minor */
     mpz_t *entry;   /* in the places of A's values */
@@ -23,8 +23,8 @@ struct lift {
 static uint64_t dot(const uint32_t *a, const uint32_t *b, size_t n)
 {
     uint64_t sum = 0;
-    for (size_t first = 0; first < n; first += 255) {
-        size_t end = first + 255 < n ? first + 255 : n;
+    for (size_t first = 0; first < n; first += TERMS) {
+        size_t end = first + TERMS < n ? first + TERMS : n;
         for (size_t k = first; k < end; k++)
             sum += (uint64_t)a[k] * b[k];
         sum %= PRIME;
@@ -40,7 +40,7 @@ static uint32_t inverse(uint64_t x)
     return (uint32_t)power;
 }
 
-static bool make_integers(struct lift *l)
+static bool make_integers(struct dixon *l)
 {
     const struct gc_matrix *A = l->A;
     struct gc_check check = {0};
@@ -65,7 +65,7 @@ static bool make_integers(struct lift *l)
 }
 
 /* Column by column, without exchanges; false at a pivot that is 0 modulo p. */
-static bool factor(struct lift *l, const struct gc_effort *effort)
+static bool factor(struct dixon *l, const struct gc_effort *effort)
 {
     size_t n = l->n, j = 0;
     uint32_t *column = gc_allocate(n, sizeof *column);
@@ -85,7 +85,7 @@ static bool factor(struct lift *l, const struct gc_effort *effort)
 }
 
 /* Solves for the next digit of x modulo p; the residual r becomes (r - A digit) / p. */
-static void next_digit(uint32_t *digit, mpz_t *r, const struct lift *l)
+static void next_digit(uint32_t *digit, mpz_t *r, const struct dixon *l)
 {
     size_t n = l->n;
     for (size_t i = 0; i < n; i++)
@@ -123,7 +123,7 @@ static void cover_denominator(mpz_ptr d, mpz_srcptr x, mpz_srcptr modulus, size_
     gc_integers_free(z, 5);
 }
 
-static bool lift(struct gc_vector *out, const struct lift *l, const struct gc_effort *effort)
+static bool lift(struct gc_vector *out, const struct dixon *l, const struct gc_effort *effort)
 {
     size_t n = l->n, digits = (2 * l->bits + 1) / PRIME_BITS + 1, step = 0;
     mpz_t *x = gc_integers_new(2 * n + 2), *r = x + n + 1;
@@ -165,7 +165,7 @@ bool gc_dixon_null_vector(struct gc_vector *x, const struct gc_matrix *A,
     size_t n = A->rows - 1;
     if (n > MAX_ORDER)
         return false;
-    struct lift l = {A, n, 1, gc_integers_new(A->nonzeros), gc_allocate(n * n, sizeof *l.LU)};
+    struct dixon l = {A, n, 1, gc_integers_new(A->nonzeros), gc_allocate(n * n, sizeof *l.LU)};
     bool found = make_integers(&l) && factor(&l, effort) && lift(x, &l, effort);
     gc_integers_free(l.entry, A->nonzeros);
     free(l.LU);

@@ -1,17 +1,13 @@
 /* No principal minor is 0: by looking at them all, or through a condition that implies it. */
 #include "certify/search/paper/paper.h"
 
-#include "certify/search/common/elimination.h"
 #include "certify/search/common/proof.h"
 #include "certify/search/common/scc.h"
-#include "certify/search/prove.h"
 
-#include <stdlib.h>
-
+/* Listing all minors is the quickest way up to the first order, and possible up to the second. */
 enum { QUICK_ORDER = 12, EXHAUSTIVE_ORDER = 22 };
 
-/* Refutes with a null vector of B on `rows`, ascending, whose leading minors but the last are not
- * 0. */
+/* Refutes with a null vector, if a leading minor of B on the ascending `rows` is 0. */
 static bool add_null_vector(struct gc_search *search, struct gc_proof *out,
                             const struct gc_matrix *B, const struct gc_indices *rows,
                             uint32_t *place)
@@ -51,8 +47,7 @@ static bool refute_by_small_minor(struct gc_search *search, struct gc_proof *out
     return out->d.n > 0;
 }
 
-/* Looks at all minors of the components that are small enough, and at the leading ones of the rest.
- */
+/* Looks at all minors of the small components, and at the first leading minors of the others. */
 static enum gc_verdict exhaust(struct gc_search *search, struct gc_proof *out, struct gc_scc *scc)
 {
     enum gc_verdict verdict = GC_PROVED;
@@ -83,17 +78,17 @@ static enum gc_verdict exhaust(struct gc_search *search, struct gc_proof *out, s
 /* At a tie, the vector that refutes P3 may be a null vector of a principal submatrix. */
 static enum gc_verdict settle_via_another(struct gc_search *search, struct gc_proof *out,
                                           const struct gc_certificate *certificate,
-                                          const struct gc_matrix *B)
+                                          const struct gc_matrix *B, gc_related_search *related)
 {
     static const char *const routes[] = {"H3", "H4", "H2", "P3"};
     for (size_t k = 0; k < GC_COUNT(routes); k++) {
-        enum gc_verdict verdict = gc_search_condition(search, out, certificate, routes[k]);
+        enum gc_verdict verdict = related(search, out, certificate, routes[k]);
         if (verdict == GC_PROVED) {
             out->via = gc_condition_named(routes[k]);
             return verdict;
         }
         if (verdict == GC_REFUTED && out->d.n == 1 && !out->transposed &&
-            gc_vectors_pass(search, B, out, GC_TEST_MINORS, NULL))
+            gc_keep_vectors(search, out, B, GC_TEST_MINORS, NULL))
             return verdict;
         gc_proof_clear(out);
     }
@@ -102,7 +97,7 @@ static enum gc_verdict settle_via_another(struct gc_search *search, struct gc_pr
 
 enum gc_verdict gc_search_minors(struct gc_search *search, struct gc_proof *out,
                                  const struct gc_certificate *certificate,
-                                 const struct gc_matrix *B)
+                                 const struct gc_matrix *B, gc_related_search *related)
 {
     struct gc_scc scc;
     size_t largest = 0;
@@ -111,7 +106,7 @@ enum gc_verdict gc_search_minors(struct gc_search *search, struct gc_proof *out,
         largest = gc_scc_members(&scc, c).n > largest ? gc_scc_members(&scc, c).n : largest;
     enum gc_verdict verdict = refute_by_small_minor(search, out, &scc) ? GC_REFUTED : GC_UNDECIDED;
     if (verdict == GC_UNDECIDED && largest > QUICK_ORDER)
-        verdict = settle_via_another(search, out, certificate, B);
+        verdict = settle_via_another(search, out, certificate, B, related);
     if (verdict == GC_UNDECIDED)
         verdict = exhaust(search, out, &scc);
     search->margin = 0;

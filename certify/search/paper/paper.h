@@ -4,17 +4,26 @@
 
 #include "certify/search/search.h"
 
+/* The search for another, named condition on the same network. */
+typedef enum gc_verdict gc_related_search(struct gc_search *search, struct gc_proof *out,
+                                          const struct gc_certificate *certificate,
+                                          const char *name);
+
 /* One search for each kind of test. */
 enum gc_verdict gc_search_rows(struct gc_search *search, struct gc_proof *out,
                                const struct gc_matrix *B, enum gc_test test);
 enum gc_verdict gc_search_semidefinite(struct gc_search *search, struct gc_proof *out,
-                                       const struct gc_matrix *B, bool by_blocks);
+                                       const struct gc_matrix *B);
 enum gc_verdict gc_search_dominant(struct gc_search *search, struct gc_proof *out,
                                    const struct gc_certificate *certificate,
-                                   const struct gc_matrix *B);
+                                   const struct gc_matrix *B, gc_related_search *related);
 enum gc_verdict gc_search_minors(struct gc_search *search, struct gc_proof *out,
                                  const struct gc_certificate *certificate,
-                                 const struct gc_matrix *B);
+                                 const struct gc_matrix *B, gc_related_search *related);
+
+/* Proves the semidefinite test on each strongly connected component, or is undecided. */
+enum gc_verdict gc_search_semidefinite_blocks(struct gc_search *search, struct gc_proof *out,
+                                              const struct gc_matrix *B);
 
 /* Proved with out's symmetrizer, or refuted with its cycle, for the network's effective matrix. */
 enum gc_verdict gc_search_symmetry(struct gc_search *search, struct gc_proof *out,

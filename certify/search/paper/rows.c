@@ -4,7 +4,6 @@
  */
 #include "certify/search/paper/paper.h"
 
-#include "certify/search/common/elimination.h"
 #include "certify/search/common/proof.h"
 #include "certify/search/common/round.h"
 #include "certify/search/common/scc.h"
@@ -34,8 +33,8 @@ static void multiply_row(struct gc_number *out, const struct gc_matrix *A, size_
     gc_number_clear(&scratch);
 }
 
-/* Whether x serves the component. A tie does only where nothing flows in. */
-static bool serves(struct rows *r)
+/* Whether x passes on the component. Equality is allowed only where nothing flows in. */
+static bool passes(struct rows *r)
 {
     struct gc_check check = r->search->limits;
     bool fed = gc_number_sign(gc_vector_extreme(&r->inflow, -1)) < 0;
@@ -59,6 +58,7 @@ static bool refutes(struct rows *r)
     return refuted;
 }
 
+/* One solve with K gives xi if it is an M-matrix; if not, one with K' gives a Farkas vector. */
 static enum gc_verdict in_floating_point(struct rows *r)
 {
     struct gc_scaled_component component;
@@ -74,7 +74,7 @@ static enum gc_verdict in_floating_point(struct rows *r)
     for (int digits = 1; digits && !settled && (yes || answer == GC_M_MATRIX_NO);
          digits = gc_next_digits(digits)) {
         gc_vector_round(&r->x, &exact, digits);
-        settled = yes ? serves(r) : refutes(r);
+        settled = yes ? passes(r) : refutes(r);
     }
     gc_vector_clear(&exact);
     free(u);
@@ -82,11 +82,11 @@ static enum gc_verdict in_floating_point(struct rows *r)
     return !settled ? GC_UNDECIDED : yes ? GC_PROVED : GC_REFUTED;
 }
 
-/* At a tie, the null vector of K serves weak rows, and that of K' refutes the rest. */
-static enum gc_verdict at_a_tie(struct rows *r)
+/* If K is singular, its null vector passes weak rows, and that of K' refutes the other cases. */
+static enum gc_verdict by_null_vector(struct rows *r)
 {
     const struct gc_effort *effort = &r->search->effort;
-    if (r->test == GC_TEST_WEAK_ROWS && gc_dixon_null_vector(&r->x, r->K, effort) && serves(r))
+    if (r->test == GC_TEST_WEAK_ROWS && gc_dixon_null_vector(&r->x, r->K, effort) && passes(r))
         return GC_PROVED;
     struct gc_matrix transpose;
     gc_matrix_transpose(&transpose, r->K);
@@ -95,12 +95,12 @@ static enum gc_verdict at_a_tie(struct rows *r)
     return refuted ? GC_REFUTED : GC_UNDECIDED;
 }
 
-/* Elimination gives x with Kx = 1, or a null vector at a tie; on K' it gives a Farkas vector. */
+/* For margins too thin for doubles: elimination solves Kx = 1, and on K' finds a Farkas vector. */
 static enum gc_verdict by_elimination(struct rows *r)
 {
     const struct gc_effort *effort = &r->search->effort;
     size_t stop = gc_exact_pivots(&r->x, r->K, false, effort);
-    if (stop != SIZE_MAX && serves(r))
+    if (stop != SIZE_MAX && passes(r))
         return GC_PROVED;
     struct gc_matrix transpose;
     gc_matrix_transpose(&transpose, r->K);
@@ -114,7 +114,7 @@ static enum gc_verdict decide_component(struct rows *r)
 {
     size_t n = r->K->rows;
     gc_vector_fill(&r->x, n, &gc_one);
-    if (serves(r))
+    if (passes(r))
         return GC_PROVED;
     if (refutes(r))
         return GC_REFUTED;
@@ -128,7 +128,7 @@ static enum gc_verdict decide_component(struct rows *r)
     enum gc_verdict verdict = in_floating_point(r);
     if (verdict != GC_UNDECIDED || r->search->skip_elimination)
         return verdict;
-    verdict = at_a_tie(r);
+    verdict = by_null_vector(r);
     return verdict == GC_UNDECIDED ? by_elimination(r) : verdict;
 }
 
@@ -145,8 +145,7 @@ static bool store_scaled(struct rows *r)
         decades = fmax(decades, (ratio + 1e-6) * log10(2));
     }
     int last = (int)decades - 2;
-    struct gc_number c = {
-        .word = (mp_limb_t)ceil(pow(10, decades - last)), .two = last, .five = last};
+    struct gc_number c = gc_number_of(false, (uint64_t)ceil(pow(10, decades - last)), last, last);
     for (size_t p = 0; p < r->members.n; p++)
         gc_number_multiply(&r->xi->at[r->members.at[p]], decades > 0 ? &c : &gc_one, &r->x.at[p]);
     bool writable = decades < 0.9 * GC_NUMBER_MAX_EXPONENT;
@@ -184,9 +183,9 @@ static enum gc_verdict search_rows(struct gc_search *search, struct gc_vector *x
     return verdict;
 }
 
-/* With Bu > 0 and B'v > 0, tries xi = u^s / v^(1 - s) for s = 1/2, 1 and 0, after all ones. */
-static bool serve_both_sides(struct gc_search *search, struct gc_vector *u,
-                             const struct gc_matrix *B)
+/* With Bu > 0 and B'v > 0, tries xi = u^s / v^(1 - s) for a few s, after all ones. */
+static bool pass_rows_and_columns(struct gc_search *search, struct gc_vector *u,
+                                  const struct gc_matrix *B)
 {
     static const double shares[] = {0.5, 1, 0, 0.25, 0.75};
     struct gc_matrix transpose;
@@ -210,7 +209,7 @@ static bool serve_both_sides(struct gc_search *search, struct gc_vector *u,
     gc_vector_clear(&v);
     gc_matrix_clear(&transpose);
     return found || gc_fail(&search->why,
-                            "the natural multipliers serve the rows or the columns, but not both");
+                            "the multipliers tried pass the rows or the columns, but not both");
 }
 
 enum gc_verdict gc_search_rows(struct gc_search *search, struct gc_proof *out,
@@ -222,7 +221,7 @@ enum gc_verdict gc_search_rows(struct gc_search *search, struct gc_proof *out,
     enum gc_verdict verdict =
         search_rows(search, xi, B, test == GC_TEST_WEAK_ROWS ? test : GC_TEST_ROWS);
     if (verdict == GC_PROVED && test == GC_TEST_ROWS_AND_COLUMNS &&
-        !serve_both_sides(search, xi, B))
+        !pass_rows_and_columns(search, xi, B))
         verdict = GC_UNDECIDED;
     return verdict;
 }

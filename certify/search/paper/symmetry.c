@@ -1,7 +1,7 @@
 /* A Gamma that makes Gamma W symmetric is fixed by any spanning forest; other edges test it. */
 #include "certify/search/paper/paper.h"
 
-#include "certify/search/common/spanning_tree.h"
+#include "certify/search/common/proof.h"
 #include "verify/build.h"
 
 /* Finds an entry of Gamma W that differs from its mirror image; without Gamma, in its sign. */
@@ -52,10 +52,12 @@ enum gc_verdict gc_search_symmetry(struct gc_search *search, struct gc_proof *ou
     enum gc_verdict verdict = GC_REFUTED;
     size_t i, j;
     gc_build_effective(&W, network, &network->W);
+    while (parent.n < W.rows)
+        gc_indices_push(&parent, parent.n);
     if (find_asymmetry(&i, &j, &W, NULL)) {
         gc_indices_push(&out->cycle, i);
         gc_indices_push(&out->cycle, j);
-    } else if (!gc_tree_multiplier(gamma, &parent, &W)) {
+    } else if (!gc_tree_multiplier(gamma, parent.at, &W)) {
         gc_fail(&search->why, "a Γ that makes ΓW symmetric would pass the size limit of numbers");
         verdict = GC_UNDECIDED;
     } else if (find_asymmetry(&i, &j, &W, gamma)) {

@@ -1,0 +1,48 @@
+/* The guesses at Gamma that need no search. They pay on networks with room to spare. */
+#include "certify/search/diagonal/diagonal.h"
+
+#include "certify/search/common/proof.h"
+#include "certify/search/common/round.h"
+#include "certify/search/given/given.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define MAX_SPREAD 1e100       /* of a g that doubles can test */
+#define MIN_SPREAD (1 + 1e-13) /* of a g that differs from all ones */
+
+/* In doubles: Gamma = I, and then the balanced Gamma, which is g = 1, unless that is the same. */
+enum gc_verdict gc_prove_by_plain_gamma(struct gc_search *search, struct gc_proof *out,
+                                        struct gc_scaled_component *component)
+{
+    double *g = gc_reals(component->n, 0), spread = 1;
+    gc_scale_from_exact(g, &(struct gc_vector){0}, component->n, &component->row,
+                        &component->column);
+    for (size_t i = 0; i < component->n; i++)
+        spread = fmax(spread, fmax(g[i] / g[0], g[0] / g[i]));
+    bool proved = spread < MAX_SPREAD && gc_accept_gamma(search, out, component, g);
+    for (size_t i = 0; i < component->n; i++)
+        g[i] = 1;
+    proved = proved || (spread > MIN_SPREAD && gc_accept_gamma(search, out, component, g));
+    free(g);
+    return proved ? GC_PROVED : GC_UNDECIDED;
+}
+
+bool gc_plain_gamma_passes(struct gc_search *search, struct gc_proof *out,
+                           const struct gc_matrix *B, enum gc_test test)
+{
+    struct gc_vector gamma = {0};
+    bool passes = gc_gamma_passes(search, out, B, &gamma, test) ||
+                  (gc_tree_multiplier(&gamma, NULL, B) && !gc_vector_is_ones(&gamma) &&
+                   gc_gamma_passes(search, out, B, &gamma, test));
+    gc_vector_clear(&gamma);
+    return passes;
+}
+
+/* Pays where doubles lose the margin: it is tiny, or a huge skew part has to cancel exactly. */
+enum gc_verdict gc_prove_by_exact_plain_gamma(struct gc_search *search, struct gc_proof *out,
+                                              struct gc_scaled_component *component)
+{
+    return gc_plain_gamma_passes(search, out, component->B, GC_TEST_DIAGONAL) ? GC_PROVED
+                                                                              : GC_UNDECIDED;
+}
