@@ -33,7 +33,7 @@ static void resize(struct gc_bytes *bytes, size_t capacity)
     bytes->at = at;
 }
 
-bool gc_read_all(struct gc_bytes *out, int file, struct gc_reason *why)
+static bool read_all(struct gc_bytes *out, int file, struct gc_reason *why)
 {
     struct stat status;
     size_t size = fstat(file, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
@@ -60,7 +60,7 @@ bool gc_load(struct gc_bytes *out, const char *path, struct gc_reason *why)
     int file = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY);
     if (file < 0)
         return gc_fail(why, "cannot open: %s", strerror(errno));
-    bool ok = gc_read_all(out, file, why);
+    bool ok = read_all(out, file, why);
     close(file);
     if (!ok)
         free(out->at);

@@ -93,10 +93,11 @@ size_t gc_entries_finish(struct gc_matrix *out, struct gc_entries *entries, size
         while (k < end[i]) {
             if (k + 32 < count)
                 __builtin_prefetch(&value[placed[k + 32].entry]);
+            size_t before = repeats;
             struct placed first = placed[k++];
             for (; k < end[i] && placed[k].column == first.column; k++, repeats++)
                 gc_number_add(&value[first.entry], &value[placed[k].entry]);
-            if (value[first.entry].is_big)
+            if (repeats > before)
                 gc_number_copy(&value[first.entry], &value[first.entry]); /* a word, if it fits */
             gc_matrix_append(out, first.column, &value[first.entry]);
         }

@@ -58,16 +58,8 @@ static bool read_text(struct gc_reading *reading, const char *text)
 static bool read_unpacked(struct gc_reading *reading, struct gc_bytes *bytes, const char *path)
 {
     struct gc_span span = {bytes->at, bytes->length};
-    if (begins(*bytes, "\x93NUMPY"))
-        return gc_read_npy(reading, span);
-    if (begins(*bytes, "PK\x03\x04") || begins(*bytes, "PK\x05\x06"))
-        return gc_read_npz(reading, span);
-    if (gc_is_safetensors(span))
-        return gc_read_safetensors(reading, span);
-    if (gc_is_mat(span))
-        return gc_read_mat(reading, span, path);
-    if (gc_is_mat4(span))
-        return gc_read_mat4(reading, span);
+    if (gc_is_binary(span))
+        return gc_read_binary(reading, span, path);
     return gc_check_not_foreign(*bytes, reading->why) &&
            gc_decode(bytes, reading->options->encoding, reading->why) &&
            read_text(reading, bytes->at);

@@ -14,17 +14,15 @@ void gc_array_clear(struct gc_array *array)
     *array = (struct gc_array){0};
 }
 
-static bool check_options_applied(const struct gc_reading *reading)
+static bool apply_options(struct gc_reading *reading)
 {
-    const struct gc_read_options *options = reading->options;
-    if ((options->columns || options->undirected) && !reading->used_edge_options)
-        return gc_fail(reading->why, "%s is for edge lists, but this was read as: %s%s",
-                       options->columns ? "--columns" : "--undirected", reading->kind,
-                       reading->used_format ? "; give --format edges if it is one" : "");
+    if (reading->options->columns && !reading->edge_list)
+        return gc_fail(reading->why, "--columns is for edge lists, but this was read as: %s",
+                       reading->kind);
     if (reading->format.edges == GC_YES && !reading->used_format)
         return gc_fail(reading->why, "--format edges is for delimited text, but this is: %s",
                        reading->kind);
-    return true;
+    return reading->edge_list || gc_make_undirected(reading, &reading->matrix, reading->said);
 }
 
 static bool read_file_or_text(struct gc_reading *reading, const char *path)
@@ -47,7 +45,7 @@ bool gc_read_matrix(struct gc_array *out, const char *path, const struct gc_read
     *out = (struct gc_array){0};
     if (!gc_reading_init(&reading, options, 0, why))
         return false;
-    if (!read_file_or_text(&reading, path) || !check_options_applied(&reading)) {
+    if (!read_file_or_text(&reading, path) || !apply_options(&reading)) {
         gc_reading_clear(&reading);
         return gc_name_file(why, path);
     }

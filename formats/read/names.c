@@ -11,11 +11,6 @@ struct gc_name_slot {
     uint32_t length, number; /* the number counts from 1; 0 marks a free slot */
 };
 
-struct gc_span gc_span_of(const char *text)
-{
-    return (struct gc_span){text, strlen(text)};
-}
-
 static uint64_t mix(uint64_t x)
 {
     x = (x ^ x >> 32) * 0x9e3779b97f4a7c15;

@@ -19,6 +19,8 @@ static bool take_format_word(struct gc_format *format, struct gc_span word, stru
         {"no-labels", &format->labels, GC_NO},
         {"by-position", &format->by_position, GC_YES},
         {"exact-names", &format->exact_names, GC_YES},
+        {"blank-zero", &format->blank_zero, GC_YES},
+        {"directed", &format->directed, GC_YES},
         {"decimal-comma", &format->decimal_comma, GC_YES},
         {"decimal-point", &format->decimal_comma, GC_NO},
         {"comma", &format->separator, ','},
@@ -59,6 +61,8 @@ bool gc_reading_init(struct gc_reading *reading, const struct gc_read_options *o
             return false;
         at = at[length] ? at + length + 1 : NULL;
     }
+    if (options->undirected && reading->format.directed)
+        return gc_fail(why, "--format directed contradicts --undirected");
     if (options->columns && !reading->format.edges)
         reading->format.edges = GC_YES;
     return true;

@@ -4,6 +4,8 @@
 
 #include "formats/read.h"
 
+#include <string.h>
+
 #define GC_MAX_BYTES ((size_t)1 << 31) /* of a file, before and after it is inflated */
 enum { GC_MAX_ENTRIES = 100000000, GC_MAX_LABEL = 1000 };
 enum { GC_MAX_DEFLATION = 1032 }; /* the greatest ratio that the deflate format can reach */
@@ -13,6 +15,11 @@ struct gc_span {
     const char *at;
     size_t length;
 };
+
+static inline struct gc_span gc_span_of(const char *text)
+{
+    return (struct gc_span){text, strlen(text)};
+}
 
 /* The arguments of "%.*s" that show the beginning of a span in a message. */
 #define GC_SHOWN(span) (int)((span).length < 60 ? (span).length : 60), (span).at
@@ -27,8 +34,17 @@ enum gc_choice { GC_UNSET, GC_YES, GC_NO };
 
 /* What --format settles. */
 struct gc_format {
-    int edges, header, labels, decimal_comma, by_position, exact_names; /* each a gc_choice */
-    int separator; /* ' ' stands for runs of blanks */
+    int edges, header, labels, decimal_comma;           /* each a gc_choice */
+    int by_position, exact_names, blank_zero, directed; /* each GC_YES or unset */
+    int separator;                                      /* ' ' stands for runs of blanks */
+};
+
+/* What a file declares about its network. Both of the first two leave it in doubt. */
+enum gc_said {
+    GC_SAYS_UNDIRECTED = 1,
+    GC_SAYS_DIRECTED = 2,
+    GC_SAYS_EDGES = 4,
+    GC_SAYS_BIPARTITE = 8
 };
 
 struct gc_reading {
@@ -44,7 +60,8 @@ struct gc_reading {
     const char *kind;
     bool recurrent_layer; /* as in gc_array */
     struct gc_reason notes;
-    bool used_key, used_format, used_edge_options;
+    unsigned said; /* some of gc_said */
+    bool used_key, used_format, edge_list;
 };
 
 /* Reads a file, or bytes that it frees, in any format. The reason does not name the file. */
@@ -68,7 +85,6 @@ bool gc_check_entries(struct gc_reading *reading, size_t count);
 
 /* bytes.c */
 bool gc_load(struct gc_bytes *out, const char *path, struct gc_reason *why);
-bool gc_read_all(struct gc_bytes *out, int file, struct gc_reason *why); /* the caller frees */
 bool gc_gunzip(struct gc_bytes *bytes, struct gc_reason *why);
 /* Inflates zlib or gzip data to its end and sets `length`, but keeps only what fits `room`. */
 bool gc_inflate(struct gc_bytes *room, size_t *length, struct gc_span packed,
@@ -87,7 +103,7 @@ void gc_matrix_reserve(struct gc_matrix *A, size_t columns, size_t entries);
 /* Like gc_matrix_push, but moves the number. */
 static inline void gc_matrix_append(struct gc_matrix *A, size_t column, struct gc_number *x)
 {
-    if (x->is_big ? mpq_sgn(x->big) == 0 : x->word == 0)
+    if (gc_number_sign(x) == 0)
         return;
     A->index[A->nonzeros] = (uint32_t)column;
     A->value[A->nonzeros++] = *x;
@@ -106,6 +122,9 @@ void gc_entries_clear(struct gc_entries *entries);
 size_t gc_entries_finish(struct gc_matrix *out, struct gc_entries *entries, size_t rows,
                          size_t columns);
 
+/* undirected.c: mirrors the matrix if --undirected or the file says so. */
+bool gc_make_undirected(struct gc_reading *reading, struct gc_matrix *A, unsigned said);
+
 /* names.c: distinct names, numbered in order of arrival. */
 struct gc_names {
     size_t n, capacity;
@@ -121,6 +140,5 @@ bool gc_names_to_labels(struct gc_reading *reading, struct gc_names *names);
 /* Refuses two names that are likely to be one neuron, spelled in two ways. */
 bool gc_names_check_spelling(const struct gc_names *names, struct gc_reason *why);
 void gc_labels_free(char **labels);
-struct gc_span gc_span_of(const char *text);
 
 #endif

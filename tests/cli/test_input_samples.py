@@ -3,13 +3,31 @@ import json
 from fractions import Fraction
 
 import test_input
+import test_input_text
 from support import ERROR, SHARED, require_shared
 
 DATA = SHARED / "data"
+CASES = SHARED / "cases" / "files"
 
 
 def setUpModule():
     require_shared()
+
+
+class KnownCases(test_input_text.NetworkCase):
+    def test_each_file_is_read_rightly_or_refused_with_its_cause(self):
+        for case in json.loads((CASES / "expected.json").read_text()):
+            with self.subTest(case["file"], options=case["options"]):
+                labels, result = self.network(CASES / case["file"], *case["options"])
+                if labels is None:
+                    self.assertNotEqual(case["must"], "read", result)
+                    self.assertIn(case.get("message_has", ""), result.replace(case["file"], ""))
+                    continue
+                self.assertNotEqual(case["must"], "refuse")
+                self.assertCountEqual(labels, case["labels"] or labels)
+                order = [labels.index(label) for label in case["labels"] or []] or range(len(result))
+                self.assertEqual([[result[i][j] for j in order] for i in order],
+                                 [[Fraction(str(x)) for x in row] for row in case["matrix"]])
 
 
 class Samples(test_input.ImportCase):

@@ -45,23 +45,15 @@ static const char *parse_respelled(struct gc_number *out, struct gc_span cell, c
 
 static const char *special_value(struct gc_span cell)
 {
-    static const char *const words[][2] = {
-        {"nan", "is NaN, not a number"},
-        {"na", "marks a missing value"},
-        {"n/a", "marks a missing value"},
-        {"#n/a", "marks a missing value"},
-        {"null", "marks a missing value"},
-        {"inf", "is infinite"},
-        {"infinity", "is infinite"},
-        {"...", "shows that the print was elided; save the whole matrix"},
-        {"\u2026", "shows that the print was elided; save the whole matrix"}};
     size_t sign = cell.length > 0 && (*cell.at == '-' || *cell.at == '+');
-    for (size_t k = 0; k < GC_COUNT(words); k++) {
-        if (strlen(words[k][0]) == cell.length - sign &&
-            strncasecmp(words[k][0], cell.at + sign, cell.length - sign) == 0)
-            return words[k][1];
-    }
-    return NULL;
+    struct gc_span word = {cell.at + sign, cell.length - sign};
+    if (gc_is_one_of(word, "nan"))
+        return "is NaN, not a number";
+    if (gc_is_one_of(word, "inf infinity"))
+        return "is infinite";
+    if (gc_is_one_of(word, "... \u2026"))
+        return "shows that the print was elided; save the whole matrix";
+    return gc_is_one_of(word, GC_MISSING_VALUES) ? "marks a missing value" : NULL;
 }
 
 bool gc_cell_is_numeric(struct gc_span cell)
@@ -72,6 +64,15 @@ bool gc_cell_is_numeric(struct gc_span cell)
                    (is_grouped(cell, '.') && !parse_respelled(&x, cell, '.'));
     gc_number_clear(&x);
     return numeric;
+}
+
+bool gc_cell_is_blank(struct gc_span cell)
+{
+    size_t k = 0;
+    while (k < cell.length && (cell.at[k] == '-' || gc_is_one_of((struct gc_span){cell.at + k, 3},
+                                                                 "\u2013 \u2014 \u2212")))
+        k += cell.at[k] == '-' ? 1 : 3;
+    return k >= cell.length;
 }
 
 bool gc_cell_digits(uint64_t *out, struct gc_span cell)
@@ -91,12 +92,13 @@ bool gc_cell_integer(uint64_t *out, struct gc_span cell)
     if (gc_cell_digits(out, cell))
         return true;
     struct gc_number x = {0};
-    bool whole = memchr(cell.at, '.', cell.length) && !gc_number_parse(&x, cell.at, cell.length);
-    gc_number_reduce(&x);
-    whole = whole && !x.is_big && !x.negative && x.two >= 0 && x.five >= 0;
-    *out = x.word;
-    for (int k = 0; whole && k < x.two + x.five; k++)
-        whole = !__builtin_mul_overflow(*out, k < x.two ? 2 : 5, out);
+    bool parsed = memchr(cell.at, '.', cell.length) && !gc_number_parse(&x, cell.at, cell.length);
+    mpz_t floor;
+    mpz_init(floor);
+    gc_number_floor(floor, &x, 0);
+    struct gc_number word = gc_number_of(false, *out = mpz_get_ui(floor), 0, 0);
+    bool whole = parsed && gc_number_compare(&x, &word) == 0;
+    mpz_clear(floor);
     gc_number_clear(&x);
     return whole;
 }
@@ -122,7 +124,7 @@ static bool round_to_binary(struct gc_number *x, int precision)
     unit = unit < least ? least : unit;
     long dropped = unit + shift < 63 ? unit + shift : 63;
     uint64_t kept = bits >> dropped, rest = bits - (kept << dropped), half = 1ULL << (dropped - 1);
-    struct gc_number truncated = {.word = bits, .two = (int)-shift};
+    struct gc_number truncated = gc_number_of(false, bits, (int)-shift, 0);
     kept += rest > half || (rest == half && (kept % 2 || gc_number_compare(x, &truncated) != 0));
     double value = scalbln((double)kept, unit);
     if (value > (single ? FLT_MAX : DBL_MAX))
@@ -176,9 +178,13 @@ bool gc_cell_read(struct gc_cell_reader *reader, struct gc_number *out, struct g
         problem = "is too large for the type that --as names";
     if (!problem)
         return true;
-    if (cell.length == 0)
-        return gc_fail(reading->why, "line %zu, column %zu: the cell is blank; write 0 if it is 0",
-                       line, column);
+    gc_number_clear(out);
+    if (gc_cell_is_blank(cell))
+        return (reading->format.blank_zero && reading->used_format) ||
+               gc_fail(reading->why, "line %zu, column %zu: the cell is %s; if it is 0, write 0%s",
+                       line, column, cell.length ? "only '-'" : "blank",
+                       reading->used_format && !reading->neurons ? " or give --format blank-zero"
+                                                                 : "");
     return gc_fail(reading->why, "line %zu, column %zu: '%.*s' %s", line, column, GC_SHOWN(cell),
                    special_value(cell) ? special_value(cell) : problem);
 }

@@ -1,4 +1,7 @@
-/* Delimited text: tables and edge lists. */
+/*
+ * Delimited text is a table or an edge list. A layout says what each line and column is: titles,
+ * then headers, then data to the end of the file. The first rows propose it; reading checks it.
+ */
 #ifndef GC_READ_LAYOUT_H
 #define GC_READ_LAYOUT_H
 
@@ -7,58 +10,81 @@
 /* separator.c */
 bool gc_find_separator(struct gc_rows *rows, struct gc_reading *reading);
 
-/* layout.c: where the data of a delimited file begins, and what it is. */
-struct gc_layout {
+/* sample.c: the first rows of a file, and what they look like. */
+struct gc_sample {
     struct gc_reading *reading;
-    struct gc_row sample[GC_SAMPLE_ROWS]; /* the first rows */
-    struct gc_rows before[GC_SAMPLE_ROWS];
-    size_t sampled, first; /* sample[first] is the first row of data */
-    size_t rows;           /* of data; counted only until they are too many for a table */
-    const struct gc_row *typical, *header;
-    struct gc_row commented_header;
-    bool labelled;     /* the first column of a table holds labels */
-    bool doubtful_top; /* the header of a table could be a damaged row of numbers */
+    struct gc_row row[GC_SAMPLE_ROWS];
+    struct gc_rows before[GC_SAMPLE_ROWS], after;
+    size_t count, total;          /* rows here; and in the file, until too many for a table */
+    const struct gc_row *typical; /* a late row, which is data */
+    struct gc_row comment;        /* one that could be the header, or no cells */
 };
 
-/* Notes the header and what was skipped, once `rows` has reached the end. */
-void gc_note_layout(const struct gc_layout *layout, const struct gc_rows *rows);
-
-/* patterns.c */
+bool gc_sample_take(struct gc_sample *sample, struct gc_rows rows);
+void gc_sample_clear(struct gc_sample *sample);
 bool gc_numeric_at(const struct gc_row *row, size_t column);
-size_t gc_count_numeric(const struct gc_row *row);
-bool gc_same_cell(struct gc_span a, struct gc_span b);
-/* Whether the cells from `from` on are start, start + 1, ... */
+bool gc_word_at(const struct gc_row *row, size_t column); /* neither a number nor blank */
+size_t gc_count_cells(const struct gc_row *row, size_t from,
+                      bool (*test)(const struct gc_row *, size_t));
+/* Whether the row has as many cells as the typical one, but for empty ones at the end. */
+bool gc_is_full(const struct gc_sample *sample, const struct gc_row *row);
+/* Whether a row that has a successor reads like a title, or an empty line follows it. */
+bool gc_stands_apart(const struct gc_row *row);
+/* Whether the cells from `from` on, or the first cells of the rows from `top` on, count upwards. */
 bool gc_row_counts(const struct gc_row *row, size_t from, uint64_t start);
-bool gc_column_counts(const struct gc_layout *layout, size_t from, uint64_t start);
-/* Whether every sampled row begins with a name from the header. */
-bool gc_names_rows(const struct gc_row *header, const struct gc_layout *layout);
-/* Whether a few rows of numbers make sense as edges: whole ids, some shared, and no weight 0. */
-bool gc_looks_like_graph(const struct gc_layout *layout, size_t from);
-/* Whether rows that also make a square table are too much like edges to be taken as one. */
-bool gc_square_may_be_edges(const struct gc_layout *layout, size_t from);
+bool gc_column_counts(const struct gc_sample *sample, size_t top, uint64_t start);
+/* Notes what is no data, and what it declares, once `rows` has reached the end. */
+void gc_note_head(const struct gc_sample *sample, const struct gc_rows *rows, size_t titles,
+                  const struct gc_row *header);
 
-/* header.c. The first sets `first`; the second sets `header`, and may move `first` past it. */
-bool gc_find_first_row(struct gc_layout *layout);
-bool gc_find_header(struct gc_layout *layout);
+/* table_layout.c */
+enum { GC_MAX_LEVELS = 8 }; /* of header rows, and of label columns */
+struct gc_table_layout {
+    const struct gc_sample *sample;
+    size_t titles, top;   /* numbers of rows: the titles, and all above the weights */
+    size_t labels, width; /* numbers of columns: the labels, and all */
+    const struct gc_row *header[GC_MAX_LEVELS];
+    size_t headers;
+    bool fits;                /* otherwise it is the nearest layout, for finding the fault */
+    bool named;               /* a header holds the row labels */
+    struct gc_reason trouble; /* why it does not fit, where reading it would not show that */
+};
+
+void gc_find_table(struct gc_table_layout *out, const struct gc_sample *sample);
 
 /* table.c */
-bool gc_read_table(const struct gc_layout *layout);
+bool gc_read_table(const struct gc_table_layout *layout);
 
-/* edge_columns.c: what the header of an edge list says. Absent columns are SIZE_MAX. */
-struct gc_edge_columns {
-    size_t source, target, weight;
-    size_t width; /* the most cells that a row may have */
-    size_t shift; /* 1 if the header leaves out a column of row numbers */
+/* table_labels.c: the labels along one side, on each level, and last on all levels joined. */
+struct gc_axis {
+    struct gc_names level[GC_MAX_LEVELS + 1];
+    size_t levels, length, latest[GC_MAX_LEVELS];
+    struct gc_reason flaw; /* the first blank or repeated label of the last level */
+};
+
+void gc_axis_add(struct gc_axis *axis, const struct gc_span *labels, size_t line);
+void gc_axis_clear(struct gc_axis *axis);
+/* Puts the columns in the order of the rows, and labels the reading. */
+bool gc_match_axes(struct gc_reading *reading, struct gc_axis *rows, struct gc_axis *columns,
+                   size_t header_line);
+
+/* edge_layout.c. Absent columns are SIZE_MAX. */
+struct gc_edge_layout {
+    const struct gc_sample *sample;
+    size_t titles, top;
+    const struct gc_row *header;
+    size_t first; /* 1 after a column of row numbers, else 0 */
+    size_t shift; /* 1 if the header has no cell for that column */
+    size_t width, source, target, weight;
 };
 
 bool gc_header_tells_direction(const struct gc_row *header);
 bool gc_header_names_weight(const struct gc_row *header);
-bool gc_header_names_neurons(const struct gc_row *header);
-bool gc_header_has_corner(const struct gc_row *header);    /* such as "id", above row labels */
-size_t gc_first_named_column(const struct gc_row *header); /* 1 after pandas's index, else 0 */
-bool gc_find_edge_columns(struct gc_edge_columns *out, const struct gc_layout *layout);
+void gc_find_edge_rows(struct gc_edge_layout *out, const struct gc_sample *sample);
+bool gc_find_edge_columns(struct gc_edge_layout *layout);
+struct gc_span gc_column_name(const struct gc_edge_layout *layout, size_t column);
 
 /* edges.c */
-bool gc_read_edges(struct gc_layout *layout);
+bool gc_read_edges(struct gc_edge_layout *layout);
 
 #endif

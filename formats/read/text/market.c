@@ -27,44 +27,30 @@ const char *gc_find_market(const char *text)
     return NULL;
 }
 
-/* The position of the cell among the words, or -1. */
-static int which(struct gc_span cell, const char *const *words)
-{
-    for (int k = 0; words[k]; k++) {
-        if (cell.length == strlen(words[k]) && strncasecmp(cell.at, words[k], cell.length) == 0)
-            return k;
-    }
-    return -1;
-}
-
 static bool read_banner(struct market *file)
 {
-    static const char *const objects[] = {"matrix", NULL}, *const layouts[] = {"array",
-                                                                               "coordinate", NULL};
-    static const char *const fields[] = {"complex", "pattern",          "real", "double",
-                                         "integer", "unsigned-integer", NULL};
-    static const char *const symmetries[] = {"skew-symmetric", "general", "symmetric", "hermitian",
-                                             NULL};
     const struct gc_row *row = &file->row;
     if (!gc_next_row(&file->lines, &file->row))
         return false;
-    int layout = which(gc_cell_at(row, 2), layouts), field = which(gc_cell_at(row, 3), fields);
-    int symmetry = which(gc_cell_at(row, 4), symmetries);
-    if (field == 0)
+    struct gc_span layout = gc_cell_at(row, 2), field = gc_cell_at(row, 3),
+                   symmetry = gc_cell_at(row, 4);
+    if (gc_is_one_of(field, "complex"))
         return gc_fail(file->reading->why, "line %zu: the matrix is complex; weights must be real",
                        row->line);
-    if (which(gc_cell_at(row, 1), objects) < 0 || layout < 0 || field < 0 || symmetry < 0 ||
-        (layout == 0 && field == 1))
-        return gc_fail(file->reading->why,
-                       "line %zu: the banner must be like '%%%%MatrixMarket matrix coordinate real "
-                       "general'; 'array', 'integer', 'pattern', 'symmetric' and 'skew-symmetric' "
-                       "may stand in their places",
-                       row->line);
-    file->coordinate = layout == 1;
-    file->pattern = field == 1;
-    file->mirror = symmetry < 2 ? symmetry - 1 : 1;
-    gc_note(file->reading, "%s %s %s", layouts[layout], fields[field], symmetries[symmetry]);
-    return true;
+    file->coordinate = gc_is_one_of(layout, "coordinate");
+    file->pattern = file->coordinate && gc_is_one_of(field, "pattern");
+    file->mirror =
+        gc_is_one_of(symmetry, "symmetric hermitian") - gc_is_one_of(symmetry, "skew-symmetric");
+    gc_note(file->reading, "%.*s %.*s %.*s", GC_SHOWN(layout), GC_SHOWN(field), GC_SHOWN(symmetry));
+    if (gc_is_one_of(gc_cell_at(row, 1), "matrix") && gc_is_one_of(layout, "coordinate array") &&
+        (file->pattern || gc_is_one_of(field, "real double integer unsigned-integer")) &&
+        (file->mirror || gc_is_one_of(symmetry, "general")))
+        return true;
+    return gc_fail(file->reading->why,
+                   "line %zu: the banner must be like '%%%%MatrixMarket matrix coordinate real "
+                   "general'; 'array', 'integer', 'pattern', 'symmetric' and 'skew-symmetric' "
+                   "may stand in their places",
+                   row->line);
 }
 
 static bool read_size(struct market *file)
@@ -151,7 +137,8 @@ bool gc_read_market(struct gc_reading *reading, const char *text, const char *st
         {.at = start, .line = gc_line_at(text, start) - 1, .separator = ' ', .why = reading->why},
         .reader = {reading, ' '}};
     reading->kind = "Matrix Market";
-    bool ok = read_banner(&file) && read_size(&file) && read_entries(&file);
+    bool ok = gc_check_no_factor(text, start, reading->why) && read_banner(&file) &&
+              read_size(&file) && read_entries(&file);
     size_t repeats =
         ok ? gc_entries_finish(&reading->matrix, &file.entries, file.rows, file.columns) : 0;
     if (repeats > 0 && file.below && file.above)

@@ -24,31 +24,14 @@ static bool take(const char **at, const char *word)
     return found;
 }
 
-static const char *after_name(const char *at)
-{
-    while (isalnum((unsigned char)*at) || *at == '_' || *at == '.')
-        at++;
-    return at;
-}
-
 /* Passes over "W = np.array(" and its like. Other functions could change the matrix. */
 static const char *after_prefix(const char *at)
 {
-    static const char *const modules[] = {"np.", "numpy.", "jnp.", "torch."};
-    static const char *const calls[] = {"array(",  "asarray(", "Array(", "matrix(",
-                                        "Matrix(", "tensor(",  "Tensor("};
-    at += strspn(at, " \t$");
-    const char *sign = after_name(at);
-    sign += strspn(sign, " \t");
-    if (take(&sign, "=") || take(&sign, ":="))
-        at = sign + strspn(sign, " \t\n");
-    for (size_t k = 0; k < GC_COUNT(modules); k++)
-        take(&at, modules[k]);
-    for (size_t k = 0; k < GC_COUNT(calls); k++) {
-        if (take(&at, calls[k]))
-            return at + strspn(at, " \t\n");
-    }
-    return at;
+    const char *prefix = "^[ \t$]*([[:alnum:]_.]*[ \t]*:?=\\s*)?((j?np|numpy|torch)\\.)?"
+                         "((array|asarray|matrix|tensor)\\(\\s*)?";
+    return at + (strcspn(at, "=($\n") < strcspn(at, "[{\n")
+                     ? gc_matches((struct gc_span){at, SIZE_MAX}, prefix)
+                     : strspn(at, " \t"));
 }
 
 /* The text after \begin{bmatrix} or \end{bmatrix} and their kin, or NULL. */
@@ -73,7 +56,8 @@ const char *gc_find_pasted(const char *text)
              gc_cell_is_numeric((struct gc_span){inside, strcspn(inside, ",; ]\n")})))
             return at;
         /* Only a plain title may come before the matrix: no numbers in rows, and no arithmetic. */
-        if (!isalpha((unsigned char)line.at[strspn(line.at, " \t")]) ||
+        size_t margin = strspn(line.at, " \t,;");
+        if ((margin < line.length && !isalpha((unsigned char)line.at[margin])) ||
             strcspn(line.at, "*([\n") < line.length)
             break;
     }
@@ -234,8 +218,8 @@ bool gc_read_pasted(struct gc_reading *reading, const char *text, const char *st
     reading->kind = "matrix in brackets";
     if (matrix.line > 1)
         gc_note(reading, "it begins on line %zu", matrix.line);
-    bool ok = read_body(&matrix) && read_ending(&matrix) &&
-              gc_check_shape(reading, matrix.rows, matrix.width);
+    bool ok = gc_check_no_factor(text, start, reading->why) && read_body(&matrix) &&
+              read_ending(&matrix) && gc_check_shape(reading, matrix.rows, matrix.width);
     gc_matrix_reserve(&reading->matrix, matrix.width, matrix.values.n);
     for (size_t i = 0; ok && i < matrix.rows; i++) {
         for (size_t j = 0; j < matrix.width; j++)

@@ -13,23 +13,17 @@ size_t gc_line_at(const char *text, const char *at)
     return line;
 }
 
-/* The length of the sign that makes this line a comment, or 0. */
-static size_t comment_sign(const char *at)
+static bool is_comment(const char *at)
 {
-    static const char *const spreadsheet_errors[] = {"#N/A",    "#DIV/0!", "#REF!",
-                                                     "#VALUE!", "#NAME?",  "#NUM!"};
     if (*at == '`' || *at == '|' || *at == '=' ||
         (*at == '-' && at[1] == '-')) { /* Markdown's fences and rules */
         size_t rule = strspn(at, "|-=+: ");
-        return strncmp(at, "```", 3) == 0 || (rule > 2 && (at[rule] == '\n' || !at[rule])) ? 1 : 0;
+        return strncmp(at, "```", 3) == 0 || (rule > 2 && (at[rule] == '\n' || !at[rule]));
     }
     if (*at != '#' && *at != '%')
-        return at[0] == '/' && at[1] == '/' ? 2 : 0;
-    for (size_t k = 0; k < GC_COUNT(spreadsheet_errors); k++) {
-        if (strncmp(at, spreadsheet_errors[k], strlen(spreadsheet_errors[k])) == 0)
-            return 0;
-    }
-    return at[1] == ',' || at[1] == ';' ? 0 : 1; /* a corner cell */
+        return at[0] == '/' && at[1] == '/';
+    return at[1] != ',' && at[1] != ';' && /* a corner cell; a spreadsheet's errors */
+           !gc_is_one_of((struct gc_span){at, strcspn(at, ",;| \t\n")}, GC_MISSING_VALUES);
 }
 
 bool gc_next_line(struct gc_rows *rows, struct gc_span *line)
@@ -40,15 +34,13 @@ bool gc_next_line(struct gc_rows *rows, struct gc_span *line)
         rows->line++;
         while (gc_is_blank(*first))
             first++;
-        if (first == end)
+        *line = (struct gc_span){start, (size_t)(end - start)};
+        if (first == end && !(rows->separator == '\t' && memchr(start, '\t', line->length)))
             continue;
-        size_t sign = comment_sign(first);
-        if (!sign) {
-            *line = (struct gc_span){start, (size_t)(end - start)};
+        if (!is_comment(first))
             return true;
-        }
         rows->comments++;
-        rows->comment = (struct gc_span){first + sign, (size_t)(end - first) - sign};
+        rows->said |= gc_declaration((struct gc_span){first, (size_t)(end - first)}, rows->line);
     }
     return false;
 }
@@ -80,6 +72,8 @@ void gc_split(struct gc_row *row, struct gc_span line, char separator)
         add_cell(row, at, stop);
         at = stop + 1;
     }
+    if (at == end && separator != ' ')
+        add_cell(row, at, at);
 }
 
 struct quoted_row {
@@ -142,7 +136,7 @@ static bool has_quoted_cell(const struct gc_row *row)
 }
 
 /* Cuts off a comment that follows a number, and a semicolon that only ends the line. */
-static struct gc_span without_ending(struct gc_span line)
+static struct gc_span without_ending(struct gc_span line, char separator)
 {
     const char *sign = memchr(line.at, '#', line.length),
                *end = sign ? sign : line.at + line.length;
@@ -150,21 +144,40 @@ static struct gc_span without_ending(struct gc_span line)
         end--;
     if (sign && !(end > line.at && end < sign && gc_is_digit(end[-1]) && gc_is_blank(sign[1])))
         return line;
-    return (struct gc_span){line.at, (size_t)(end - line.at) - (end > line.at && end[-1] == ';')};
+    if (separator != ';' && end > line.at && end[-1] == ';')
+        return (struct gc_span){line.at, (size_t)(end - line.at) - 1};
+    return sign ? (struct gc_span){line.at, (size_t)(end - line.at)} : line;
+}
+
+/* NetworkX ends an edge with {} or {'weight': 0.5, ...}. Only the weight is kept, as a cell. */
+static void take_attributes(struct gc_rows *rows, struct gc_row *row)
+{
+    const char *start = row->cell[2].at, *end = row->text.at + row->text.length;
+    const char *weight = memmem(start, (size_t)(end - start), "'weight': ", 10);
+    rows->said |= GC_SAYS_EDGES;
+    row->count = 2;
+    if (weight)
+        add_cell(row, weight + 10, weight + 10 + strcspn(weight + 10, ",}\n"));
+    else if (start[1] != '}')
+        add_cell(row, start, end);
 }
 
 bool gc_next_row(struct gc_rows *rows, struct gc_row *row)
 {
     for (struct gc_span line; gc_next_line(rows, &line);) {
         row->line = rows->line;
-        gc_split(row, without_ending(line), rows->separator);
+        row->text = line;
+        gc_split(row, without_ending(line, rows->separator), rows->separator);
         if (memchr(line.at, '"', line.length) && has_quoted_cell(row))
             rows->failed = !split_quoted(rows, row, line);
+        else if (row->count > 2 && *row->cell[2].at == '{' && strchr("'}", row->cell[2].at[1]))
+            take_attributes(rows, row);
         if (row->count > GC_MAX_NEURONS + 1)
             rows->failed = !gc_fail(rows->why, "line %zu is past the limit of %d columns",
                                     row->line, GC_MAX_NEURONS);
         if (rows->failed)
             return false;
+        row->cells = row->count;
         while (row->count > 0 && row->cell[row->count - 1].length == 0)
             row->count--;
         size_t empty = 0;
@@ -172,8 +185,10 @@ bool gc_next_row(struct gc_rows *rows, struct gc_row *row)
             empty++;
         if (empty > 0)
             memmove(row->cell, row->cell + empty, (row->count -= empty) * sizeof *row->cell);
-        if (row->count > 0)
+        row->cells -= empty;
+        if (row->count > 0 || rows->grid)
             return true;
+        rows->empty++;
     }
     return false;
 }
@@ -187,11 +202,6 @@ bool gc_skip_row(struct gc_rows *rows, struct gc_row *scratch)
         return gc_next_row(rows, scratch);
     *rows = ahead;
     return true;
-}
-
-struct gc_span gc_cell_at(const struct gc_row *row, size_t column)
-{
-    return column < row->count ? row->cell[column] : gc_span_of("");
 }
 
 void gc_row_clear(struct gc_row *row)

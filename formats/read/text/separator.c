@@ -24,9 +24,23 @@ static bool separates(struct gc_span line, char mark)
             previous = c;
         }
         quoted ^= c == '"';
-        bracketed = c == '[' || c == '(' || (bracketed && c != ']' && c != ')');
+        bracketed =
+            c == '[' || c == '(' || c == '{' || (bracketed && c != ']' && c != ')' && c != '}');
     }
     return false;
+}
+
+/* Whether the mark parts a single cell from empty ones. */
+static bool borders(struct gc_span line, char mark)
+{
+    const char *end = line.at + line.length - (line.at[line.length - 1] == ' ');
+    size_t marks = 0, others = 0;
+    for (const char *at = line.at; at < end && others == 0; at++) {
+        marks += *at == mark;
+        others += *at != mark && strchr(",; \t", *at);
+    }
+    return (marks > 0 && others == 0) ||
+           (end - line.at > 1 && end[-1] == mark && end[-2] == mark && mark != '\t');
 }
 
 /* Whether blanks part the line into `least` cells or more, with commas only inside numbers. */
@@ -79,7 +93,7 @@ static char most_frequent_mark(const struct gc_span *lines, size_t count)
     for (const char *mark = "\t;,|"; *mark; mark++) {
         size_t votes = 0;
         for (size_t k = 0; k < count; k++)
-            votes += separates(lines[k], *mark);
+            votes += separates(lines[k], *mark) || borders(lines[k], *mark);
         if (votes > most && 2 * votes >= count) {
             most = votes;
             best = *mark;
@@ -123,14 +137,6 @@ bool gc_find_separator(struct gc_rows *rows, struct gc_reading *reading)
     rows->separator = most_frequent_mark(lines + count / 2, count - count / 2);
     if (rows->separator == ' ' && strspn(lines[0].at, "0123456789+-.eE,;\t ") >= lines[0].length)
         rows->separator = most_frequent_mark(lines, 1); /* so that short rows are called ragged */
-    if (rows->separator == ' ') {
-        /* A single column, with the empty columns of a spreadsheet beside it. */
-        struct gc_span last = lines[count - 1];
-        const char *mark = last.at + strcspn(last.at, ",;\n");
-        if (mark < last.at + last.length && (*mark == ',' || mark[1] == ';') &&
-            holds_nothing((struct gc_span){mark, last.length - (size_t)(mark - last.at)}))
-            rows->separator = *mark;
-    }
     for (size_t k = 0; rows->separator == '\t' && k < count; k++)
         rows->separator = mixes_blanks_with_tabs(lines[k]) ? ' ' : '\t';
     if (rows->separator != ',')

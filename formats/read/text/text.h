@@ -15,6 +15,8 @@ static inline bool gc_is_digit(char c)
 }
 
 /* cell.c: numbers as people write them. */
+#define GC_MISSING_VALUES "nan na n/a <na> null none #n/a #div/0! #ref! #value! #name? #num!"
+
 struct gc_cell_reader {
     struct gc_reading *reading;
     char separator;
@@ -32,6 +34,8 @@ bool gc_cell_read(struct gc_cell_reader *reader, struct gc_number *out, struct g
 bool gc_cell_reader_finish(const struct gc_cell_reader *reader);
 /* Whether the cell is meant as a number; true of NaN and its like. */
 bool gc_cell_is_numeric(struct gc_span cell);
+/* Whether the cell is empty, or has dashes alone. */
+bool gc_cell_is_blank(struct gc_span cell);
 /* Reads a cell of digits alone. The second also takes 12.0 and 1.2e1. */
 bool gc_cell_digits(uint64_t *out, struct gc_span cell);
 bool gc_cell_integer(uint64_t *out, struct gc_span cell);
@@ -40,17 +44,19 @@ bool gc_cell_integer(uint64_t *out, struct gc_span cell);
 struct gc_rows {
     const char *at;
     size_t line, comments;
-    struct gc_span comment; /* the latest, without its sign */
-    char separator;         /* ' ' stands for runs of blanks */
-    size_t indent;          /* empty columns at the left */
+    size_t empty;   /* rows of separators alone */
+    unsigned said;  /* what the comments declare */
+    bool grid;      /* those empty rows count as rows */
+    char separator; /* ' ' stands for runs of blanks */
+    size_t indent;  /* empty columns at the left */
     struct gc_reason *why;
     bool failed;
 };
 
-/* Cells are trimmed, and the last is not empty. */
+/* Cells are trimmed. Empty ones at the end are among the `cells`, but not in the `count`. */
 struct gc_row {
-    size_t line, count, capacity;
-    struct gc_span *cell;
+    size_t line, count, cells, capacity;
+    struct gc_span text, *cell;
     char *unquoted;
 };
 
@@ -59,10 +65,24 @@ bool gc_next_line(struct gc_rows *rows, struct gc_span *line);
 bool gc_next_row(struct gc_rows *rows, struct gc_row *row);
 bool gc_skip_row(struct gc_rows *rows, struct gc_row *scratch); /* without its cells, if it can */
 void gc_split(struct gc_row *row, struct gc_span line, char separator); /* ignores quotes */
-struct gc_span gc_cell_at(const struct gc_row *row, size_t column);     /* empty past the end */
 void gc_row_clear(struct gc_row *row);
 
-/* layout.c: a table or an edge list. The first rows decide how the rest is read. */
+static inline struct gc_span gc_cell_at(const struct gc_row *row, size_t column)
+{
+    return column < row->count ? row->cell[column] : (struct gc_span){"", 0};
+}
+
+/* words.c. Lists are parted by spaces, and case is ignored. */
+bool gc_is_one_of(struct gc_span cell, const char *list);
+bool gc_has_word(struct gc_span text, const char *list);     /* preRoot_id has pre, root and id */
+size_t gc_matches(struct gc_span text, const char *pattern); /* where the match ends, or 0 */
+bool gc_is_prose(struct gc_span line);    /* it has a word that is common in titles */
+bool gc_is_wordless(struct gc_span line); /* as in "1.5x" or "1 2,3" */
+unsigned gc_declaration(struct gc_span line, size_t number); /* some of gc_said */
+/* Refuses titles, in the lines that end before `end`, that scale the numbers below them. */
+bool gc_check_no_factor(const char *text, const char *end, struct gc_reason *why);
+
+/* delimited.c: a table or an edge list. The first rows decide how the rest is read. */
 enum { GC_SAMPLE_ROWS = 64 };
 bool gc_read_delimited(struct gc_reading *reading, const char *text);
 

@@ -1,0 +1,181 @@
+/* Tells a table from an edge list, and refuses a file that could be either. */
+#include "formats/read/text/layout.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_id(struct gc_span cell, bool negative_too)
+{
+    uint64_t id;
+    size_t sign = negative_too && cell.length > 0 && *cell.at == '-';
+    return gc_cell_integer(&id, (struct gc_span){cell.at + sign, cell.length - sign});
+}
+
+/* Whether rows of numbers make sense as edges: whole ids and, if few, some shared and no weight 0.
+ * Negative ids count only beside weights that all have a point. */
+static bool looks_like_graph(const struct gc_edge_layout *edges)
+{
+    const struct gc_sample *sample = edges->sample;
+    struct gc_names ids = {0};
+    size_t ends = 0, fractions = 0, points = 0, zeros = 0, whole = 0, signed_whole = 0;
+    size_t rows = sample->count - edges->top;
+    for (const struct gc_row *row = &sample->row[edges->top]; row < sample->row + sample->count;
+         row++) {
+        struct gc_span from = gc_cell_at(row, edges->first), to = gc_cell_at(row, edges->first + 1);
+        struct gc_span weight = gc_cell_at(row, edges->first + 2);
+        uint64_t value;
+        whole += is_id(from, false) && is_id(to, false);
+        signed_whole += is_id(from, true) && is_id(to, true);
+        zeros += gc_cell_integer(&value, weight) && value == 0;
+        fractions += weight.length > 0 && *weight.at != '-' && !is_id(weight, false);
+        points += memchr(weight.at, '.', weight.length) != NULL;
+        ends += gc_names_add(&ids, from) == gc_names_add(&ids, to) ? 1 : 2;
+    }
+    bool shared = ids.n < ends;
+    gc_names_clear(&ids);
+    if (whole < rows)
+        return signed_whole == rows && points == rows && shared && zeros == 0;
+    return rows > 8 || (zeros == 0 && (shared || fractions == rows));
+}
+
+static bool same_cell(struct gc_span a, struct gc_span b)
+{
+    return a.length == b.length && memcmp(a.at, b.at, a.length) == 0;
+}
+
+/* Whether the few rows of a square table are too much like edges to be taken as one. */
+static bool square_may_be_edges(const struct gc_edge_layout *edges)
+{
+    const struct gc_sample *sample = edges->sample;
+    const struct gc_row *row = &sample->row[edges->top];
+    size_t count = sample->count - edges->top;
+    bool graph = sample->after.said || sample->reading->options->undirected, symmetric = !graph;
+    if (count > 4 || count < 3U - graph || sample->typical->count > 3 || !looks_like_graph(edges))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        struct gc_span from = gc_cell_at(&row[i], 0), to = gc_cell_at(&row[i], 1);
+        if (memchr(from.at, '.', from.length) || memchr(to.at, '.', to.length) ||
+            (count == 2 && same_cell(from, to)))
+            return false;
+        for (size_t j = 0; j < i; j++) {
+            if (same_cell(from, gc_cell_at(&row[j], 0)) && same_cell(to, gc_cell_at(&row[j], 1)))
+                return false;
+            symmetric = symmetric && same_cell(gc_cell_at(&row[i], j), gc_cell_at(&row[j], i));
+        }
+    }
+    return !symmetric;
+}
+
+static bool begins_with_names(const struct gc_edge_layout *edges)
+{
+    size_t named = 0;
+    for (size_t k = edges->top; k < edges->sample->count; k++)
+        named += gc_word_at(&edges->sample->row[k], edges->first) &&
+                 gc_word_at(&edges->sample->row[k], edges->first + 1);
+    return 2 * named > edges->sample->count - edges->top;
+}
+
+enum kind { TABLE, EDGES, EITHER };
+
+static enum kind choose(const struct gc_table_layout *table, const struct gc_edge_layout *edges)
+{
+    const struct gc_sample *sample = table->sample;
+    size_t width = sample->typical->count - edges->first;
+    bool directed = gc_header_tells_direction(edges->header);
+    if (table->named && (!directed || (table->fits && table->top == edges->top)))
+        return TABLE;
+    if (directed || sample->after.said & GC_SAYS_EDGES)
+        return EDGES;
+    if (gc_header_names_weight(edges->header)) {
+        if (!table->fits || begins_with_names(edges))
+            return EDGES;
+        return width > 4 || !looks_like_graph(edges) ? TABLE : width == 3 ? EDGES : EITHER;
+    }
+    if (begins_with_names(edges)) {
+        if (table->fits && table->width - table->labels > 1)
+            return table->headers && table->header[0]->cell[0].length == 0 && !edges->first
+                       ? TABLE
+                       : EITHER;
+        return gc_count_cells(sample->typical, edges->first, gc_numeric_at) > 2 ? TABLE : EDGES;
+    }
+    if (table->fits)
+        return table->labels == 0 && square_may_be_edges(edges) ? EITHER : TABLE;
+    return !edges->first && width <= 3 && sample->total - edges->top > width &&
+                   looks_like_graph(edges)
+               ? EDGES
+               : TABLE;
+}
+
+/* Without a header, empty rows and columns that complete a square could be zeros. */
+static bool check_padding(const struct gc_table_layout *table)
+{
+    const struct gc_sample *sample = table->sample;
+    const struct gc_reading *reading = sample->reading;
+    size_t cells = sample->typical->cells + (table->labels ? 0 : sample->after.indent);
+    size_t rows = sample->total - table->top + (table->labels ? 0 : sample->after.empty);
+    size_t side = cells - table->labels;
+    size_t titles = table->top;
+    if ((table->headers && table->width > 1) || cells <= table->width ||
+        table->top == sample->count || reading->neurons || reading->format.blank_zero ||
+        (titles && sample->before[1].empty)) /* the sheet is padded above its title */
+        return true;
+    if (titles && table->width > 1 && sample->after.indent == 1 && sample->after.empty == 1 &&
+        rows == side && sample->typical->cells == table->width &&
+        sample->before[table->top + 1].empty)
+        return true; /* below a title and a gap, from the second column on */
+    if (table->labels ? rows > side || rows + titles < side : rows < side || rows > side + titles)
+        return true;
+    return gc_fail(reading->why,
+                   "line %zu: the blank cells are ambiguous: margins, or the zeros of a %zu x %zu "
+                   "matrix; remove them, or give --format blank-zero",
+                   sample->row[table->top].line, side, side);
+}
+
+static bool read_sampled(struct gc_sample *sample)
+{
+    struct gc_reading *reading = sample->reading;
+    struct gc_table_layout table;
+    struct gc_edge_layout edges;
+    gc_find_edge_rows(&edges, sample);
+    gc_find_table(&table, sample);
+    if (reading->options->rectangular && gc_header_tells_direction(edges.header) && !table.named)
+        return gc_fail(reading->why, "this is an edge list, but a table is needed");
+    bool open = !reading->format.edges && !reading->neurons && !reading->options->rectangular;
+    enum kind kind = open                              ? choose(&table, &edges)
+                     : reading->format.edges == GC_YES ? EDGES
+                                                       : TABLE;
+    size_t top = kind == EDGES ? edges.top : table.top; /* 1e3 * can pass for a damaged row */
+    top += top + 1 < sample->count && sample->row[top].count <= 2 && kind == TABLE &&
+           table.labels == 0 && gc_count_cells(&sample->row[top], 0, gc_word_at) > 0;
+    const char *end = top < sample->count ? sample->row[top].text.at : sample->after.at;
+    if (!gc_check_no_factor(sample->before[0].at, end, reading->why))
+        return false;
+    if (reading->format.blank_zero && !sample->after.grid && !gc_word_at(sample->typical, 0) &&
+        !(table.labels > 1 && table.named) && !(kind == EDGES && (edges.header || !open))) {
+        struct gc_rows rows = sample->before[0]; /* without labels, an empty row is one of zeros */
+        rows.grid = true;
+        rows.indent = 0;
+        return gc_sample_take(sample, rows) && read_sampled(sample);
+    }
+    if (kind == EITHER)
+        return gc_fail(reading->why,
+                       "line %zu and the rows below it are ambiguous: a matrix, or one edge each; "
+                       "give --format table or --format edges",
+                       sample->row[edges.top].line);
+    if ((kind == TABLE || (open && !edges.header && table.labels == 0)) && !check_padding(&table))
+        return false;
+    return kind == TABLE ? gc_read_table(&table) : gc_read_edges(&edges);
+}
+
+bool gc_read_delimited(struct gc_reading *reading, const char *text)
+{
+    struct gc_sample *sample = gc_allocate(1, sizeof *sample);
+    struct gc_rows rows = {.at = text, .why = reading->why};
+    sample->reading = reading;
+    reading->used_format = true;
+    bool ok =
+        gc_find_separator(&rows, reading) && gc_sample_take(sample, rows) && read_sampled(sample);
+    gc_sample_clear(sample);
+    free(sample);
+    return ok;
+}
