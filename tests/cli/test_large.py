@@ -62,6 +62,10 @@ class Large(Case):
     def test_lattice(self):
         self.settle_planted(24 * 24, squares(24), 0.002)
 
+    def test_thin_margin_on_a_lattice_needs_the_barrier_method(self):
+        self.save(24 * 24, planted(24 * 24, squares(24), 1e-10, seed=1))
+        self.settle(PROVED, *NO_ROOM_FOR_CSDP)
+
     def test_tolerance_without_room_for_its_program(self):
         self.save(24 * 24, planted(24 * 24, squares(24), 0.05, seed=1))
         self.assertIn("\nreserve ", self.settle(PROVED, "--tolerance", "0.1%", *NO_ROOM_FOR_CSDP))

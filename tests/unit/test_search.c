@@ -101,6 +101,62 @@ static void conditions_with_one_matrix_share_one_search(void **state)
     gammacert_free(handle);
 }
 
+enum { N = 90 };
+
+struct one_solve {
+    struct gc_search search;
+    int solves;
+};
+
+/* Ends the search, as its time limit would, if it goes on with all rows after the first solve. */
+static void stop_after_one_solve(void *data, const char *text)
+{
+    struct one_solve *s = data;
+    s->solves += strstr(text, "order 90, iteration 1,") || strstr(text, "method of order 90");
+    if (s->solves > 1)
+        s->search.effort.deadline = gc_clock();
+}
+
+/* CSDP has room here, and refinement has none. */
+static void assert_refuted_on_fewer_rows(const double *W)
+{
+    struct gammacert_options options = {0};
+    struct gammacert *handle = gammacert_new();
+    struct one_solve s = {{.effort = {.bytes = 2e6, stop_after_one_solve, &s}, .only_sdp = true}};
+    assert_true(gammacert_set_dense(handle, N, W, &options));
+    assert_true(gc_request_claim(&handle->certificate, &options, &handle->why));
+    assert_int_equal(gc_prove(&s.search, &handle->certificate), GC_REFUTED);
+    assert_int_equal(s.solves, 1);
+    gc_search_clear(&s.search);
+    gammacert_free(handle);
+}
+
+/* The last 20 neurons are a ring of loop gain 1, faintly joined to all others. */
+static void the_support_of_a_near_witness_is_searched_alone(void **state)
+{
+    (void)state;
+    static double W[N * N];
+    for (size_t i = 0; i < N; i++) {
+        for (size_t j = 0; j < i && j < N - 20; j++)
+            W[j * N + i] = -(W[i * N + j] = 0x1p-100);
+        if (i >= N - 20)
+            W[i * N + (i + 1 < N ? i + 1 : N - 20)] = 1;
+    }
+    assert_refuted_on_fewer_rows(W);
+}
+
+/* Negative rings of three at their critical gain, faintly joined. */
+static void its_heaviest_rows_are_searched_where_the_support_is_everything(void **state)
+{
+    (void)state;
+    static double W[N * N];
+    for (size_t i = 0; i < N; i++) {
+        W[i * N + (i % 3 < 2 ? i + 1 : i - 2)] = -2;
+        W[i * N + (i + 3) % N] = 0x1p-100;
+    }
+    assert_refuted_on_fewer_rows(W);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -108,6 +164,8 @@ int main(void)
         cmocka_unit_test(the_largest_tolerance_is_not_bisected),
         cmocka_unit_test(a_large_sparse_tolerance_runs_no_semidefinite_program),
         cmocka_unit_test(conditions_with_one_matrix_share_one_search),
+        cmocka_unit_test(the_support_of_a_near_witness_is_searched_alone),
+        cmocka_unit_test(its_heaviest_rows_are_searched_where_the_support_is_everything),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
