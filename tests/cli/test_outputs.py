@@ -7,7 +7,7 @@ from support import Case, ERROR, PROVED, REFUTED
 # The input `stuck` is a pipe that nobody writes to, and the study would take days.
 WRITERS = ("certify stuck -o", "check stuck --gamma 1 -o", "import stuck -o", "report stuck -o",
            "generate bam stuck -o", "simulate stuck --csv", "simulate stuck --plot",
-           "sweep small-world --samples 1000000 --csv", "sweep small-world --samples 1000000 --plot")
+           "sweep small-world --samples 1e6 --csv", "sweep small-world --samples 1e6 --plot")
 
 
 class Outputs(Case):
