@@ -96,11 +96,11 @@ class Diagonal(Stage):
         self.assertEqual(len(self.fields(self.proof(weights, REFUTED, *DIRECT_ONLY), "vector")), 2)
 
     def test_search_on_the_heaviest_rows_of_a_large_network(self):
-        core = families.weights(families.shifted(families.planted(random.Random(1), 6, 3),
-                                                 -Fraction(1, 10 ** 7)))
-        weights = {**band(600, lambda i: 0.01, lambda i: -0.01),
-                   **{(i, j): core[i][j] for i in range(6) for j in range(6)}}
-        self.proof(weights, REFUTED, "--max-memory", 3)
+        b = families.planted(random.Random(1), 70, 3)
+        core = families.weights(families.shifted(b, -Fraction(1, 10 ** 7)))
+        weights = {**band(700, lambda i: 0.01, lambda i: -0.01),
+                   **{(i, j): core[i][j] for i in range(70) for j in range(70)}}
+        self.proof(weights, REFUTED, "--max-memory", 4)
 
     def test_planted_network_of_100_at_margin_minus_1e_25(self):
         b = families.shifted(families.planted(random.Random(1), 100, 3), -Fraction(1, 10 ** 25))
@@ -226,10 +226,11 @@ class Paper(Stage):
         self.decide("H", {**weights, (26, 25): 2}, REFUTED, "sat")
         self.decide("H", {**weights, (2, 0): 4}, REFUTED, "sat")
 
-    def test_dominant_by_a_plain_gamma_or_that_of_p1_or_d2(self):
+    def test_dominant_by_a_plain_gamma_or_that_of_a_related_condition(self):
         self.decide("D3", [[0, -0.5, 2], [0.5, 0, -1], [-0.5, 0.2, 0]], PROVED)
         self.decide("D3", [[0, 0.5, 0.5], [0.5, 0, -0.5], [0, 2, 0]], PROVED)
-        self.decide("D3", [[0, 0, 0.5], [0.5, 0, 0.1], [1, 0, 0]], PROVED)
+        self.decide("D3", [[0, 1, 0], [0.5, 0, 0.2], [1, -0.1, 0]], PROVED)
+        self.decide("D3", [[0, 1, 0], [-0.5, 0, -2], [0.1, 0.1, 0]], PROVED)
 
     def test_semidefinite(self):
         self.decide("D5", [[0, 1], [1, 0]], REFUTED)

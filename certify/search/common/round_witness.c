@@ -37,14 +37,6 @@ static void round_rows(double *grid, double *rounded, const struct gc_scaled_com
     }
 }
 
-/* The largest k for which x != 0 is a multiple of 2^k. */
-static int lowest_bit(double x)
-{
-    int exponent;
-    uint64_t digits = (uint64_t)ldexp(frexp(fabs(x), &exponent), DBL_MANT_DIG);
-    return exponent - DBL_MANT_DIG + __builtin_ctzll(digits);
-}
-
 /* Appends each column as the shortest integers that a power of two makes of it. */
 static void add_vectors(struct gc_proof *out, const struct gc_scaled_component *component,
                         const double *grid, size_t rank)
@@ -57,8 +49,8 @@ static void add_vectors(struct gc_proof *out, const struct gc_scaled_component *
         const double *column = grid + c * n;
         long lowest = LONG_MAX;
         for (size_t i = 0; i < n; i++) {
-            if (column[i] != 0 && lowest_bit(column[i]) + power[i] < lowest)
-                lowest = lowest_bit(column[i]) + power[i];
+            if (column[i] != 0 && gc_lowest_bit(column[i]) + power[i] < lowest)
+                lowest = gc_lowest_bit(column[i]) + power[i];
         }
         if (lowest == LONG_MAX)
             continue;

@@ -190,11 +190,17 @@ bool gc_scaled_fits_sdp(const struct gc_search *search, const struct gc_scaled_c
     return gc_sdp_cost(&pencil).bytes <= search->effort.bytes;
 }
 
+int gc_lowest_bit(double x)
+{
+    int exponent;
+    uint64_t digits = (uint64_t)ldexp(frexp(fabs(x), &exponent), DBL_MANT_DIG);
+    return digits ? exponent - DBL_MANT_DIG + __builtin_ctzll(digits) : 0;
+}
+
 struct gc_number gc_number_ldexp(double x, long power)
 {
-    struct gc_number value = gc_number_of_double(x), scale = gc_number_of(false, 1, (int)power, 0);
-    gc_number_multiply(&value, &value, &scale);
-    return value;
+    int lowest = gc_lowest_bit(x);
+    return gc_number_of(x < 0, (uint64_t)ldexp(fabs(x), -lowest), x ? (int)power + lowest : 0, 0);
 }
 
 /* up_i / down_i, as a double and a power of two. */

@@ -60,6 +60,9 @@ struct gc_cholesky *gc_scaled_cholesky(struct gc_search *search,
 bool gc_scaled_fits_sdp(const struct gc_search *search,
                         const struct gc_scaled_component *component);
 
+/* The largest k for which x is a multiple of 2^k; 0 for x = 0. */
+int gc_lowest_bit(double x);
+
 /* x 2^power, exactly, for a finite x. It owns no memory. */
 struct gc_number gc_number_ldexp(double x, long power);
 
