@@ -98,9 +98,9 @@ class Diagonal(Stage):
     def test_search_on_the_heaviest_rows_of_a_large_network(self):
         b = families.planted(random.Random(1), 70, 3)
         core = families.weights(families.shifted(b, -Fraction(1, 10 ** 7)))
-        weights = {**band(700, lambda i: 0.01, lambda i: -0.01),
+        weights = {**band(1100, lambda i: 0.01, lambda i: -0.01),
                    **{(i, j): core[i][j] for i in range(70) for j in range(70)}}
-        self.proof(weights, REFUTED, "--max-memory", 4)
+        self.proof(weights, REFUTED, "--max-memory", 10)
 
     def test_planted_network_of_100_at_margin_minus_1e_25(self):
         b = families.shifted(families.planted(random.Random(1), 100, 3), -Fraction(1, 10 ** 25))
