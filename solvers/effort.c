@@ -10,6 +10,8 @@
 #include <time.h>
 #include <unistd.h>
 
+enum { BLAS_BUFFER_BYTES = 128 << 20, ARENA_BYTES = 64 << 20 };
+
 double gc_clock(void)
 {
     struct timespec now;
@@ -46,10 +48,10 @@ double gc_memory_cap(void)
     return fmin(limit_of(RLIMIT_AS, INFINITY), limit_of(RLIMIT_DATA, INFINITY));
 }
 
-/* A thread reserves its stack, OpenBLAS's buffer of 128 MB, and malloc's arena of 64 MB. */
+/* A thread reserves its stack, a buffer of OpenBLAS and an arena of malloc. */
 static double thread_bytes(void)
 {
-    return limit_of(RLIMIT_STACK, 8 << 20) + ((128 + 64) << 20);
+    return limit_of(RLIMIT_STACK, 8 << 20) + BLAS_BUFFER_BYTES + ARENA_BYTES;
 }
 
 int gc_threads_within_cap(void)
@@ -60,8 +62,9 @@ int gc_threads_within_cap(void)
 double gc_memory_available(void)
 {
     double machine = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    /* Under a very low cap, methods that do not call OpenBLAS still get a share. */
-    double cap = gc_memory_cap(), unreserved = fmax(cap - gc_threads() * thread_bytes(), cap / 4);
+    /* Newer OpenBLAS keeps one more buffer. Under a low cap, methods without it get a share. */
+    double cap = gc_memory_cap(), reserved = gc_threads() * thread_bytes() + BLAS_BUFFER_BYTES;
+    double unreserved = fmax(cap - reserved, cap / 4);
     double bytes = fmin(machine, unreserved), group;
     FILE *file = fopen("/sys/fs/cgroup/memory.max", "r");
     if (file) {

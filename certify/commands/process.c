@@ -92,7 +92,6 @@ static bool parse_count(size_t *count, const char *option, const char *text, str
 bool gc_prepare_process(struct gc_call *call, struct gc_reason *why)
 {
     static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
-    gc_guard_gmp_memory();
     current_call = call;
     gc_report_broken_build = report_broken_build;
     for (size_t k = 0; k < GC_COUNT(interrupts); k++) {

@@ -57,11 +57,16 @@ class MemoryCap(Case):
         return least_cap(lambda size: self.capped(kind, size).returncode != NOT_LOADED,
                          2 * MB if kind == resource.RLIMIT_AS else 256 * KB, 400 * MB)
 
+    def least_to_start(self, kind):
+        """Some versions of OpenBLAS reserve a buffer before the command line is read."""
+        return least_cap(lambda size: '"file"' in self.capped(kind, size, "show", "absent").stdout,
+                         256 * KB, 400 * MB)
+
     def sweep(self, kind, *words, **options):
         """Coarsely up to the first success, and finely just below, where each allocation fails."""
         def works(size):
             return self.settles(kind, size, *words, **options)
-        low = self.least_to_load(kind) + MB
+        low = self.least_to_start(kind) + MB
         enough = least_cap(works, low, 512 * MB)
         self.assertTrue(works(enough + MB) and not works(low))
         for size in range(enough - 16 * KB, max(enough - 4 * MB, low), -200 * KB):
@@ -70,14 +75,13 @@ class MemoryCap(Case):
     def test_the_least_caps_at_which_the_program_loads(self):
         for kind in CAPS:
             low = self.least_to_load(kind)
-            for size in range(low + 8 * KB, low + 300 * KB, 12 * KB):
+            for size in [*range(low + 8 * KB, low + 300 * KB, 12 * KB), low + 100 * MB]:
                 self.assertFalse(self.settles(kind, size, "certify", "w.mtx", "--solver", "csdp"))
 
     def test_the_line_before_the_input_is_known_fits_the_schema(self):
         kind = resource.RLIMIT_AS
-        low = self.least_to_load(kind)
         early, late = (json.loads(self.capped(kind, size, "certify", "w.mtx").stdout)
-                       for size in (low, low + MB))
+                       for size in (self.least_to_load(kind), self.least_to_start(kind) + MB))
         schema = json.loads((ROOT / "docs/result.schema.json").read_text())
         self.assertLessEqual(set(schema["required"]), set(early))
         self.assertEqual({**late, **early, "file": "w.mtx"}, late)
@@ -102,7 +106,7 @@ class MemoryCap(Case):
 
     def test_threads_are_limited_to_those_that_fit(self):
         self.generate("mid.mtx", "--neurons", 200, "--radius", 0.6)
-        for size in 300 * MB, 1000 * MB:
+        for size in 400 * MB, 1000 * MB:
             for threads in [], ["--threads", 64]:
                 self.assertTrue(self.settles(resource.RLIMIT_AS, size, "certify", "mid.mtx",
                                              *threads))
