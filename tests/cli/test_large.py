@@ -66,6 +66,14 @@ class Large(Case):
         self.save(24 * 24, planted(24 * 24, squares(24), 1e-10, seed=1))
         self.settle(PROVED, *NO_ROOM_FOR_CSDP)
 
+    def test_long_ring_beside_a_lattice_needs_the_direct_stages_on_its_rows(self):
+        n, length = 24 * 24, 400
+        entries = {**planted(n, squares(24), 0.01, seed=1), (0, n): 1e-9, (n, 0): -1e-9}
+        gain = (1 + 1e-6) / math.cos(math.pi / length)  # just past the secant criterion
+        entries.update({(n + i, n + (i + 1) % length): gain if i else -gain for i in range(length)})
+        self.save(n + length, entries)
+        self.settle(REFUTED, *NO_ROOM_FOR_CSDP)
+
     def test_tolerance_without_room_for_its_program(self):
         self.save(24 * 24, planted(24 * 24, squares(24), 0.05, seed=1))
         self.assertIn("\nreserve ", self.settle(PROVED, "--tolerance", "0.1%", *NO_ROOM_FOR_CSDP))
