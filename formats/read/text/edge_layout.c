@@ -106,9 +106,10 @@ static bool may_be_title(const struct gc_sample *sample, const struct gc_row *ro
         return !gc_numeric_at(row, 0);
     if (!gc_is_full(sample, row))
         return !gc_is_wordless(row->text) && !is_header(sample, row);
+    bool blanks = sample->before[0].separator == ' ';
     bool wordy = gc_count_cells(row, 0, gc_numeric_at) < gc_count_cells(row + 1, 0, gc_numeric_at);
     return gc_is_prose(row->text) && !gc_header_names_weight(row) &&
-           ((wordy && row[1].line > row->line + 1) ||
+           ((wordy && (row[1].line > row->line + 1 || (blanks && gc_numeric_at(row + 1, 0)))) ||
             (row + 2 < sample->row + sample->count && is_header(sample, row + 1)));
 }
 
@@ -228,7 +229,7 @@ static bool is_remark(struct gc_span cell)
             return false;
     }
     return (isalpha((unsigned char)*cell.at) || *cell.at & 0x80) && !gc_cell_is_blank(cell) &&
-           !gc_is_one_of(cell, "true false yes no missing unknown");
+           !gc_is_one_of(cell, "true false yes no missing unknown strong weak high low");
 }
 
 /* Every weight is 1 only if no column has a claim. Reading the best one shows what it lacks. */
@@ -250,7 +251,8 @@ static enum claim claim_to_be_weight(const struct gc_edge_layout *layout, size_t
         return numbers && !gc_is_one_of(name, "directed") ? OTHER_NUMBERS : NO_CLAIM;
     if (numbers || gc_has_word(name, weights))
         return NUMBERS;
-    return odd || (!words && name.length > 0) ? UNREADABLE : NO_CLAIM;
+    bool symbol = name.length > 0 && name.length < 4; /* such as J */
+    return odd || symbol || (!words && name.length > 0) ? UNREADABLE : NO_CLAIM;
 }
 
 static bool find_weight(struct gc_edge_layout *out)

@@ -86,8 +86,8 @@ static bool check_skipped_rows(const struct edges *edges)
             memchr(row->cell[0].at, ' ', row->cell[0].length) && !strchr(edges->names.at[0], ' ');
         bool doubtful = !layout->header && row->count > 1 &&
                         (!(phrase || gc_stands_apart(row)) || gc_numeric_at(row, layout->weight));
-        if (doubtful || is_neuron(edges, row, layout->source) ||
-            is_neuron(edges, row, layout->target))
+        if (doubtful || (row->count == 1 && gc_numeric_at(row, 0)) ||
+            is_neuron(edges, row, layout->source) || is_neuron(edges, row, layout->target))
             return gc_fail(edges->reading->why,
                            "line %zu is ambiguous: a %s, or an edge with an odd weight or number "
                            "of cells. Mend it, or %s",

@@ -94,10 +94,8 @@ bool gc_read_table(const struct gc_table_layout *layout)
     if (*layout->trouble.text)
         return gc_fail(reading->why, "%s", layout->trouble.text);
     if (layout->top == sample->count)
-        return gc_fail(reading->why,
-                       "line %zu is not a number or a row of numbers, and no line "
-                       "above it is",
-                       sample->row[sample->count - 1].line);
+        return gc_fail(reading->why, "line %zu: '%.*s' is not a number or a row of numbers",
+                       sample->typical->line, GC_SHOWN(sample->typical->text));
     const struct gc_row *header = layout->headers ? layout->header[layout->headers - 1] : NULL;
     struct gc_rows rows = sample->before[layout->top];
     struct gc_axis left = {.levels = layout->labels}, above = {0};
