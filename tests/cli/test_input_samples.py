@@ -25,7 +25,7 @@ class KnownCases(test_input_text.NetworkCase):
                     continue
                 self.assertNotEqual(case["must"], "refuse")
                 self.assertCountEqual(labels, case["labels"] or labels)
-                order = [labels.index(label) for label in case["labels"] or []] or range(len(result))
+                order = [*map(labels.index, case["labels"] or [])] or range(len(result))
                 self.assertEqual([[result[i][j] for j in order] for i in order],
                                  [[Fraction(str(x)) for x in row] for row in case["matrix"]])
 

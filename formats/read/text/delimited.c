@@ -106,23 +106,33 @@ static enum kind choose(const struct gc_table_layout *table, const struct gc_edg
                : TABLE;
 }
 
+/* Whether a title shows that the empty cells around the table are the margins of a sheet. */
+static bool is_titled_sheet(const struct gc_table_layout *table)
+{
+    const struct gc_sample *sample = table->sample;
+    if (table->top == 0 || table->width < 2)
+        return false;
+    bool one_gap = sample->after.empty == 1 && table->top + 1 < sample->count &&
+                   sample->before[table->top + 1].empty == 1;
+    return sample->before[1].empty > 0 ||
+           (one_gap && sample->after.indent == 1 && sample->typical->cells == table->width);
+}
+
 /* Without a header, empty rows and columns that complete a square could be zeros. */
 static bool check_padding(const struct gc_table_layout *table)
 {
     const struct gc_sample *sample = table->sample;
     const struct gc_reading *reading = sample->reading;
+    const struct gc_row *header = table->headers ? table->header[table->headers - 1] : NULL;
     size_t cells = sample->typical->cells + (table->labels ? 0 : sample->after.indent);
     size_t rows = sample->total - table->top + (table->labels ? 0 : sample->after.empty);
-    size_t side = cells - table->labels;
-    size_t titles = table->top;
-    if ((table->headers && table->width > 1) || cells <= table->width ||
-        table->top == sample->count || reading->neurons || reading->format.blank_zero ||
-        (titles && sample->before[1].empty)) /* the sheet is padded above its title */
+    size_t side = cells - table->labels, titles = table->top;
+    if (header && header->count > 1 &&
+        (table->labels || header->cells >= sample->typical->cells || !gc_is_prose(header->text)))
         return true;
-    if (titles && table->width > 1 && sample->after.indent == 1 && sample->after.empty == 1 &&
-        rows == side && sample->typical->cells == table->width &&
-        sample->before[table->top + 1].empty)
-        return true; /* below a title and a gap, from the second column on */
+    if (cells <= table->width || table->top == sample->count || reading->neurons ||
+        reading->format.blank_zero || is_titled_sheet(table))
+        return true;
     if (table->labels ? rows > side || rows + titles < side : rows < side || rows > side + titles)
         return true;
     return gc_fail(reading->why,

@@ -76,14 +76,15 @@ static bool check_skipped_rows(const struct edges *edges)
 {
     const struct gc_edge_layout *layout = edges->layout;
     const struct gc_sample *sample = layout->sample;
+    struct gc_span source = gc_cell_at(sample->typical, layout->source);
     for (const struct gc_row *row = sample->row; row < sample->row + layout->top; row++) {
         bool header = row == layout->header;
         if (header ? edges->reading->format.header || !gc_word_at(row, 0)
                    : gc_word_at(row, 0) && gc_numeric_at(sample->typical, layout->source) &&
                          !is_neuron(edges, row, 0))
             continue;
-        bool phrase =
-            memchr(row->cell[0].at, ' ', row->cell[0].length) && !strchr(edges->names.at[0], ' ');
+        bool phrase = memchr(row->cell[0].at, ' ', row->cell[0].length) &&
+                      !memchr(source.at, ' ', source.length);
         bool doubtful = !layout->header && row->count > 1 &&
                         (!(phrase || gc_stands_apart(row)) || gc_numeric_at(row, layout->weight));
         if (doubtful || (row->count == 1 && gc_numeric_at(row, 0)) ||

@@ -71,15 +71,18 @@ static size_t find_indent(const struct gc_sample *sample)
 static void find_comment(struct gc_sample *sample)
 {
     struct gc_row row = {0};
+    const struct gc_row *first = sample->row;
     size_t width = sample->typical->count, line = 1;
-    for (const char *at = sample->before[0].at; at < sample->row[0].text.at; line++) {
+    while (first->count != width)
+        first++;
+    for (const char *at = sample->before[0].at; at < first->text.at; at += strcspn(at, "\n") + 1) {
         struct gc_span text = {at + strspn(at, " \t#%/"), 0};
-        text.at += strcspn(text.at, ": \t\n") == strcspn(text.at, " \t\n") - 1
-                       ? strcspn(text.at, " \t\n") /* as in "# columns: to from" */
-                       : 0;
+        row.line = line++;
+        if (strspn(at, " \t") == (size_t)(text.at - at))
+            continue;
+        size_t word = strcspn(text.at, " \t\n");
+        text.at += word > 0 && text.at[word - 1] == ':' ? word : 0; /* "# columns: to from" */
         text.length = strcspn(text.at, "\n");
-        at = text.at + text.length + 1;
-        row.line = line;
         gc_split(&row, text, sample->before[0].separator);
         if (row.count < 2)
             gc_split(&row, text, memchr(text.at, ',', text.length) ? ',' : ' ');

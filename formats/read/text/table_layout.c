@@ -96,7 +96,8 @@ static bool words_are_header(const struct gc_table_layout *layout, const struct 
     if (names_rows(layout, row))
         return true;
     if (row == &sample->comment)
-        return layout->labels == 0 && !blanks && !memchr(last.at, ' ', last.length);
+        return layout->labels == 0 && !blanks && !memchr(last.at, ' ', last.length) &&
+               !memchr(row->cell[0].at, ' ', row->cell[0].length);
     return !strchr("=:", last.at[last.length - 1]) &&
            ((row->count == layout->width && !blanks) || !gc_is_prose(row->text));
 }
