@@ -295,6 +295,7 @@ static const struct example edge_lists[] = {
     {"level_0,level_1,0\na,b,1\nb,c,2\nc,a,3", CYCLE},
     {"  from to weight\n0 a b 1\n1 b c 2\n2 c a 3", CYCLE},
     {"-1 -2 1.0\n-2 5 0.5\n5 -1 0.25", "!ambiguous"},
+    {"u,v,w\n1,2,5\n2,3,4\n3,1,7", "!--format table or --format edges"},
     {"u,v,weight,delay\n1,2,5,1\n2,3,5,1\n3,4,5,1\n4,1,5,1", "!ambiguous"},
     {"(2, 1) -> 5\n(1, 2) -> 7", "!half of a bracket"},
     {"from,to\na,#b\n#b,a", "!like a comment"},

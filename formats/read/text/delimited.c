@@ -89,7 +89,9 @@ static enum kind choose(const struct gc_table_layout *table, const struct gc_edg
     if (gc_header_names_weight(edges->header)) {
         if (!table->fits || begins_with_names(edges))
             return EDGES;
-        return width > 4 || !looks_like_graph(edges) ? TABLE : width == 3 ? EDGES : EITHER;
+        if (width > 4 || !looks_like_graph(edges))
+            return TABLE;
+        return width == 3 && gc_column_name(edges, edges->first + 2).length > 1 ? EDGES : EITHER;
     }
     if (begins_with_names(edges)) {
         if (table->fits && table->width - table->labels > 1)
@@ -161,7 +163,8 @@ static bool read_sampled(struct gc_sample *sample)
     if (!gc_check_no_factor(sample->before[0].at, end, reading->why))
         return false;
     if (reading->format.blank_zero && !sample->after.grid && !gc_word_at(sample->typical, 0) &&
-        !(table.labels > 1 && table.named) && !(kind == EDGES && (edges.header || !open))) {
+        !(table.labels > 1 && table.named) &&
+        !(kind == EDGES && (gc_header_tells_direction(edges.header) || !open))) {
         struct gc_rows rows = sample->before[0]; /* without labels, an empty row is one of zeros */
         rows.grid = true;
         rows.indent = 0;

@@ -67,7 +67,8 @@ static bool names_column(const struct gc_table_layout *layout, const struct gc_r
         gc_names_add(&names, header->cell[k]);
     for (size_t k = layout->top; all && k < layout->sample->count; k++) {
         struct gc_span label = gc_cell_at(&layout->sample->row[k], column);
-        all = label.length > 0 ? gc_names_find(&names, label) < names.n : k > layout->top;
+        all = gc_cell_is_blank(label) ? k > layout->top && layout->labels > 1
+                                      : gc_names_find(&names, label) < names.n;
     }
     gc_names_clear(&names);
     return all;
@@ -193,7 +194,9 @@ static bool account_for_head(struct gc_table_layout *layout, size_t numbers)
         layout->named = layout->labels > 0;
     }
     bool one_entry = !several && layout->top + 1 == sample->total;
-    if (one_entry && layout->labels > 0 && layout->headers + layout->labels > 2)
+    if (one_entry && layout->labels > 0 &&
+        (layout->headers + layout->labels > 2 ||
+         (layout->headers > 0 && layout->titles > 0 && !layout->named)))
         return gc_fail(&layout->trouble, "line %zu does not match the lines above it",
                        sample->row[layout->top].line);
     for (const struct gc_row *row = sample->row; row < sample->row + layout->titles; row++) {
@@ -216,8 +219,10 @@ static bool begins_with_weight(const struct gc_table_layout *layout)
     uint64_t corner = 0;
     if (sample->reading->neurons == 2 && layout->width == 2 && layout->top + 2 == sample->total)
         return gc_cell_integer(&corner, gc_cell_at(top + 1, 0)) && corner == 0; /* a diagonal */
-    return gc_numeric_at(top, 0) || (sample->reading->format.blank_zero && !gc_word_at(top, 0) &&
-                                     (layout->headers > 0 || !gc_row_counts(top, 1, 0)));
+    if (!sample->reading->format.blank_zero)
+        return gc_numeric_at(top, 0) && top->count == layout->width;
+    return gc_numeric_at(top, 0) ||
+           (!gc_word_at(top, 0) && (layout->headers > 0 || !gc_row_counts(top, 1, 0)));
 }
 
 static bool fits(struct gc_table_layout *layout, const struct gc_table_layout *by_words)
