@@ -5,7 +5,7 @@ import unittest
 
 from support import BUILD, ROOT, Case
 
-FOLDERS = ("certify", "solvers")
+FOLDERS = ("certify", "formats", "solvers")
 
 
 class Layout(Case):

@@ -111,8 +111,4 @@ enum gc_mat_version gc_mat_version(struct gc_span bytes);
 /* Whether every element of a version 5 file is whole and as long as its array. */
 bool gc_mat_check(size_t *variables, struct gc_span bytes, struct gc_reason *why);
 
-#define gc_read_npz(reading, bytes) gc_read_binary(reading, bytes, NULL)
-#define gc_is_mat gc_mat_version
-#define gc_read_mat gc_read_binary
-
 #endif

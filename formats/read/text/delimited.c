@@ -4,6 +4,36 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* NumPy and SNAP write the header as a comment. One that names source and target is preferred. */
+static void find_comment(struct gc_sample *sample)
+{
+    struct gc_row row = {0};
+    const struct gc_row *first = sample->row;
+    size_t width = sample->typical->count, line = 1;
+    while (first->count != width)
+        first++;
+    for (const char *at = sample->before[0].at; at < first->text.at; at += strcspn(at, "\n") + 1) {
+        struct gc_span text = {at + strspn(at, " \t#%/"), 0};
+        row.line = line++;
+        if (strspn(at, " \t") == (size_t)(text.at - at))
+            continue;
+        size_t word = strcspn(text.at, " \t\n");
+        text.at += word > 0 && text.at[word - 1] == ':' ? word : 0; /* "# columns: to from" */
+        text.length = strcspn(text.at, "\n");
+        gc_split(&row, text, sample->before[0].separator);
+        if (row.count < 2)
+            gc_split(&row, text, memchr(text.at, ',', text.length) ? ',' : ' ');
+        if (row.count > 1 && row.count <= width && row.count + 1 >= width &&
+            gc_count_cells(&row, 0, gc_numeric_at) == 0 &&
+            (gc_header_tells_direction(&row) || !gc_header_tells_direction(&sample->comment))) {
+            gc_row_clear(&sample->comment);
+            sample->comment = row;
+            row = (struct gc_row){0};
+        }
+    }
+    gc_row_clear(&row);
+}
+
 static bool is_id(struct gc_span cell, bool negative_too)
 {
     uint64_t id;
@@ -148,6 +178,8 @@ static bool read_sampled(struct gc_sample *sample)
     struct gc_reading *reading = sample->reading;
     struct gc_table_layout table;
     struct gc_edge_layout edges;
+    if (!reading->format.header)
+        find_comment(sample);
     gc_find_edge_rows(&edges, sample);
     gc_find_table(&table, sample);
     if (reading->options->rectangular && gc_header_tells_direction(edges.header) && !table.named)

@@ -67,36 +67,6 @@ static size_t find_indent(const struct gc_sample *sample)
     return indent;
 }
 
-/* NumPy and SNAP write the header as a comment. One that names source and target is preferred. */
-static void find_comment(struct gc_sample *sample)
-{
-    struct gc_row row = {0};
-    const struct gc_row *first = sample->row;
-    size_t width = sample->typical->count, line = 1;
-    while (first->count != width)
-        first++;
-    for (const char *at = sample->before[0].at; at < first->text.at; at += strcspn(at, "\n") + 1) {
-        struct gc_span text = {at + strspn(at, " \t#%/"), 0};
-        row.line = line++;
-        if (strspn(at, " \t") == (size_t)(text.at - at))
-            continue;
-        size_t word = strcspn(text.at, " \t\n");
-        text.at += word > 0 && text.at[word - 1] == ':' ? word : 0; /* "# columns: to from" */
-        text.length = strcspn(text.at, "\n");
-        gc_split(&row, text, sample->before[0].separator);
-        if (row.count < 2)
-            gc_split(&row, text, memchr(text.at, ',', text.length) ? ',' : ' ');
-        if (row.count > 1 && row.count <= width && row.count + 1 >= width &&
-            gc_count_cells(&row, 0, gc_numeric_at) == 0 &&
-            (gc_header_tells_direction(&row) || !gc_header_tells_direction(&sample->comment))) {
-            gc_row_clear(&sample->comment);
-            sample->comment = row;
-            row = (struct gc_row){0};
-        }
-    }
-    gc_row_clear(&row);
-}
-
 bool gc_sample_take(struct gc_sample *sample, struct gc_rows rows)
 {
     const struct gc_reading *reading = sample->reading;
@@ -124,8 +94,6 @@ bool gc_sample_take(struct gc_sample *sample, struct gc_rows rows)
         sample->total++;
     gc_row_clear(&scratch);
     sample->after = rows;
-    if (!reading->format.header)
-        find_comment(sample);
     return !rows.failed;
 }
 

@@ -99,8 +99,9 @@ static bool words_are_header(const struct gc_table_layout *layout, const struct 
     if (row == &sample->comment)
         return layout->labels == 0 && !blanks && !memchr(last.at, ' ', last.length) &&
                !memchr(row->cell[0].at, ' ', row->cell[0].length);
+    bool gap = layout->labels == 0 && !sample->reading->neurons && row[1].line > row->line + 1;
     return !strchr("=:", last.at[last.length - 1]) &&
-           ((row->count == layout->width && !blanks) || !gc_is_prose(row->text));
+           ((row->count == layout->width && !blanks && !gap) || !gc_is_prose(row->text));
 }
 
 /* Short counts are not enough: 1, 2, 3 could be weights, in a matrix that has lost a column. */

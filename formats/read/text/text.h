@@ -73,13 +73,16 @@ static inline struct gc_span gc_cell_at(const struct gc_row *row, size_t column)
 }
 
 /* words.c. Lists are parted by spaces, and case is ignored. */
+enum { GC_SENTENCE = 300 }; /* bytes of a line that are searched */
 bool gc_is_one_of(struct gc_span cell, const char *list);
 bool gc_has_word(struct gc_span text, const char *list);     /* preRoot_id has pre, root and id */
 size_t gc_matches(struct gc_span text, const char *pattern); /* where the match ends, or 0 */
 bool gc_is_prose(struct gc_span line);    /* it has a word that is common in titles */
 bool gc_is_wordless(struct gc_span line); /* as in "1.5x" or "1 2,3" */
 unsigned gc_declaration(struct gc_span line, size_t number); /* some of gc_said */
-/* Refuses titles, in the lines that end before `end`, that scale the numbers below them. */
+
+/* factor.c: refuses titles, in the lines that end before `end`, that scale the numbers below them.
+ */
 bool gc_check_no_factor(const char *text, const char *end, struct gc_reason *why);
 
 /* delimited.c: a table or an edge list. The first rows decide how the rest is read. */

@@ -5,8 +5,6 @@
 #include <regex.h>
 #include <string.h>
 
-enum { SENTENCE = 300 }; /* bytes of a line that are searched for words */
-
 bool gc_is_one_of(struct gc_span cell, const char *list)
 {
     for (const char *at = list, *end; *at; at = end + (*end == ' ')) {
@@ -20,7 +18,7 @@ bool gc_is_one_of(struct gc_span cell, const char *list)
 bool gc_has_word(struct gc_span text, const char *list)
 {
     const unsigned char *at = (const unsigned char *)text.at;
-    for (size_t k = 0, end; k < text.length && k < SENTENCE; k = end + (end == k)) {
+    for (size_t k = 0, end; k < text.length && k < GC_SENTENCE; k = end + (end == k)) {
         for (end = k; end < text.length && isalpha(at[end]); end++) {
             if (end > k && isupper(at[end]) && islower(at[end - 1]))
                 break;
@@ -33,10 +31,10 @@ bool gc_has_word(struct gc_span text, const char *list)
 
 size_t gc_matches(struct gc_span text, const char *pattern)
 {
-    char line[SENTENCE];
+    char line[GC_SENTENCE];
     regex_t compiled;
     regmatch_t match;
-    snprintf(line, sizeof line, "%.*s", text.length < SENTENCE ? (int)text.length : SENTENCE,
+    snprintf(line, sizeof line, "%.*s", text.length < GC_SENTENCE ? (int)text.length : GC_SENTENCE,
              text.at);
     if (regcomp(&compiled, pattern, REG_EXTENDED | REG_ICASE) != 0)
         gc_exhausted();
@@ -75,32 +73,4 @@ unsigned gc_declaration(struct gc_span line, size_t number)
     bool denied = gc_matches(line, "directed\\W*[:=]\\W*(false|no|0)\\b|no[nt][- ](un)?directed");
     return ((denied ? directed : undirected) ? GC_SAYS_UNDIRECTED : 0) |
            ((denied ? undirected : directed) ? GC_SAYS_DIRECTED : 0);
-}
-
-#define TIMES "(x|\\*|\u00d7|\u00b7|\u22c5|\\\\?times|\\\\cdot)"
-#define NUMBER "[-+]?[0-9.][-+0-9.e/]*"
-
-bool gc_check_no_factor(const char *text, const char *end, struct gc_reason *why)
-{
-    static const char factor[] =
-        "(^|[ \t=(,;])" NUMBER "\\)? *" TIMES "\\W*$"             /* W = 10 x */
-        "|^[^=]*= *(-|[^=]* (" TIMES "|[-+]))\\W*$"               /* W = -, W = I + */
-        "|^ *W *= *" NUMBER "\\W*$"                               /* W = 1/3 */
-        "|(^|[([]|[a-z)] ) *" TIMES " *(10+|0?\\.[0-9]+)[^0-9]*$" /* weights (x1000) */
-        "|[a-z] (\\*|\u00d7|times|x ) *[0-9]|[a-z] */ *10+\\W*$"  /* W * 2, W / 100 */
-        "|(^\\W*|\\(|" TIMES " *)1(\\.0*)?e[-+]?[0-9]"            /* (1e-3) */
-        "|10 *(\\^|\\*\\*|\u207b|\u00b2|\u00b3)"                  /* 10^-3 */
-        "|((scaled|multipl[a-z]*|divided?) by|units of) *[0-9.]"  /* scaled by 10 */
-        "|\\b(scal(e|ing)|factor|multiplier) *[:=] *" NUMBER      /* scale: 0.1 */
-        "|^\\W*(scal(e|ing) ?|factor)+[ ,;\t]+" NUMBER "\\W*$";   /* factor,10 */
-    struct gc_rows rows = {.at = text};
-    for (struct gc_span line; gc_next_line(&rows, &line) && line.at + line.length < end;) {
-        if (line.length < SENTENCE && strcspn(line.at, "=0123456789\n") < line.length &&
-            gc_matches(line, factor))
-            return gc_fail(why,
-                           "line %zu: '%.*s' may be a scale factor of the numbers below it. Save "
-                           "the weights themselves; or, if these are they, begin the line with #",
-                           rows.line, GC_SHOWN(line));
-    }
-    return true;
 }
