@@ -126,6 +126,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         {.as = "float32"},
         {.as = "float64", .encoding = "CP1252"},
         {.key = "W"},
+        {.format = "blank-zero"},
+        {.undirected = true},
     };
     if (size < 2)
         return 0;
