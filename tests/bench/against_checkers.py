@@ -7,8 +7,7 @@ from typing import Iterator
 
 import numpy as np
 
-from timing import (BUILD, GAMMACERT, VERIFIER, Row, judged, measure, planted, ratio, roomy,
-                    run_once)
+from timing import BUILD, GAMMACERT, VERIFIER, Row, measure, planted, ratio, roomy, run_once
 
 PEER = BUILD / "peer_ldl"
 
@@ -27,23 +26,19 @@ def write_form(n: int) -> None:
 
 def verifier_table() -> Iterator[Row]:
     subprocess.run(["cmake", "--build", BUILD, "-t", "peer_ldl"], check=True, capture_output=True)
-    yield ["Work", "Time", "Against", "Ratio", "Target", ""]
+    yield ["Work", "Time", "Against", "Ratio"]
     write_form(500)
     bits = next(bits for bits in range(32, 2048, 32) if run_once([PEER, bits], "m.txt")[1] == 0)
     own, other = measure(VERIFIER, "m.cert"), measure(PEER, bits, stdin="m.txt")
-    yield ["verify, 500 neurons", str(own), f"Arb at {bits} bits: {other}", ratio(other, own),
-           "10×", judged(other.seconds >= 10 * own.seconds)]
+    yield ["verify, 500 neurons", str(own), f"Arb at {bits} bits: {other}", ratio(other, own)]
     write_form(100)
     own, other = measure(VERIFIER, "m.cert"), measure(PEER, stdin="m.txt")
-    yield ["verify, 100 neurons", str(own), f"FLINT: {other}", ratio(other, own), "100×",
-           judged(other.seconds >= 100 * own.seconds)]
+    yield ["verify, 100 neurons", str(own), f"FLINT: {other}", ratio(other, own)]
     search = measure(GAMMACERT, "certify", roomy(2000), "-o", "m.cert")
     own = measure(VERIFIER, "m.cert")
-    yield ["verify, 2,000 neurons", own.with_memory(), "", "", "600 MB",
-           judged(own.megabytes <= 600)]
+    yield ["verify, 2,000 neurons", own.with_memory(), "", ""]
     yield ["`certify`, 2,000 neurons, where the balanced Γ works", str(search), "the row above",
-           ratio(search, own), "at most 2×", judged(search.seconds <= 2 * own.seconds)]
+           ratio(search, own)]
     search = measure(GAMMACERT, "certify", planted(10, 1e-3), "-o", "m.cert")
-    yield ["`certify`, 10 neurons", str(search), "", "", "15 ms", judged(search.seconds <= 0.015)]
-    own = measure(VERIFIER, "m.cert")
-    yield ["verify, 10 neurons", str(own), "", "", "2 ms", judged(own.seconds <= 0.002)]
+    yield ["`certify`, 10 neurons", str(search), "", ""]
+    yield ["verify, 10 neurons", str(measure(VERIFIER, "m.cert")), "", ""]

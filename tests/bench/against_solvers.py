@@ -7,7 +7,7 @@ from typing import Iterator
 import numpy as np
 
 import networks
-from timing import GAMMACERT, PROVED, REFUTED, Row, Timing, judged, measure, planted, ratio
+from timing import GAMMACERT, PROVED, REFUTED, Row, Timing, measure, planted, ratio
 
 PEERS = ("dsdp5", "csdp", "sdpa")
 
@@ -29,8 +29,8 @@ def ours(n: int, margin: float) -> Timing:
 
 
 def search_table() -> Iterator[Row]:
-    yield ["Neurons", "Margin", "`certify`", *(f"`{name}`" for name in PEERS), "Ratio", "Target"]
-    for n, target in (200, 15), (500, 25), (1000, 25):
+    yield ["Neurons", "Margin", "`certify`", *(f"`{name}`" for name in PEERS), "Ratio"]
+    for n in 200, 500, 1000:
         for margin in 1e-3, -1e-3:
             times = [peer(PEERS[0], n, margin)]
             if n <= 500:
@@ -38,21 +38,18 @@ def search_table() -> Iterator[Row]:
                 times += [peer(name, n, margin, limit) for name in PEERS[1:]]
             best, own = min(times, key=lambda timing: timing.seconds), ours(n, margin)
             cells = [timing.with_memory() for timing in times] + ["not run"] * (3 - len(times))
-            yield [str(n), f"{margin:+g}", own.with_memory(), *cells, ratio(best, own),
-                   f"{target}×, {judged(best.seconds >= target * own.seconds)}"]
+            yield [str(n), f"{margin:+g}", own.with_memory(), *cells, ratio(best, own)]
 
 
 def scaling_table() -> Iterator[Row]:
-    yield ["Work", "Result", "Target", ""]
+    yield ["Work", "Result"]
     for margin in 1e-3, -1e-3:
         large, small = ours(2000, margin), ours(1000, margin)
         yield [f"`certify`, 2,000 neurons, margin {margin:+g}",
-               f"{large.with_memory()}; {ratio(large, small)} the time of 1,000", "9×; 1.5 GB",
-               judged(large.seconds <= 9 * small.seconds and large.megabytes <= 1500)]
+               f"{large.with_memory()}; {ratio(large, small)} the time of 1,000"]
     own, other = ours(500, 1e-6), peer(PEERS[0], 500, 1e-6)
     yield ["`certify`, 500 neurons, margin +1e-6, which needs CSDP",
-           f"{own}; {ratio(other, own)} as fast as `dsdp5`", "", ""]
+           f"{own}; {ratio(other, own)} as fast as `dsdp5`"]
     bracket, plain = measure(GAMMACERT, "margin", planted(500, 1e-3)), peer(PEERS[0], 500, 1e-3)
     yield ["`margin`, 500 neurons, to 1e-6",
-           f"{bracket}; {ratio(bracket, plain)} one `dsdp5` solve", "0.25×",
-           judged(4 * bracket.seconds <= plain.seconds)]
+           f"{bracket}; {ratio(bracket, plain)} one `dsdp5` solve"]

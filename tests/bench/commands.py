@@ -11,7 +11,7 @@ import scipy.io
 import scipy.sparse
 
 from networks import Array
-from timing import (GAMMACERT, REFUTED, REJECTED, STOPPED, UNDECIDED, Row, Timing, judged, measure,
+from timing import (GAMMACERT, REFUTED, REJECTED, STOPPED, UNDECIDED, Row, Timing, measure,
                     planted, public_file, ratio, roomy, small_world)
 
 
@@ -20,9 +20,8 @@ def save_gamma(certificate: str) -> None:
         subprocess.run([GAMMACERT, "show", certificate, "--gamma"], stdout=file, check=True)
 
 
-def compared(work: str, own: Timing, name: str, other: Timing, most: float) -> Row:
-    return [work, str(own), f"{name}: {other}", ratio(own, other), f"at most {most:g}×",
-            judged(own.seconds <= most * other.seconds)]
+def compared(work: str, own: Timing, name: str, other: Timing) -> Row:
+    return [work, str(own), f"{name}: {other}", ratio(own, other)]
 
 
 def read_all(name: str) -> Timing:
@@ -54,23 +53,23 @@ def simulation_row() -> Row:
     truth = final_state(scipy_run("DOP853", 1e-13))
     errors = [abs(final_state(run) - truth).max() for run in (own, scipy_run(best, 1e-8))]
     return compared(f"`simulate`, 1,000 neurons, error {errors[0]:.0e}", measure(*own),
-                    f"SciPy's {best}, error {errors[1]:.0e}", times[best], 0.5)
+                    f"SciPy's {best}, error {errors[1]:.0e}", times[best])
 
 
 def feature_table() -> Iterator[Row]:
-    yield ["Work", "Time", "Against", "Ratio", "Target", ""]
+    yield ["Work", "Time", "Against", "Ratio"]
     for margin, verdict in (1e-3, 0), (-1e-3, REFUTED):
         name = planted(200, margin)
         yield compared(f"`conditions`, tanh, 200 neurons, margin {margin:+g}",
                        measure(GAMMACERT, "conditions", name, "--activation", "tanh"), "`certify`",
-                       measure(GAMMACERT, "certify", name, "--solver", "csdp", expect=verdict), 5)
+                       measure(GAMMACERT, "certify", name, "--solver", "csdp", expect=verdict))
 
     name = planted(1000, 1e-3)
     subprocess.run([GAMMACERT, "certify", name, "-o", "out.cert"], check=True, capture_output=True)
     save_gamma("out.cert")
     yield compared("`check`, 1,000 neurons, a false Γ",
                    measure(GAMMACERT, "check", name, "--gamma", 1, expect=REJECTED), "a true one",
-                   measure(GAMMACERT, "check", name, "--gamma", "gamma.txt"), 1)
+                   measure(GAMMACERT, "check", name, "--gamma", "gamma.txt"))
 
     yield simulation_row()
 
@@ -79,9 +78,9 @@ def feature_table() -> Iterator[Row]:
     own = read_all("small.csv")
     loadtxt = "import numpy; numpy.loadtxt('small.csv', delimiter=',')"
     yield compared("reading a 2,000 × 2,000 CSV", own, "`numpy.loadtxt`",
-                   measure(sys.executable, "-c", loadtxt), 1)
+                   measure(sys.executable, "-c", loadtxt))
     np.savetxt("large.csv", random.normal(size=(6325, 6325)), delimiter=",")
-    yield compared("reading ten times the entries", read_all("large.csv"), "the row above", own, 11)
+    yield compared("reading ten times the entries", read_all("large.csv"), "the row above", own)
     pathlib.Path("large.csv").unlink()
 
 

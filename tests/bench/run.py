@@ -4,12 +4,13 @@ import argparse
 import os
 import re
 import tempfile
+from typing import Iterable
 
 import against_checkers
 import against_solvers
 import commands
 import large
-from timing import ROOT
+from timing import COMPARED, ROOT, Row
 
 TABLES = {
     "search": against_solvers.search_table,
@@ -22,26 +23,34 @@ TABLES = {
 }
 
 
+def markdown(table: Iterable[Row]) -> str:
+    head, *rows = table
+    return "".join(f"| {' | '.join(row)} |\n" for row in (head, ["---"] * len(head), *rows))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=TABLES, default=list(TABLES))
     parser.add_argument("--threads", type=int, default=os.cpu_count(), help="for every program")
     parser.add_argument("--data", help="a folder with G_edgelist.txt, olm1000.mtx and cryg2500.mtx")
+    parser.add_argument("--against", help="another build folder, to time side by side")
     arguments = parser.parse_args()
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = str(arguments.threads)
     if arguments.data:
         os.environ["GAMMACERT_DATA"] = os.path.abspath(arguments.data)
+    if arguments.against:
+        os.environ["GAMMACERT_AGAINST"] = os.path.abspath(arguments.against)
     page = ROOT / "docs" / "performance.md"
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         for name in arguments.only:
-            head, *rows = TABLES[name]()
-            rule = ["---"] * len(head)
-            table = "".join(f"| {' | '.join(row)} |\n" for row in (head, rule, *rows))
+            table = markdown(TABLES[name]())
             print(table, flush=True)
             before, marker, after = page.read_text().partition(f"<!-- {name} -->\n")
             after = re.sub(r"\A(\n|\|.*\n)*", "", after)
             page.write_text(f"{before}{marker}\n{table}\n{after}".rstrip() + "\n")
+    if arguments.against:
+        print(markdown(COMPARED))
 
 
 if __name__ == "__main__":

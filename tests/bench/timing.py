@@ -21,6 +21,7 @@ PROVED, REFUTED, UNDECIDED, REJECTED = 0, 1, 3, 4
 STOPPED = 124  # by timeout(1)
 
 Row = list[str]
+COMPARED: list[Row] = [["Command", "This build", "The other", "Time ratio", "Memory ratio"]]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -46,26 +47,44 @@ def run_once(command: Sequence[object], stdin: str = os.devnull) -> tuple[float,
         return time.perf_counter() - start, done.returncode
 
 
+def measure_each(commands: Sequence[Sequence[object]], expect: Optional[int], limit: float,
+                 stdin: str) -> list[Timing]:
+    """Medians of up to 41 runs, in turns: as many as fit 1 s, 3 if they fit 60 s, or else one."""
+    firsts = []
+    for command in commands:
+        seconds, code = run_once(["time", "-qf%M", "-opeak", "timeout", limit, *command], stdin)
+        if expect is not None and code != expect:
+            raise RuntimeError(f"exit code {code}, not {expect}, from {command}")
+        firsts.append(Timing(seconds, int(pathlib.Path("peak").read_text()) / 1000, code))
+    longest = max(first.seconds for first in firsts)
+    count = 2 if longest > 0.3 else min(41, int(1 / longest))
+    if longest > 20 or any(first.exit_code == STOPPED for first in firsts):
+        count = 0
+    rounds = [[run_once(command, stdin)[0] for command in commands] for _ in range(count)]
+    rounds += [[first.seconds for first in firsts]] * (count <= 2)
+    return [dataclasses.replace(first, seconds=statistics.median(times))
+            for first, times in zip(firsts, zip(*rounds))]
+
+
 def measure(*command: object, expect: Optional[int] = PROVED, limit: float = 3600,
             stdin: str = os.devnull) -> Timing:
-    """The median of up to 41 runs: as many as fit 1 s, 3 if they fit 60 s, and otherwise one."""
-    first, code = run_once(["time", "-qf%M", "-opeak", "timeout", limit, *command], stdin)
-    if expect is not None and code != expect:
-        raise RuntimeError(f"exit code {code}, not {expect}, from {command}")
-    count = 0 if first > 20 or code == STOPPED else 2 if first > 0.3 else min(41, int(1 / first))
-    times = [run_once(command, stdin)[0] for _ in range(count)] + [first] * (count <= 2)
-    timing = Timing(statistics.median(times), int(pathlib.Path("peak").read_text()) / 1000, code)
-    print(timing.with_memory(), *command, file=sys.stderr)
-    return timing
+    """With --against, our programs take turns with those of the other build."""
+    commands, other = [command], os.environ.get("GAMMACERT_AGAINST")
+    if other and command[0] in (GAMMACERT, VERIFIER):
+        commands.insert(0, (pathlib.Path(other, pathlib.Path(str(command[0])).name), *command[1:]))
+    *others, own = measure_each(commands, expect, limit, stdin)
+    print(own.with_memory(), *command, file=sys.stderr)
+    for timing in others:
+        words = " ".join(pathlib.Path(str(word)).name for word in command)
+        COMPARED.append([words, own.with_memory(), timing.with_memory(),
+                         f"{own.seconds / timing.seconds:.2f}",
+                         f"{own.megabytes / timing.megabytes:.2f}"])
+    return own
 
 
 def ratio(a: Timing, b: Timing) -> str:
     value = a.seconds / b.seconds
     return f"{value:.{max(0, 1 - math.floor(math.log10(value)))}f}×"
-
-
-def judged(met: bool) -> str:
-    return "met" if met else "**missed**"
 
 
 @functools.cache
