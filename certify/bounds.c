@@ -70,16 +70,15 @@ static bool match_positions(struct gc_matrix *out, struct gc_array *bounds, stru
     return true;
 }
 
-bool gc_read_bounds(struct gc_tolerance *out, const struct gc_network *network,
+bool gc_read_bounds(struct gc_matrix *out, const struct gc_network *network,
                     const struct gammacert_options *options, struct gc_reason *why)
 {
     struct gc_array bounds;
     if (!read_file(&bounds, options, why))
         return false;
-    out->kind = GC_BOUNDS;
     bool matched = bounds.labels && network->label_count > 0
-                       ? match_labels(&out->bounds, &bounds, network, why)
-                       : match_positions(&out->bounds, &bounds, why);
+                       ? match_labels(out, &bounds, network, why)
+                       : match_positions(out, &bounds, why);
     gc_array_clear(&bounds);
     return matched || gc_fail(why, "--tolerance %s: %s", options->tolerance, why->text);
 }

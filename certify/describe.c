@@ -22,9 +22,9 @@ bool gc_read_option_vector(struct gc_vector *out, const char *option, const char
 static bool choose_model(struct gc_network *network, const struct gammacert_options *options,
                          struct gc_reason *why)
 {
-    enum { HOPFIELD = GC_MODEL_COUNT, REBP };
+    enum { HOPFIELD = GC_LOTKA_VOLTERRA + 1, REBP };
     const char *names[REBP + 2] = {[HOPFIELD] = "hopfield", [REBP] = "rebp"};
-    memcpy(names, gc_model_names, GC_MODEL_COUNT * sizeof *names);
+    memcpy(names, gc_model_names, HOPFIELD * sizeof *names);
     int model = options->model ? gc_choose(names, options->model, "model", why)
                 : options->delta && network->model == GC_LOCAL_FIELD ? REBP
                                                                      : (int)network->model;
@@ -90,7 +90,7 @@ static bool choose_class(struct gc_network *network, const struct gammacert_opti
 static bool read_parameters(struct gc_network *network, const struct gammacert_options *o,
                             struct gc_reason *why)
 {
-    struct gc_number two = gc_two;
+    struct gc_number two = gc_number_of(false, 2, 0, 0);
     const struct {
         const char *option, *argument;
         enum gc_parameter parameter;
@@ -117,7 +117,7 @@ static bool read_parameters(struct gc_network *network, const struct gammacert_o
         if (strcmp(option, "delta") == 0)
             gc_vector_combine(v, v, gc_number_divide, &(struct gc_vector){1, &two});
         if (strcmp(option, "resistance") == 0)
-            gc_vector_combine(v, &(struct gc_vector){0}, gc_number_divide, v);
+            gc_vector_combine(v, &gc_ones, gc_number_divide, v);
     }
     return true;
 }

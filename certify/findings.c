@@ -3,8 +3,6 @@
 
 #include "certify/search/common/proof.h"
 #include "certify/search/given/given.h"
-#include "verify/build.h"
-#include "verify/theorem.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -32,13 +30,14 @@ struct gc_reason gc_network_phrase(const struct gc_network *network)
 void gc_blamed_neurons(struct gc_indices *out, const struct gc_certificate *certificate)
 {
     const struct gc_proof *proof = &certificate->proof;
-    const struct gc_vector *farkas = &proof->list[GC_MULTIPLIER];
+    const struct gc_vector *farkas = gc_numbers(&proof->parts, "multiplier");
+    const struct gc_indices *cycle = &gc_part(&proof->parts, "cycle")->neurons;
     size_t n = certificate->network.W.rows; /* rows i and n + i of a doubled B are neuron i */
     bool *blamed = gc_allocate(n, sizeof *blamed);
     for (size_t k = 0; k < proof->V.nonzeros; k++)
         blamed[proof->V.index[k] % n] = true;
-    for (size_t k = 0; k < proof->cycle.n; k++)
-        blamed[proof->cycle.at[k]] = true;
+    for (size_t k = 0; k < cycle->n; k++)
+        blamed[cycle->at[k]] = true;
     for (size_t i = 0; certificate->claim.outcome == GC_FAILS && i < farkas->n; i++)
         blamed[i] = gc_number_sign(&farkas->at[i]) != 0;
     for (size_t i = 0; i < n; i++) {
@@ -54,8 +53,8 @@ static bool is_confirmed(struct gc_search *search, const struct gc_matrix *B,
 {
     struct gc_check check = search->limits;
     struct gc_proof whole = {0};
-    bool confirmed = gc_examine(search, &whole, B, gamma, GC_TEST_DIAGONAL) == GC_PROVED &&
-                     gc_check_blocks(&check, B, NULL, &whole, GC_TEST_DIAGONAL);
+    bool confirmed = gc_examine(search, &whole, B, gamma, &gc_diagonal_test) == GC_PROVED &&
+                     gc_diagonal_test.holds(&check, B, &whole);
     gc_proof_clear(&whole);
     return confirmed ||
            gc_fail(&search->why, "one Γ for the whole matrix was not confirmed%s%s",
@@ -67,8 +66,8 @@ static bool join_blocks(struct gc_search *search, struct gc_vector *gamma,
                         const struct gc_certificate *certificate, const struct gc_proof *proof)
 {
     const struct gc_certificate plain = {certificate->network, certificate->claim}; /* borrowed */
-    const struct gc_vector *reserve = &proof->list[GC_RESERVE];
-    bool tolerant = certificate->claim.tolerance.kind != GC_RIGID;
+    const struct gc_vector *reserve = gc_numbers(&proof->parts, "reserve");
+    bool tolerant = gc_tolerance(&certificate->claim.parts) != GC_RIGID;
     struct gc_check check = search->limits;
     struct gc_matrix B, E = {0};
     if (tolerant && !gc_effective_bounds(&check, &E, certificate)) {
@@ -91,12 +90,11 @@ static bool join_blocks(struct gc_search *search, struct gc_vector *gamma,
 static bool multiplier_of(struct gc_search *search, struct gc_vector *out,
                           const struct gc_certificate *certificate, const struct gc_proof *proof)
 {
-    for (int list = GC_SYMMETRIZER; list <= GC_MULTIPLIER; list++) {
-        if (proof->list[list].n > 0) {
-            gc_vector_copy(out, &proof->list[list]);
-            return true;
-        }
-    }
+    gc_vector_copy(out, gc_numbers(&proof->parts, "symmetrizer"));
+    if (out->n == 0)
+        gc_vector_copy(out, gc_numbers(&proof->parts, "multiplier"));
+    if (out->n > 0)
+        return true;
     if (proof->block_count > 1)
         return join_blocks(search, out, certificate, proof);
     gc_proof_gamma(out, proof, proof->blocks->members.n, false); /* as the verifier saw it */
@@ -108,17 +106,17 @@ bool gc_whole_multiplier(struct gc_vector *out, const struct gc_certificate *cer
 {
     const struct gc_claim *claim = &certificate->claim;
     const struct gc_condition *condition = claim->condition;
-    if (claim->every_gain)
+    if (gc_every_gain(claim))
         return gc_fail(why, "this certificate is about every gain, and has no one Γ");
-    if (condition->test == GC_TEST_MINORS && !(condition->flags & GC_SYMMETRIC))
+    if (condition->test == &gc_minors_test && !gc_needs_symmetry(condition))
         return gc_fail(why, "%s has no multiplier", condition->name);
     struct gc_search search = {0};
     struct gc_proof own = {0};
     bool ok = gc_request_search(&search, limits, &search.why);
     search.unexplained = true;
     /* The multiplier of a proof via another condition need not serve this one. */
-    bool foreign =
-        certificate->proof.via && claim->outcome == GC_HOLDS && !(condition->flags & GC_SYMMETRIC);
+    bool foreign = gc_part(&certificate->proof.parts, "via")->keyword &&
+                   claim->outcome == GC_HOLDS && !gc_needs_symmetry(condition);
     ok = ok &&
          (!foreign ||
           gc_search_condition(&search, &own, certificate, condition->name) == GC_PROVED) &&

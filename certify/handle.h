@@ -4,9 +4,9 @@
 
 #include "certify/gammacert.h"
 #include "certify/search/prove.h"
+#include "formats/exact.h"
 #include "formats/read.h"
 #include "formats/write/json.h"
-#include "verify/audit.h"
 
 struct gammacert {
     struct gc_certificate certificate;
@@ -46,7 +46,7 @@ bool gc_read_option_vector(struct gc_vector *out, const char *option, const char
                            const struct gammacert_options *options, struct gc_reason *why);
 
 /* bounds.c: the file that options->tolerance names, with its labels matched to the network's. */
-bool gc_read_bounds(struct gc_tolerance *out, const struct gc_network *network,
+bool gc_read_bounds(struct gc_matrix *out, const struct gc_network *network,
                     const struct gammacert_options *options, struct gc_reason *why);
 
 /* request.c: the options as the search and the verifier take them. Outputs start zeroed. */
@@ -58,7 +58,6 @@ bool gc_request_claim(struct gc_certificate *certificate, const struct gammacert
                       struct gc_reason *why);
 bool gc_request_question(struct gc_question *out, const struct gc_network *network,
                          const struct gammacert_options *options, struct gc_reason *why);
-void gc_question_clear(struct gc_question *question);
 /* A positive, finite number. */
 bool gc_parse_positive(double *out, const char *option, const char *text, struct gc_reason *why);
 /* A number of seconds, which may end in s, m or h. */

@@ -169,7 +169,7 @@ static bool read_multiplier(struct gc_vector *out, struct gammacert *handle, con
                             const struct gammacert_options *options)
 {
     struct gc_certificate *certificate = &handle->certificate;
-    bool symmetric = certificate->claim.condition->flags & GC_SYMMETRIC;
+    bool symmetric = gc_needs_symmetry(certificate->claim.condition);
     size_t n = symmetric ? certificate->network.W.rows : gc_certificate_order(certificate);
     if (!gc_read_option_vector(out, "gamma", gamma, n, &certificate->network, options,
                                &handle->why))
@@ -188,7 +188,7 @@ static bool can_conclude(const struct gc_certificate *certificate, const char *r
                                   &(struct gammacert_options){.require = required}, why) &&
               (!(question.tags & ~gc_tags_closure(condition->tags)) ||
                gc_fail(why, "%s does not conclude %s", condition->name, required));
-    gc_question_clear(&question);
+    gc_parts_clear(&question.parts);
     return ok;
 }
 
@@ -247,10 +247,10 @@ enum gammacert_verdict gammacert_verify(struct gammacert *handle, const struct g
              gc_request_limits(&check, options, &check.why) &&
              gc_request_question(&question, &asked->certificate.network, &all, &check.why))
         verdict = gc_audit(&check, certificate, &question);
-    gc_question_clear(&question);
+    gc_parts_clear(&question.parts);
     handle->why = check.why;
     handle->compared = network && (verdict == GC_PROVED || verdict == GC_REFUTED);
-    return conclude(handle, verdict, check.counterexample);
+    return conclude(handle, verdict, check.established);
 }
 
 bool gammacert_write_certificate(struct gammacert *handle, const char *path)

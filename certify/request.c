@@ -61,27 +61,22 @@ bool gc_request_search(struct gc_search *out, const struct gammacert_options *op
 /* The name as the table spells it. */
 static const char *choose_condition(const char *text, struct gc_reason *why)
 {
-    const char *names[64] = {0};
-    size_t count = 0;
-    for (const struct gc_condition *row = gc_conditions; row->name; row++) {
-        if (gc_condition_named(row->name) == row)
-            names[count++] = row->name;
-    }
+    const char *names[GC_MAX_CONDITIONS + 1];
+    gc_condition_names(names);
     int chosen = gc_choose(names, text, "condition", why);
     return chosen < 0 ? NULL : names[chosen];
 }
 
-static bool request_quantities(struct gc_vector *rate, struct gc_tolerance *tolerance,
-                               const struct gc_network *network,
+static bool request_quantities(struct gc_parts *parts, const struct gc_network *network,
                                const struct gammacert_options *options, struct gc_reason *why)
 {
-    if (options->tolerance &&
-        !gc_parse_tolerance(tolerance, options->tolerance, options->keep_zeros) &&
-        !gc_read_bounds(tolerance, network, options, why))
+    if (options->tolerance && !gc_parse_tolerance(parts, options->tolerance, options->keep_zeros) &&
+        !gc_read_bounds(&gc_tolerance_add(parts, GC_BOUNDS)->matrix, network, options, why))
         return false;
-    if (options->keep_zeros && tolerance->kind != GC_NONZERO)
+    if (options->keep_zeros && gc_tolerance(parts) != GC_NONZERO)
         return gc_fail(why, "--keep-zeros needs an absolute --tolerance");
-    return !options->rate || gc_parse_rate(rate, options->rate, why);
+    return gc_tolerance_validate(parts, network->W.rows, why) &&
+           (!options->rate || gc_parse_rate(parts, options->rate, why));
 }
 
 bool gc_request_claim(struct gc_certificate *certificate, const struct gammacert_options *options,
@@ -93,8 +88,8 @@ bool gc_request_claim(struct gc_certificate *certificate, const struct gammacert
     gc_claim_clear(claim);
     return (!options->condition || (name = choose_condition(options->condition, why))) &&
            (claim->condition = gc_condition_find(name, network, why)) &&
-           request_quantities(&claim->rate, &claim->tolerance, network, options, why) &&
-           gc_claim_validate(claim, network, why);
+           request_quantities(&claim->parts, network, options, why) &&
+           gc_claim_validate(&(struct gc_certificate){*network, *claim}, why);
 }
 
 bool gc_request_question(struct gc_question *out, const struct gc_network *network,
@@ -108,11 +103,5 @@ bool gc_request_question(struct gc_question *out, const struct gc_network *netwo
         out->tags |= ok ? GC_BIT(tag) : 0;
     }
     free(tags);
-    return ok && request_quantities(&out->rate, &out->tolerance, network, options, why);
-}
-
-void gc_question_clear(struct gc_question *question)
-{
-    gc_vector_clear(&question->rate);
-    gc_tolerance_clear(&question->tolerance);
+    return ok && request_quantities(&out->parts, network, options, why);
 }

@@ -2,7 +2,7 @@
 #ifndef GC_READ_H
 #define GC_READ_H
 
-#include "formats/release.h"
+#include "formats/exact.h"
 
 /* The command-line options of the same names, as typed. NULL or false leaves the default. */
 struct gc_read_options {

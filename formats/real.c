@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct gc_number gc_number_of_double(double x)
+struct gc_number gc_number_ldexp(double x, long power)
 {
     uint64_t bits;
     memcpy(&bits, &x, sizeof bits);
@@ -13,23 +13,30 @@ struct gc_number gc_number_of_double(double x)
     if (word == 0)
         return gc_zero;
     int zeros = __builtin_ctzl(word);
-    return (struct gc_number){
-        .word = word >> zeros, .two = (biased ? biased : 1) - 1075 + zeros, .negative = x < 0};
+    return gc_number_of(x < 0, word >> zeros, (biased ? biased : 1) - 1075 + zeros + (int)power, 0);
+}
+
+struct gc_number gc_number_of_double(double x)
+{
+    return gc_number_ldexp(x, 0);
 }
 
 double gc_number_split(long *exponent, const struct gc_number *x)
 {
-    long shift = -x->two;
+    long two, five;
+    mpq_t room;
+    mpq_srcptr q = gc_number_factors(room, &two, &five, x);
+    long double word = mpz_getlimbn(mpq_numref(q), 0); /* all of q, if q is in the room */
+    long shift = -two;
     double value;
-    if (!x->is_big && abs(x->five) <= 27) {
+    if (q == room && labs(five) <= 27) {
         uint64_t power = 1; /* 5^27 fits a word */
-        for (int k = abs(x->five); k > 0; k--)
+        for (long k = labs(five); k > 0; k--)
             power *= 5;
-        long double word = x->word;
-        value = (double)(x->five < 0 ? word / power : word * power);
-    } else if (!x->is_big && abs(x->five) > 1000) { /* too long to multiply out */
-        long double product = x->word;
-        for (int left = x->five, step, bits; left != 0; left -= step, shift -= bits) {
+        value = (double)(five < 0 ? word / power : word * power);
+    } else if (q == room && labs(five) > 1000) { /* too long to multiply out */
+        long double product = word;
+        for (int left = (int)five, step, bits; left != 0; left -= step, shift -= bits) {
             step = abs(left) > 4096 ? (left > 0 ? 4096 : -4096) : left;
             product = frexpl(product * powl(5, step), &bits);
         }
@@ -50,12 +57,15 @@ double gc_number_split(long *exponent, const struct gc_number *x)
 
 double gc_number_to_double(const struct gc_number *x, long shift)
 {
-    long exponent = x->two + shift;
-    if (!x->is_big && x->five == 0 && labs(exponent) < 900) { /* most weights of binary files */
-        uint64_t bits = (uint64_t)x->negative << 63 | (uint64_t)(exponent + 1023) << 52;
+    long exponent, five;
+    mpq_t room;
+    mpq_srcptr q = gc_number_factors(room, &exponent, &five, x);
+    if (q == room && five == 0 && labs(exponent + shift) < 900) { /* most weights of binary files */
+        uint64_t bits = (uint64_t)(mpq_sgn(q) < 0) << 63 | (uint64_t)(exponent + shift + 1023)
+                                                               << 52;
         double power;
         memcpy(&power, &bits, sizeof power);
-        return x->word ? (double)x->word * power : 0;
+        return (double)mpz_getlimbn(mpq_numref(q), 0) * power;
     }
     double mantissa = gc_number_split(&exponent, x);
     return scalbln(mantissa, exponent + shift);
@@ -72,8 +82,7 @@ void gc_number_round(struct gc_number *out, const struct gc_number *x, int digit
     double mantissa = gc_number_split(&exponent, x);
     int last = (int)floor(log10(fabs(mantissa)) + (double)exponent * log10(2)) + 1 - digits;
     gc_number_abs(out);
-    out->two -= last;
-    out->five -= last;
+    gc_number_shift(out, -last, -last);
 
     mpq_t rounded;
     mpq_init(rounded);
@@ -84,8 +93,7 @@ void gc_number_round(struct gc_number *out, const struct gc_number *x, int digit
     mpz_abs(z, z);
     if (rounding == GC_ROUND_NEAREST) /* round(y) = ceil(floor(2y) / 2) */
         mpz_cdiv_q_2exp(z, z, 1);
-    gc_number_set_mpq(out, rounded);
-    out->two = out->five = last;
+    gc_number_set(out, rounded, last, last);
     if (sign < 0)
         gc_number_negate(out);
     mpq_clear(rounded);
@@ -100,7 +108,5 @@ double gc_real_log2(const struct gc_number *x)
 
 struct gc_number gc_number_of_power(double exponent)
 {
-    struct gc_number x = gc_number_of_double(exp2(exponent - floor(exponent)));
-    x.two += (int)floor(exponent);
-    return x;
+    return gc_number_ldexp(exp2(exponent - floor(exponent)), (long)floor(exponent));
 }

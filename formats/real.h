@@ -2,10 +2,11 @@
 #ifndef GC_REAL_H
 #define GC_REAL_H
 
-#include "verify/number.h"
+#include "formats/exact.h"
 
-/* The exact value of a finite double. It owns no memory. */
+/* The exact value of a finite double; and of x 2^power. Neither owns memory. */
 struct gc_number gc_number_of_double(double x);
+struct gc_number gc_number_ldexp(double x, long power);
 
 /*
  * Returns m and sets the exponent so that x is about m 2^exponent, with 1/2 <= |m| < 1 or m = 0.

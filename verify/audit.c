@@ -1,147 +1,129 @@
-#include "audit.h"
-
-#include "theorem.h"
+/* Whether a certificate settles the auditor's question. */
+#include "claims.h"
 
 #include <string.h>
 
-static bool rate_at_most(const struct gc_vector *a, const struct gc_vector *b)
+/* Says what differs between the certificate's network and the auditor's. */
+static bool same_text(const char *a, const char *b, const char *what, struct gc_reason *why)
 {
-    return a->n == 0 || (b->n > 0 && gc_number_compare(a->at, b->at) <= 0);
+    return strcmp(a, b) == 0 || gc_fail(why, "%s is %s there, but %s here", what, a, b);
 }
 
-static bool tolerance_at_most(struct gc_check *check, const struct gc_tolerance *a,
-                              const struct gc_tolerance *b, const struct gc_matrix *W)
+static bool same_vector(const struct gc_vector *a, const struct gc_vector *b, const char *name,
+                        struct gc_reason *why)
 {
-    if (a->kind == GC_RIGID)
-        return true;
-    struct gc_matrix small = {0}, large = {0};
-    bool ok = gc_tolerance_bounds(check, &small, a, W) &&
-              gc_tolerance_bounds(check, &large, b, W) && gc_check_within(check, &small, &large);
-    gc_matrix_clear(&small);
-    gc_matrix_clear(&large);
-    return ok;
-}
-
-static bool proof_settles(struct gc_check *check, const struct gc_certificate *certificate,
-                          const struct gc_question *question, const struct gc_condition *asked)
-{
-    const struct gc_claim *claim = &certificate->claim;
-    const char *name = claim->condition->name;
-    unsigned missing = question->tags & ~gc_tags_closure(claim->condition->tags);
-    if (question->condition && !gc_condition_implies(claim->condition, asked))
-        return gc_fail(&check->why, "it is about %s, which does not give %s", name, asked->name);
-    if (missing)
-        return gc_fail(&check->why, "%s does not conclude %s", name,
-                       gc_tag_names[__builtin_ctz(missing)]);
-    if (!rate_at_most(&question->rate, &claim->rate))
-        return gc_fail(&check->why, "it claims %s rate, and %s is required",
-                       claim->rate.n ? "a smaller" : "no", gc_number_brief(question->rate.at).text);
-    return tolerance_at_most(check, &question->tolerance, &claim->tolerance,
-                             &certificate->network.W) ||
-           gc_fail(&check->why, "it claims a smaller tolerance than required: %s", check->why.text);
-}
-
-/* The question fails too if it asks at least as much as the refuted claim. */
-static bool refutation_settles(struct gc_check *check, const struct gc_certificate *certificate,
-                               const struct gc_question *question, const struct gc_condition *asked)
-{
-    const struct gc_claim *claim = &certificate->claim;
-    if (question->tags)
-        return gc_fail(&check->why, "a refutation of %s neither proves nor rules out a conclusion",
-                       gc_claim_name(claim).text);
-    if (!gc_condition_implies(asked, claim->condition))
-        return gc_fail(&check->why, "it refutes %s, which leaves %s open",
-                       gc_claim_name(claim).text, asked->name);
-    return (rate_at_most(&claim->rate, &question->rate) &&
-            tolerance_at_most(check, &claim->tolerance, &question->tolerance,
-                              &certificate->network.W)) ||
-           check->over_limit ||
-           gc_fail(&check->why, "it refutes only a larger rate or tolerance than the one asked");
-}
-
-static bool settles(struct gc_check *check, const struct gc_certificate *certificate,
-                    const struct gc_question *question)
-{
-    const struct gc_condition *asked =
-        gc_condition_find(question->condition, &certificate->network, &check->why);
-    bool fails = certificate->claim.outcome == GC_FAILS;
-    bool named = question->condition || question->tags;
-    bool quantified = question->rate.n || question->tolerance.kind;
-    /* A gate that names no claim asks for stability, where the default condition gives it. */
-    bool gate = !named && (question->network || quantified) && asked &&
-                (gc_tags_closure(asked->tags) & GC_BIT(GC_ASYMPTOTIC));
-    if (!named && !quantified && !gate)
-        return true;
-    struct gc_question whole = *question;
-    whole.tags |= gate ? GC_BIT(GC_ASYMPTOTIC) : 0;
-    bool ok = asked && (fails ? refutation_settles(check, certificate, question, asked)
-                              : proof_settles(check, certificate, &whole, asked));
-    return ok || gc_fail(&check->why, "the certificate does not settle the question: %s",
-                         check->why.text);
-}
-
-enum gc_verdict gc_audit(struct gc_check *check, const struct gc_certificate *certificate,
-                         const struct gc_question *question)
-{
-    const struct gc_network *network = &certificate->network;
-    if (question->condition && !gc_condition_named(question->condition)) {
-        gc_fail(&check->why, "there is no condition '%s'", question->condition);
-        return GC_ERROR;
+    for (size_t i = 0; i < a->n || i < b->n; i++) {
+        const struct gc_number *x = gc_vector_entry(a, i), *y = gc_vector_entry(b, i);
+        if (gc_number_compare(x, y) != 0)
+            return gc_fail(why, "%s (entry %zu) is %s there, but %s here", name, i + 1,
+                           gc_number_brief(x).text, gc_number_brief(y).text);
     }
-    if (!gc_network_validate(network, &check->why) ||
-        !gc_claim_validate(&certificate->claim, network, &check->why))
-        return GC_ERROR;
-    if (question->network && !gc_network_equal(network, question->network, &check->why))
-        return GC_REJECTED;
-    if (!gc_tolerance_validate(&question->tolerance, network->W.rows, &check->why))
-        return GC_ERROR;
-    bool settled = settles(check, certificate, question);
-    return check->over_limit ? GC_UNDECIDED : settled ? gc_verify(check, certificate) : GC_REJECTED;
-}
-
-bool gc_parse_tag(unsigned *tags, const char *text, struct gc_reason *why)
-{
-    int tag = gc_name_index(gc_tag_names, text);
-    if (tag < 0)
-        return gc_fail(why, "there is no conclusion '%s'", text);
-    *tags |= GC_BIT(tag);
     return true;
 }
 
-bool gc_parse_rate(struct gc_vector *rate, const char *text, struct gc_reason *why)
+/* Labels count only where both networks have them. */
+static bool same_network(const struct gc_network *a, const struct gc_network *b,
+                         struct gc_reason *why)
 {
-    gc_vector_clear(rate);
-    gc_vector_push(rate, &gc_zero);
-    return (!gc_number_parse(rate->at, text, strlen(text)) && gc_number_sign(rate->at) > 0) ||
-           gc_fail(why, "the rate must be a positive number, not '%s'", text);
+    size_t i, j;
+    if (a->W.rows != b->W.rows)
+        return gc_fail(why, "it has %zu neurons, not %zu", a->W.rows, b->W.rows);
+    if (!same_text(gc_model_names[a->model], gc_model_names[b->model], "the model", why) ||
+        !same_text(gc_activation_names[a->activation], gc_activation_names[b->activation],
+                   "the activation", why) ||
+        !same_vector(&a->shape, &b->shape, "the activation's parameter", why))
+        return false;
+    for (int p = 0; p < GC_PARAMETER_COUNT; p++) {
+        const struct gc_vector *u = &a->parameter[p], *v = &b->parameter[p];
+        if ((p == GC_ALPHA || p == GC_BETA) && (u->n == 0) != (v->n == 0)) /* absent is not 1 */
+            return gc_fail(why, "only one of them has %s", gc_parameter_names[p]);
+        if (!same_vector(u, v, gc_parameter_names[p], why))
+            return false;
+    }
+    if (gc_matrix_differ(&i, &j, &a->W, &b->W))
+        return gc_fail(why, "weight (%zu, %zu) is %s there, but %s here", i + 1, j + 1,
+                       gc_number_brief(gc_matrix_entry(&a->W, i, j)).text,
+                       gc_number_brief(gc_matrix_entry(&b->W, i, j)).text);
+    for (i = 0; i < a->label_count && i < b->label_count; i++) {
+        if (!same_text(a->labels[i], b->labels[i], "a neuron's label", why))
+            return false;
+    }
+    return true;
+}
+
+static bool covers(struct gc_check *check, const struct gc_parts *made,
+                   const struct gc_parts *asked, const struct gc_network *net)
+{
+    GC_EACH_KIND (kind) {
+        if (kind->covers && !kind->covers(check, made, asked, net))
+            return false;
+    }
+    return true;
+}
+
+/* A proof must show at least what is asked. A refutation must be of at most what is asked. */
+static bool settles(struct gc_check *check, const struct gc_certificate *cert,
+                    const struct gc_question *question)
+{
+    const struct gc_claim *claim = &cert->claim;
+    const struct gc_network *net = &cert->network;
+    struct gc_reason name = gc_claim_name(claim), *why = &check->why;
+    const struct gc_condition *asked = gc_condition_find(question->condition, net, why);
+    /* A gate that names no claim asks for stability, where the default condition gives it. */
+    bool named = question->condition || question->tags;
+    bool gate = !named && (question->network || question->parts.n) && asked &&
+                (gc_tags_closure(asked->tags) & GC_BIT(GC_ASYMPTOTIC));
+    if (!named && !gate && !question->parts.n)
+        return true;
+    if (!asked)
+        return false;
+    if (claim->outcome == GC_FAILS) {
+        if (question->tags)
+            return gc_fail(why, "a refutation of %s neither proves nor rules out a conclusion",
+                           name.text);
+        if (gc_condition_implies(asked, claim->condition) &&
+            covers(check, &question->parts, &claim->parts, net))
+            return true;
+        return !check->over_limit &&
+               gc_fail(why, "it refutes %s, which leaves open the %s that is asked", name.text,
+                       asked->name);
+    }
+    unsigned missing =
+        (gate ? GC_BIT(GC_ASYMPTOTIC) : question->tags) & ~gc_tags_closure(claim->condition->tags);
+    if (question->condition && !gc_condition_implies(claim->condition, asked))
+        return gc_fail(why, "it is about %s, which does not give %s", name.text, asked->name);
+    if (missing)
+        return gc_fail(why, "%s does not conclude %s", name.text,
+                       gc_tag_names[__builtin_ctz(missing)]);
+    return covers(check, &claim->parts, &question->parts, net);
+}
+
+enum gc_verdict gc_audit(struct gc_check *check, const struct gc_certificate *cert,
+                         const struct gc_question *question)
+{
+    struct gc_reason *why = &check->why;
+    if (question->condition && !gc_condition_named(question->condition)) {
+        gc_say(why, "there is no condition '%s'", question->condition);
+        return GC_ERROR;
+    }
+    if (!gc_network_validate(&cert->network, why) || !gc_claim_validate(cert, why))
+        return GC_ERROR;
+    if (question->network && !same_network(&cert->network, question->network, why))
+        gc_say(why, "the certificate is about another network: %s", why->text);
+    else if (settles(check, cert, question))
+        return gc_verify(check, cert);
+    else
+        gc_say(why, "the certificate does not settle the question: %s", why->text);
+    return check->over_limit ? GC_UNDECIDED : GC_REJECTED;
 }
 
 bool gc_parse_limit(uint64_t *limit, const char *text, struct gc_reason *why)
 {
-    struct gc_number x = {0};
-    mpz_t whole;
-    mpz_init(whole);
-    if (!gc_number_parse(&x, text, strlen(text)))
-        gc_number_floor(whole, &x, 0);
-    bool ok = mpz_sgn(whole) > 0;
-    *limit = mpz_size(whole) > 1 ? UINT64_MAX : mpz_get_ui(whole);
-    mpz_clear(whole);
-    gc_number_clear(&x);
-    return ok || gc_fail(why, "a limit must be a number of at least 1, not '%s'", text);
-}
-
-bool gc_parse_tolerance(struct gc_tolerance *tolerance, const char *text, bool keep_zeros)
-{
-    size_t length = strlen(text);
-    bool percent = length > 0 && text[length - 1] == '%';
-    gc_tolerance_clear(tolerance);
-    if (gc_number_parse(&tolerance->size, text, length - percent)) {
-        gc_tolerance_clear(tolerance);
-        return false;
-    }
-    if (percent)
-        gc_number_divide(&tolerance->size, &tolerance->size,
-                         &(struct gc_number){.word = 1, .two = 2, .five = 2});
-    tolerance->kind = percent ? GC_RELATIVE : keep_zeros ? GC_NONZERO : GC_ABSOLUTE;
+    GC_SCOPED(gc_number) x = {0};
+    GC_SCOPED(gc_integers) whole = gc_integers_new(1);
+    if (gc_number_parse(&x, text, strlen(text)) || gc_number_compare(&x, &gc_one) < 0)
+        return gc_fail(why, "a limit must be a number of at least 1, not '%s'", text);
+    gc_number_floor(*whole.at, &x, 0);
+    *limit = mpz_size(*whole.at) > 1 ? UINT64_MAX : mpz_get_ui(*whole.at);
     return true;
 }

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+const struct gc_vector gc_ones = {0};
+
 void gc_vector_push(struct gc_vector *v, const struct gc_number *x)
 {
     struct gc_number copy = {0};
@@ -10,25 +12,11 @@ void gc_vector_push(struct gc_vector *v, const struct gc_number *x)
     v->at[v->n++] = copy;
 }
 
-void gc_vector_copy(struct gc_vector *out, const struct gc_vector *v)
-{
-    gc_vector_clear(out);
-    for (size_t i = 0; i < v->n; i++)
-        gc_vector_push(out, &v->at[i]);
-}
-
-static void free_numbers(struct gc_number *numbers, size_t count)
-{
-    for (size_t k = 0; k < count; k++) {
-        if (numbers[k].is_big)
-            gc_number_clear(&numbers[k]);
-    }
-    free(numbers);
-}
-
 void gc_vector_clear(struct gc_vector *v)
 {
-    free_numbers(v->at, v->n);
+    for (size_t i = 0; i < v->n; i++)
+        gc_number_clear(&v->at[i]);
+    free(v->at);
     *v = (struct gc_vector){0};
 }
 
@@ -37,55 +25,61 @@ const struct gc_number *gc_vector_entry(const struct gc_vector *v, size_t i)
     return v->n == 0 ? &gc_one : &v->at[v->n == 1 ? 0 : i];
 }
 
+/* By halves, so that one long entry is not compared with every other. */
 const struct gc_number *gc_vector_extreme(const struct gc_vector *v, int sign)
 {
-    const struct gc_number *best = gc_vector_entry(v, 0);
-    for (size_t i = 1; i < v->n; i++) {
-        if (gc_number_compare(&v->at[i], best) == sign)
-            best = &v->at[i];
-    }
-    return best;
+    if (v->n < 2)
+        return gc_vector_entry(v, 0);
+    struct gc_vector front = {v->n / 2, v->at}, back = {v->n - front.n, v->at + front.n};
+    const struct gc_number *a = gc_vector_extreme(&front, sign),
+                           *b = gc_vector_extreme(&back, sign);
+    return gc_number_compare(b, a) == sign ? b : a;
 }
 
-bool gc_vector_is_constant(const struct gc_vector *v)
-{
-    return gc_vector_extreme(v, -1) == gc_vector_extreme(v, 1);
-}
-
-bool gc_vector_is_ones(const struct gc_vector *v)
-{
-    return gc_vector_is_constant(v) && gc_number_compare(gc_vector_entry(v, 0), &gc_one) == 0;
-}
-
-void gc_vector_combine(struct gc_vector *out, const struct gc_vector *a,
-                       void (*operation)(struct gc_number *, const struct gc_number *,
-                                         const struct gc_number *),
+void gc_vector_combine(struct gc_vector *out, const struct gc_vector *a, gc_operation *operation,
                        const struct gc_vector *b)
 {
     struct gc_vector result = {0};
-    struct gc_number x = {0};
+    GC_SCOPED(gc_number) x = {0};
     for (size_t i = 0; i == 0 || i < a->n || i < b->n; i++) {
         operation(&x, gc_vector_entry(a, i), gc_vector_entry(b, i));
-        gc_number_reduce(&x);
         gc_vector_push(&result, &x);
     }
-    gc_number_clear(&x);
     gc_vector_clear(out);
     *out = result;
 }
 
-size_t gc_vector_first_nonpositive(const struct gc_vector *v)
+uint64_t gc_vector_extra_words(const struct gc_vector *v)
 {
-    size_t i = 0;
-    while (i < v->n && gc_number_sign(&v->at[i]) > 0)
-        i++;
-    return i;
+    uint64_t most = 1;
+    for (size_t i = 0; i < v->n; i++)
+        most = gc_number_words(&v->at[i]) > most ? gc_number_words(&v->at[i]) : most;
+    return most - 1;
+}
+
+bool gc_vector_positive(const struct gc_vector *v, size_t n, const char *name,
+                        struct gc_reason *why)
+{
+    if (v->n != n)
+        return gc_fail(why, "%s has %zu entries, not %zu", name, v->n, n);
+    for (size_t i = 0; i < n; i++) {
+        if (gc_number_sign(&v->at[i]) <= 0)
+            return gc_fail(why, "%s must be positive, but entry %zu of %s is %s", name, i + 1, name,
+                           gc_number_brief(&v->at[i]).text);
+    }
+    return true;
 }
 
 void gc_indices_push(struct gc_indices *list, size_t index)
 {
     list->at = gc_grow(list->at, list->n, sizeof *list->at);
     list->at[list->n++] = (uint32_t)index;
+}
+
+void gc_indices_clear(struct gc_indices *list)
+{
+    free(list->at);
+    *list = (struct gc_indices){0};
 }
 
 void gc_matrix_init(struct gc_matrix *A, size_t columns)
@@ -102,10 +96,8 @@ void gc_matrix_push(struct gc_matrix *A, size_t column, const struct gc_number *
     A->index = gc_grow(A->index, A->nonzeros, sizeof *A->index);
     A->value = gc_grow(A->value, A->nonzeros, sizeof *A->value);
     A->index[A->nonzeros] = (uint32_t)column;
-    A->value[A->nonzeros] = x->is_big ? gc_zero : *x;
-    if (x->is_big)
-        gc_number_copy(&A->value[A->nonzeros], x);
-    A->nonzeros++;
+    A->value[A->nonzeros] = gc_zero;
+    gc_number_copy(&A->value[A->nonzeros++], x);
 }
 
 void gc_matrix_end_row(struct gc_matrix *A)
@@ -116,7 +108,7 @@ void gc_matrix_end_row(struct gc_matrix *A)
 
 void gc_matrix_clear(struct gc_matrix *A)
 {
-    free_numbers(A->value, A->nonzeros);
+    gc_vector_clear(&(struct gc_vector){A->nonzeros, A->value});
     free(A->start);
     free(A->index);
     *A = (struct gc_matrix){0};
@@ -136,6 +128,33 @@ const struct gc_number *gc_matrix_entry(const struct gc_matrix *A, size_t i, siz
     return &gc_zero;
 }
 
+bool gc_matrix_differ(size_t *i, size_t *j, const struct gc_matrix *A, const struct gc_matrix *B)
+{
+    for (*i = 0; *i < A->rows; ++*i) { /* the rows above are equal, so both start at one place */
+        for (size_t k = A->start[*i]; k < A->start[*i + 1] || k < B->start[*i + 1]; k++) {
+            size_t in_a = k < A->start[*i + 1] ? A->index[k] : SIZE_MAX;
+            size_t in_b = k < B->start[*i + 1] ? B->index[k] : SIZE_MAX;
+            *j = in_a < in_b ? in_a : in_b;
+            if (in_a != in_b || gc_number_compare(&A->value[k], &B->value[k]) != 0)
+                return true;
+        }
+    }
+    return false;
+}
+
+bool gc_afford_entries(struct gc_check *check, const struct gc_matrix *A, uint64_t more,
+                       uint64_t shared)
+{
+    uint64_t words = more * shared;
+    bool ok = gc_afford(check, more, 10 * shared * shared);
+    for (size_t k = 0; ok && k < A->nonzeros; k++) {
+        uint64_t extra = shared + gc_number_words(&A->value[k]) - 1;
+        words += extra;
+        ok = extra == 0 || gc_afford(check, 10 * extra, extra);
+    }
+    return ok && gc_afford_table(check, words, 8);
+}
+
 void gc_matrix_transpose(struct gc_matrix *out, const struct gc_matrix *A)
 {
     *out = (struct gc_matrix){.rows = A->columns, .columns = A->rows, .nonzeros = A->nonzeros};
@@ -151,148 +170,39 @@ void gc_matrix_transpose(struct gc_matrix *out, const struct gc_matrix *A)
         for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
             size_t slot = out->start[A->index[k] + 1]++;
             out->index[slot] = (uint32_t)i;
-            out->value[slot] = A->value[k].is_big ? gc_zero : A->value[k];
-            if (A->value[k].is_big)
-                gc_number_copy(&out->value[slot], &A->value[k]);
+            gc_number_copy(&out->value[slot], &A->value[k]);
         }
     }
-}
-
-struct gc_row_pair gc_row_pair(const struct gc_matrix *A, const struct gc_matrix *B, size_t i)
-{
-    return (struct gc_row_pair){A, B, i, .next_a = A->start[i], .next_b = B->start[i]};
-}
-
-bool gc_row_pair_next(struct gc_row_pair *pair)
-{
-    const struct gc_matrix *A = pair->A, *B = pair->B;
-    size_t in_a = pair->next_a < A->start[pair->i + 1] ? A->index[pair->next_a] : SIZE_MAX;
-    size_t in_b = pair->next_b < B->start[pair->i + 1] ? B->index[pair->next_b] : SIZE_MAX;
-    pair->j = in_a < in_b ? in_a : in_b;
-    if (pair->j == SIZE_MAX)
-        return false;
-    pair->a = in_a == pair->j ? &A->value[pair->next_a++] : &gc_zero;
-    pair->b = in_b == pair->j ? &B->value[pair->next_b++] : &gc_zero;
-    return true;
-}
-
-void gc_matrix_sum(struct gc_matrix *out, const struct gc_matrix *A, int sign,
-                   const struct gc_matrix *B)
-{
-    struct gc_number sum = {0};
-    gc_matrix_init(out, A->columns);
-    for (size_t i = 0; i < A->rows; i++) {
-        for (struct gc_row_pair pair = gc_row_pair(A, B, i); gc_row_pair_next(&pair);) {
-            gc_number_copy(&sum, pair.b);
-            if (sign < 0)
-                gc_number_negate(&sum);
-            if (gc_number_sign(&sum) != 0)
-                gc_number_add(&sum, pair.a);
-            gc_matrix_push(out, pair.j, pair.b == &gc_zero ? pair.a : &sum);
-        }
-        gc_matrix_end_row(out);
-    }
-    gc_number_clear(&sum);
 }
 
 void gc_matrix_diagonal(struct gc_matrix *out, size_t n, const struct gc_vector *d)
 {
-    gc_matrix_init(out, n);
-    for (size_t i = 0; i < n; i++) {
-        gc_matrix_push(out, i, gc_vector_entry(d, i));
-        gc_matrix_end_row(out);
-    }
+    for (gc_matrix_init(out, n); out->rows < n; gc_matrix_end_row(out))
+        gc_matrix_push(out, out->rows, gc_vector_entry(d, out->rows));
 }
 
-void gc_matrix_add_diagonal(struct gc_matrix *A, int sign, const struct gc_vector *d)
+void gc_matrix_affine(struct gc_matrix *out, const struct gc_vector *d, int sign,
+                      const struct gc_vector *s, const struct gc_matrix *A)
 {
-    struct gc_matrix D, sum;
-    gc_matrix_diagonal(&D, A->rows, d);
-    gc_matrix_sum(&sum, A, sign, &D);
-    gc_matrix_clear(&D);
-    gc_matrix_clear(A);
-    *A = sum;
-}
-
-void gc_matrix_scale(struct gc_matrix *A, const struct gc_vector *left,
-                     const struct gc_vector *right)
-{
-    struct gc_number product = {0};
-    for (size_t i = 0; i < A->rows; i++) {
-        for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
-            gc_number_multiply(&product, &A->value[k], left ? gc_vector_entry(left, i) : &gc_one);
-            if (right)
-                gc_number_multiply(&product, &product, gc_vector_entry(right, A->index[k]));
-            gc_number_copy(&A->value[k], &product);
-        }
-    }
-    gc_number_clear(&product);
-}
-
-void gc_matrix_copy(struct gc_matrix *out, const struct gc_matrix *A)
-{
+    GC_SCOPED(gc_number) factor = {0}, entry = {0}, diagonal = {0};
     gc_matrix_init(out, A->columns);
     for (size_t i = 0; i < A->rows; i++) {
-        for (size_t k = A->start[i]; k < A->start[i + 1]; k++)
-            gc_matrix_push(out, A->index[k], &A->value[k]);
+        gc_number_copy(&factor, gc_vector_entry(s, i));
+        if (sign < 0)
+            gc_number_negate(&factor);
+        gc_number_multiply(&entry, &factor, gc_matrix_entry(A, i, i));
+        gc_number_negate(&entry);
+        gc_number_difference(&diagonal, gc_vector_entry(d, i), &entry);
+        size_t k = A->start[i], end = A->start[i + 1];
+        for (; k < end && A->index[k] < i; k++) {
+            gc_number_multiply(&entry, &factor, &A->value[k]);
+            gc_matrix_push(out, A->index[k], &entry);
+        }
+        gc_matrix_push(out, i, &diagonal);
+        for (k += k < end && A->index[k] == i; k < end; k++) {
+            gc_number_multiply(&entry, &factor, &A->value[k]);
+            gc_matrix_push(out, A->index[k], &entry);
+        }
         gc_matrix_end_row(out);
     }
-}
-
-void gc_matrix_negate(struct gc_matrix *A)
-{
-    for (size_t k = 0; k < A->nonzeros; k++)
-        gc_number_negate(&A->value[k]);
-}
-
-void gc_matrix_abs(struct gc_matrix *A)
-{
-    for (size_t k = 0; k < A->nonzeros; k++)
-        gc_number_abs(&A->value[k]);
-}
-
-void gc_matrix_compare(struct gc_matrix *B, bool diagonal_too)
-{
-    for (size_t i = 0; i < B->rows; i++) {
-        for (size_t k = B->start[i]; k < B->start[i + 1]; k++) {
-            if (B->index[k] != i || diagonal_too)
-                gc_number_abs(&B->value[k]);
-            if (B->index[k] != i)
-                gc_number_negate(&B->value[k]);
-        }
-    }
-}
-
-static int compare_keys(const void *a, const void *b)
-{
-    return (*(const uint64_t *)a > *(const uint64_t *)b) -
-           (*(const uint64_t *)a < *(const uint64_t *)b);
-}
-
-void gc_matrix_select(struct gc_matrix *out, const struct gc_matrix *A,
-                      const struct gc_indices *members, uint32_t *place)
-{
-    uint64_t *keys = gc_allocate(members->n, sizeof *keys); /* new column, then place in the row */
-    for (size_t p = 0; p < members->n; p++)
-        place[members->at[p]] = (uint32_t)p + 1;
-    gc_matrix_init(out, members->n);
-    for (size_t p = 0; p < members->n; p++) {
-        size_t first = A->start[members->at[p]], end = A->start[members->at[p] + 1], count = 0;
-        bool ascending = true;
-        for (size_t k = first; k < end; k++) {
-            if (place[A->index[k]]) {
-                keys[count] = (uint64_t)(place[A->index[k]] - 1) << 32 | (k - first);
-                ascending = ascending && (count == 0 || keys[count - 1] < keys[count]);
-                count++;
-            }
-        }
-        if (!ascending)
-            qsort(keys, count, sizeof *keys, compare_keys);
-        for (size_t k = 0; k < count; k++)
-            gc_matrix_push(out, keys[k] >> 32, &A->value[first + (uint32_t)keys[k]]);
-        gc_matrix_end_row(out);
-    }
-    for (size_t p = 0; p < members->n; p++)
-        place[members->at[p]] = 0;
-    free(keys);
 }

@@ -4,46 +4,29 @@
 
 #include "matrix.h"
 
-#define GC_BIT(member) (1U << (member))
+enum { GC_MAX_NEURONS = 10000000 };
 
-enum gc_model {
-    GC_LOCAL_FIELD,
-    GC_STATIC,
-    GC_BCOP,
-    GC_BSB,
-    GC_DISCRETE,
-    GC_LOTKA_VOLTERRA,
-    GC_MODEL_COUNT
-};
-
+/* clang-format off */
+enum gc_model { GC_LOCAL_FIELD, GC_STATIC, GC_BCOP, GC_BSB, GC_DISCRETE, GC_LOTKA_VOLTERRA };
+/* `monotone` is any function with slopes in [0, 1]; `declared` is known by alpha or beta alone. */
 enum gc_activation {
-    GC_MONOTONE, /* any function with slopes in [0, 1] */
-    GC_TANH,
-    GC_LOGISTIC,
-    GC_RELU,
-    GC_LEAKY_RELU,
-    GC_ELU,
-    GC_SOFTPLUS,
-    GC_SOFTSIGN,
-    GC_ARCTAN,
-    GC_SAT,
-    GC_CLAMP,
-    GC_PROJECTION,
-    GC_GELU,
-    GC_SILU,
-    GC_DECLARED, /* known only by its constants alpha or beta */
-    GC_NO_ACTIVATION,
-    GC_ACTIVATION_COUNT
+    GC_MONOTONE, GC_TANH, GC_LOGISTIC, GC_RELU, GC_LEAKY_RELU, GC_ELU, GC_SOFTPLUS, GC_SOFTSIGN,
+    GC_ARCTAN, GC_SAT, GC_CLAMP, GC_PROJECTION, GC_GELU, GC_SILU, GC_DECLARED, GC_NO_ACTIVATION
 };
-
+/* clang-format on */
 enum gc_parameter { GC_GAIN, GC_LEAK, GC_TAU, GC_STEP, GC_ALPHA, GC_BETA, GC_PARAMETER_COUNT };
-
-/* Each list of names ends with NULL. */
 extern const char *const gc_model_names[], *const gc_activation_names[],
                                                *const gc_parameter_names[];
 
-/* The position of a name in such a list, or -1. */
-int gc_name_index(const char *const *names, const char *name);
+/* Sets of models and of activations. A sigmoid is bounded, with secant slopes strictly below L. */
+enum {
+    GC_PLAIN = GC_BIT(GC_LOCAL_FIELD) | GC_BIT(GC_STATIC),
+    GC_CONTINUOUS = GC_PLAIN | GC_BIT(GC_BCOP) | GC_BIT(GC_BSB),
+    GC_CLIPPING = GC_BIT(GC_SAT) | GC_BIT(GC_CLAMP) | GC_BIT(GC_RELU),
+    GC_SIGMOID = GC_BIT(GC_TANH) | GC_BIT(GC_LOGISTIC) | GC_BIT(GC_SOFTSIGN) | GC_BIT(GC_ARCTAN),
+    GC_NONDECREASING = GC_CLIPPING | GC_SIGMOID | GC_BIT(GC_MONOTONE) | GC_BIT(GC_LEAKY_RELU) |
+                       GC_BIT(GC_ELU) | GC_BIT(GC_SOFTPLUS),
+};
 
 struct gc_network {
     enum gc_model model;
@@ -55,18 +38,16 @@ struct gc_network {
     char **labels;
 };
 
+const char *gc_model_time(enum gc_model model); /* in words */
 /* Whether the parameter appears in the network's equation. */
-bool gc_network_uses(const struct gc_network *network, enum gc_parameter parameter);
-
+bool gc_network_uses(const struct gc_network *net, enum gc_parameter parameter);
 /* Checks every size and range. All other functions assume a network that passed. */
-bool gc_network_validate(const struct gc_network *network, struct gc_reason *why);
-
-/* Names the first difference. Labels count only where both networks have them. */
-bool gc_network_equal(const struct gc_network *certified, const struct gc_network *asked,
-                      struct gc_reason *why);
-
+bool gc_network_validate(const struct gc_network *net, struct gc_reason *why);
 /* Every secant slope of g_i lies in [low_i, high_i]. Not for declared activations. */
-void gc_network_slopes(struct gc_vector *low, struct gc_vector *high,
-                       const struct gc_network *network);
+void gc_network_slopes(struct gc_vector *low, struct gc_vector *high, const struct gc_network *net);
+/* out = diag(d) + sign W, for the W of the equation: the weights, or I -+ S weights for bcop, bsb.
+ */
+void gc_network_matrix(struct gc_matrix *out, const struct gc_vector *d, int sign,
+                       const struct gc_network *net);
 
 #endif

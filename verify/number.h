@@ -1,98 +1,53 @@
-/* Exact rational numbers, small enough to keep millions of them. */
+/*
+ * Exact rational numbers, held as q 2^two 5^five. Decimals and binary fractions have an integer q,
+ * so they need no greatest common divisors, and most fit 16 bytes, where an mpq_t takes 96.
+ */
 #ifndef GC_NUMBER_H
 #define GC_NUMBER_H
 
 #include "support.h"
 
-#include <stdint.h>
-#include <stdio.h>
-
-#include <gmp.h>
-
-_Static_assert(GMP_NUMB_BITS == 64, "gammacert needs a 64-bit platform");
-
-enum {
-    GC_NUMBER_MAX_LENGTH = 20000,   /* characters */
-    GC_NUMBER_MAX_EXPONENT = 30000, /* after e; four times this after p */
-};
+/* The characters of a number, and its exponent after e; four times that after p. */
+enum { GC_NUMBER_MAX_LENGTH = 20000, GC_NUMBER_MAX_EXPONENT = 30000 };
 
 /*
- * The number q 2^two 5^five, where q is +-word or *big. Binary64 values and decimals of up to 19
- * digits fit the word, and sums and products of such numbers need no greatest common divisor.
- *
- * A zeroed struct is 0. Every function overwrites an initialised output, which may be an input.
- * A number owns `big`: assigning the struct moves it, gc_number_copy copies it.
+ * Only number.c looks inside. A zeroed struct is 0, and assigning one moves it. Every function
+ * overwrites an initialised output, which may be an input.
  */
 struct gc_number {
-    union {
-        mp_limb_t word;
-        mpq_ptr big;
-    };
-    signed two : 31;
-    unsigned is_big : 1;
-    signed five : 31;
-    unsigned negative : 1; /* the sign of the word */
+    uint64_t hidden[2];
 };
-
-extern const struct gc_number gc_zero, gc_one, gc_two, gc_half;
+extern const struct gc_number gc_zero, gc_one;
 
 /* word 2^two 5^five, negated if asked. It owns no memory. */
 struct gc_number gc_number_of(bool negative, uint64_t word, int two, int five);
-
-void gc_number_clear(struct gc_number *x); /* leaves 0 */
-void gc_number_copy(struct gc_number *out, const struct gc_number *x);
-void gc_number_set_mpq(struct gc_number *out, mpq_srcptr q);
+/* out = q 2^two 5^five; and such factors of x, where q is read-only, and is in `room` if x is
+ * small. */
+void gc_number_set(struct gc_number *out, mpq_srcptr q, long two, long five);
+mpq_srcptr gc_number_factors(mpq_ptr room, long *two, long *five, const struct gc_number *x);
+void gc_number_set_mpz(struct gc_number *out, mpz_srcptr z);
 void gc_number_get_mpq(mpq_ptr out, const struct gc_number *x);
-
-/* Moves all factors 2 and 5 of q into the exponents, so that equal numbers are stored alike. */
-void gc_number_reduce(struct gc_number *x);
+void gc_number_copy(struct gc_number *out, const struct gc_number *x);
+void gc_number_clear(struct gc_number *x);    /* leaves 0 */
+void gc_number_set_zero(struct gc_number *x); /* the same, but keeps the memory for a sum */
 
 int gc_number_sign(const struct gc_number *x);
 int gc_number_compare(const struct gc_number *a, const struct gc_number *b); /* sign of a - b */
 void gc_number_negate(struct gc_number *x);
-void gc_number_abs(struct gc_number *x);
-void gc_number_add(struct gc_number *sum, const struct gc_number *x);
-void gc_number_subtract(struct gc_number *sum, const struct gc_number *x);
-void gc_number_difference(struct gc_number *out, const struct gc_number *a,
-                          const struct gc_number *b);
-void gc_number_multiply(struct gc_number *out, const struct gc_number *a,
-                        const struct gc_number *b);
-/* b must not be 0. */
-void gc_number_divide(struct gc_number *out, const struct gc_number *a, const struct gc_number *b);
-
-/* out = floor(x 2^shift). */
-void gc_number_floor(mpz_ptr out, const struct gc_number *x, long shift);
-
-/* log2 |x| to within 2, for x != 0. */
-long gc_number_log2(const struct gc_number *x);
-
-/* About how many words x would take as a plain fraction: the measure of work limits. */
-uint64_t gc_number_words(const struct gc_number *x);
-
+typedef void gc_operation(struct gc_number *, const struct gc_number *, const struct gc_number *);
+gc_operation gc_number_difference, gc_number_multiply, gc_number_divide; /* never by 0 */
+/* sum += a b, with its work accounted. `scratch` is overwritten. */
+bool gc_add_product(struct gc_check *check, struct gc_number *sum, const struct gc_number *a,
+                    const struct gc_number *b, struct gc_number *scratch);
+void gc_number_floor(mpz_ptr out, const struct gc_number *x, long shift); /* of x 2^shift */
+long gc_number_log2(const struct gc_number *x);      /* of |x| != 0, to within 2 */
+uint64_t gc_number_words(const struct gc_number *x); /* about its length as a plain fraction */
 /* Replaces the integer c > 0, which started as 1, by a multiple that makes c x an integer. */
 void gc_number_cover_denominator(struct gc_number *c, const struct gc_number *x);
 
-/* An array of integers, all 0. */
-mpz_t *gc_integers_new(size_t count);
-void gc_integers_free(mpz_t *integers, size_t count);
-
-/*
- * Reads all `length` bytes as a decimal (-1.5e3), a hexadecimal (0x1.8p-3) or a quotient of
- * two such (1/3). Returns NULL, or what is wrong, as the end of a sentence about the text.
- */
+/* Reads -1.5e3, 0x1.8p-3 or 1/3. Returns NULL, or the end of a sentence that says what is wrong. */
 const char *gc_number_parse(struct gc_number *out, const char *text, size_t length);
-
-struct gc_number_text {
-    char text[GC_NUMBER_MAX_LENGTH + 1];
-};
-
-/* Writes x exactly, and equal numbers alike. Returns the length, or 0 past the parser's limits. */
-size_t gc_number_format(struct gc_number_text *out, const struct gc_number *x);
-
 /* x for a message: a decimal or a short fraction if that is exact, and otherwise ≈ a decimal. */
-struct gc_number_brief {
-    char text[72];
-};
-struct gc_number_brief gc_number_brief(const struct gc_number *x);
+struct gc_reason gc_number_brief(const struct gc_number *x);
 
 #endif

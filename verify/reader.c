@@ -1,22 +1,30 @@
 /* Reads certificates and network files. Lines come in one fixed order, so none can repeat. */
 #define _POSIX_C_SOURCE 200809L
-#include "certificate.h"
+#include "claims.h"
 
 #include <errno.h>
-#include <stdlib.h>
+#include <setjmp.h>
 #include <string.h>
 
 enum { MAX_LABEL_LENGTH = 1000 };
+const char *const gc_outcome_names[] = {"holds", "fails", "gamma-holds", "gamma-fails", NULL};
+const char *const gc_method_names[] = {"exact", "rounded", "dominance", "minors", NULL};
+static const char *const layouts[] = {"dense", "sparse", NULL};
 
 /* `word` is the next unread word of the line, and is empty at the end of the line. */
 struct reader {
     FILE *file;
     struct gc_reason *why;
+    jmp_buf refused; /* the first fault ends the reading; the output owns all that was read */
     size_t line, length;
     int ahead; /* the character after the word */
     struct gc_number number;
     char word[GC_NUMBER_MAX_LENGTH + 24];
 };
+
+/* Ends the reading unless the condition holds. Its reason is already given, or follows it. */
+#define ENSURE(r, condition) ((condition) ? (void)0 : longjmp((r)->refused, 1))
+#define REQUIRE(r, condition, ...) ENSURE(r, (condition) || gc_fail((r)->why, __VA_ARGS__))
 
 static bool is_blank(int c)
 {
@@ -24,285 +32,240 @@ static bool is_blank(int c)
 }
 
 /* Moves to the next word. With `spaces`, that is the rest of the line, trimmed. */
-static bool scan(struct reader *r, bool spaces)
+static void scan(struct reader *r, bool spaces)
 {
     int c = r->ahead;
-    size_t length = 0;
+    size_t length = 0, most = sizeof r->word - 1;
     while (is_blank(c))
         c = getc_unlocked(r->file);
-    for (; (c > ' ' || (spaces && c == ' ')) && length < sizeof r->word - 1; length++) {
-        r->word[length] = (char)c;
-        c = getc_unlocked(r->file);
-    }
+    for (; (c > ' ' || (spaces && c == ' ')) && length < most; c = getc_unlocked(r->file))
+        r->word[length++] = (char)c;
+    REQUIRE(r, c != EOF, "%s", ferror(r->file) ? strerror(errno) : "the file ends too soon");
+    REQUIRE(r, c == '\n' || (is_blank(c) && length < most),
+            "found a control character, or a word that is too long");
     while (length > 0 && r->word[length - 1] == ' ')
         length--;
     r->word[r->length = length] = '\0';
     r->ahead = c;
-    if (c == EOF)
-        return gc_fail(r->why, "%s", ferror(r->file) ? strerror(errno) : "the file ends too soon");
-    return c == '\n' || (is_blank(c) && length < sizeof r->word - 1) ||
-           gc_fail(r->why, "found a control character, or a word that is too long");
 }
 
-static bool advance(struct reader *r)
+/* Moves on if the word is this keyword. */
+static bool accept(struct reader *r, const char *keyword)
 {
-    return scan(r, false);
+    bool found = strcmp(r->word, keyword) == 0;
+    if (found)
+        scan(r, false);
+    return found;
 }
 
-static bool is(const struct reader *r, const char *keyword)
+static void expect(struct reader *r, const char *keyword)
 {
-    return strcmp(r->word, keyword) == 0;
+    REQUIRE(r, accept(r, keyword), "expected %s, found '%.40s'", keyword, r->word);
 }
 
-static bool unexpected(struct reader *r, const char *wanted)
+static void end_line(struct reader *r)
 {
-    return gc_fail(r->why, "expected %s, found '%.40s'", wanted, r->word);
-}
-
-static bool expect(struct reader *r, const char *keyword)
-{
-    return (is(r, keyword) || unexpected(r, keyword)) && advance(r);
-}
-
-static bool end_line(struct reader *r)
-{
-    if (r->length > 0)
-        return unexpected(r, "the end of the line");
+    REQUIRE(r, r->length == 0, "expected the end of the line, found '%.40s'", r->word);
     r->line++;
     r->ahead = ' ';
-    return advance(r);
+    scan(r, false);
 }
 
-static bool read_name(struct reader *r, int *out, const char *const *names, const char *what)
+static int read_name(struct reader *r, const char *const *names, const char *what)
 {
-    *out = gc_name_index(names, r->word);
-    return (*out >= 0 || unexpected(r, what)) && advance(r);
+    int index = gc_name_index(names, r->word);
+    REQUIRE(r, index >= 0, "expected %s, found '%.40s'", what, r->word);
+    scan(r, false);
+    return index;
 }
 
-/* Reads a count from 1 to `limit` at the start of the word, followed by `stop`. */
-static bool parse_count(struct reader *r, size_t *out, size_t limit, char stop)
+/* The count from 1 to `limit` at the start of the word, which `stop` follows. */
+static size_t parse_count(struct reader *r, size_t limit, char stop)
 {
     const char *at = r->word;
-    for (*out = 0; *at >= '0' && *at <= '9' && *out <= limit; at++)
-        *out = *out * 10 + (size_t)(*at - '0');
-    return (*out >= 1 && *out <= limit && *at == stop) ||
-           gc_fail(r->why, "expected a whole number from 1 to %zu%s, found '%.40s'", limit,
-                   stop ? " and a colon" : "", r->word);
+    size_t count = 0;
+    for (; *at >= '0' && *at <= '9' && count <= limit; at++)
+        count = count * 10 + (size_t)(*at - '0');
+    REQUIRE(r, count >= 1 && count <= limit && *at == stop,
+            "expected a whole number from 1 to %zu%s, found '%.40s'", limit,
+            stop ? " and a colon" : "", r->word);
+    return count;
 }
 
-/* Reads the word, from `text` on, into r->number. */
-static bool read_number(struct reader *r, const char *text)
+/* Reads the word, from `text` on. The result lasts until the next number. */
+static const struct gc_number *read_number(struct reader *r, const char *text)
 {
     const char *problem = gc_number_parse(&r->number, text, r->length - (size_t)(text - r->word));
-    return (!problem || gc_fail(r->why, "'%.40s' %s", text, problem)) && advance(r);
+    REQUIRE(r, !problem, "expected a number, but '%.40s' %s", text, problem);
+    scan(r, false);
+    return &r->number;
 }
 
-static bool read_numbers(struct reader *r, struct gc_vector *out)
+/* These three read the rest of a line: at least `least` numbers; at least one index; a row of A. */
+static void read_numbers(struct reader *r, struct gc_vector *out, size_t least)
 {
+    while (r->length > 0 || out->n < least)
+        gc_vector_push(out, read_number(r, r->word));
+    end_line(r);
+}
+
+static void read_indices(struct reader *r, struct gc_indices *out, size_t limit)
+{
+    for (; r->length > 0 || out->n == 0; scan(r, false))
+        gc_indices_push(out, parse_count(r, limit, '\0') - 1);
+    end_line(r);
+}
+
+static void read_row(struct reader *r, struct gc_matrix *A, bool sparse)
+{
+    size_t column = 0;
     while (r->length > 0) {
-        if (!read_number(r, r->word))
-            return false;
-        gc_vector_push(out, &r->number);
+        size_t previous = column;
+        column = sparse ? parse_count(r, A->columns, ':') : column + 1;
+        REQUIRE(r, column > previous, "column %zu is repeated or out of order", column);
+        REQUIRE(r, column <= A->columns, "the row has more than %zu entries", A->columns);
+        gc_matrix_push(A, column - 1, read_number(r, sparse ? strchr(r->word, ':') + 1 : r->word));
     }
-    return end_line(r);
-}
-
-/* An optional line of one number or more. */
-static bool read_list(struct reader *r, const char *keyword, struct gc_vector *out)
-{
-    return !is(r, keyword) ||
-           (advance(r) && (r->length > 0 || unexpected(r, "a number")) && read_numbers(r, out));
-}
-
-static bool read_flag(struct reader *r, const char *keyword, bool *out)
-{
-    *out = is(r, keyword);
-    return !*out || (advance(r) && end_line(r));
-}
-
-static bool read_indices(struct reader *r, struct gc_indices *out, size_t limit)
-{
-    do {
-        size_t index;
-        if (!parse_count(r, &index, limit, '\0') || !advance(r))
-            return false;
-        gc_indices_push(out, index - 1);
-    } while (r->length > 0);
-    return end_line(r);
-}
-
-/* The rest of a line as the next row of A: every entry, or ascending pairs column:entry. */
-static bool read_row(struct reader *r, struct gc_matrix *A, bool sparse)
-{
-    size_t column = 0, previous = 0;
-    for (; r->length > 0; previous = column) {
-        column++;
-        if (sparse && !parse_count(r, &column, A->columns, ':'))
-            return false;
-        if (column <= previous)
-            return gc_fail(r->why, "column %zu is repeated or out of order", column);
-        if (column > A->columns)
-            return gc_fail(r->why, "the row has more than %zu entries", A->columns);
-        if (!read_number(r, sparse ? r->word + strcspn(r->word, ":") + 1 : r->word))
-            return false;
-        gc_matrix_push(A, column - 1, &r->number);
-    }
-    if (!sparse && column < A->columns)
-        return gc_fail(r->why, "the row has %zu entries, not %zu", column, A->columns);
+    REQUIRE(r, sparse || column == A->columns, "the row has %zu entries, not %zu", column,
+            A->columns);
     gc_matrix_end_row(A);
-    return end_line(r);
+    end_line(r);
 }
 
 /* Every row has its line, so memory follows the length of the file, whatever n it declares. */
-static bool read_matrix(struct reader *r, struct gc_matrix *A, size_t n)
+static void read_matrix(struct reader *r, struct gc_matrix *A, size_t n)
 {
-    static const char *const layouts[] = {"dense", "sparse", NULL};
-    int sparse;
-    gc_matrix_init(A, n);
-    bool ok = read_name(r, &sparse, layouts, "dense or sparse") && end_line(r);
-    while (ok && A->rows < n)
-        ok = expect(r, "row") && read_row(r, A, sparse);
-    return ok;
+    bool sparse = read_name(r, layouts, "dense or sparse");
+    end_line(r);
+    for (gc_matrix_init(A, n); A->rows < n; read_row(r, A, sparse))
+        expect(r, "row");
 }
 
-static bool read_label(struct reader *r, struct gc_network *network)
+static void read_label(struct reader *r, struct gc_network *net)
 {
-    if (!scan(r, true))
-        return false;
     size_t plain = 0;
+    scan(r, true);
     while (gc_plain_character(r->word + plain))
         plain += gc_plain_character(r->word + plain);
-    if (plain == 0 || plain < r->length || plain > MAX_LABEL_LENGTH)
-        return gc_fail(r->why, "a label is 1 to %d bytes of UTF-8 without control characters",
-                       MAX_LABEL_LENGTH);
-    network->labels = gc_grow(network->labels, network->label_count, sizeof *network->labels);
-    network->labels[network->label_count++] = gc_copy_text(r->word);
-    return advance(r) && end_line(r);
+    REQUIRE(r, plain > 0 && plain == r->length && plain <= MAX_LABEL_LENGTH,
+            "a label is 1 to %d bytes of UTF-8 without control characters", MAX_LABEL_LENGTH);
+    net->labels = gc_grow(net->labels, net->label_count, sizeof *net->labels);
+    net->labels[net->label_count++] = memcpy(gc_allocate(plain + 1, 1), r->word, plain);
+    scan(r, false);
+    end_line(r);
 }
 
-static bool read_network(struct reader *r, struct gc_network *network)
+static void read_network(struct reader *r, struct gc_network *net)
 {
-    size_t n = 0, first_line = r->line;
-    int model = 0, activation = 0;
-    bool ok = expect(r, "neurons") && parse_count(r, &n, GC_MAX_NEURONS, '\0') && advance(r) &&
-              end_line(r) && expect(r, "model") &&
-              read_name(r, &model, gc_model_names, "a model") && end_line(r) &&
-              expect(r, "activation") &&
-              read_name(r, &activation, gc_activation_names, "an activation") &&
-              read_numbers(r, &network->shape);
-    if (!ok)
-        return false;
-    network->model = model;
-    network->activation = activation;
-    for (int p = 0; ok && p < GC_PARAMETER_COUNT; p++)
-        ok = read_list(r, gc_parameter_names[p], &network->parameter[p]);
-    while (ok && is(r, "label"))
-        ok = read_label(r, network);
-    if (!ok || !expect(r, "weights") || !read_matrix(r, &network->W, n))
-        return false;
-    if (gc_network_validate(network, r->why))
-        return true;
-    r->line = first_line;
-    return gc_fail(r->why, "in the network that starts here, %s", r->why->text);
+    expect(r, "neurons");
+    size_t n = parse_count(r, GC_MAX_NEURONS, '\0');
+    scan(r, false);
+    end_line(r);
+    expect(r, "model");
+    net->model = read_name(r, gc_model_names, "a model");
+    end_line(r);
+    expect(r, "activation");
+    net->activation = read_name(r, gc_activation_names, "an activation");
+    read_numbers(r, &net->shape, 0);
+    for (int p = 0; p < GC_PARAMETER_COUNT; p++) {
+        if (accept(r, gc_parameter_names[p]))
+            read_numbers(r, &net->parameter[p], 1);
+    }
+    while (strcmp(r->word, "label") == 0)
+        read_label(r, net);
+    expect(r, "weights");
+    read_matrix(r, &net->W, n);
+    REQUIRE(r, gc_network_validate(net, r->why), "in the network above, %s", r->why->text);
 }
 
-static bool read_condition(struct reader *r, const struct gc_condition **out,
-                           const struct gc_network *network)
+static void read_part(struct reader *r, struct gc_parts *parts, struct gc_syntax syntax, size_t n)
 {
-    return (*out = gc_condition_find(r->word, network, r->why)) && advance(r);
+    parts->at = parts->at ? parts->at : gc_allocate(GC_MAX_PARTS, sizeof *parts->at);
+    struct gc_part *part = &parts->at[parts->n++];
+    part->keyword = syntax.keyword;
+    if (syntax.values & GC_WORD) {
+        snprintf(part->word, sizeof part->word, "%.31s", r->word);
+        scan(r, false);
+    }
+    bool numbers = syntax.values & GC_NUMBERS;
+    if ((syntax.values & GC_MATRIX) && (!numbers || gc_name_index(layouts, r->word) >= 0))
+        read_matrix(r, &part->matrix, n);
+    else if (numbers)
+        read_numbers(r, &part->numbers, 1);
+    else if (syntax.values & GC_NEURONS)
+        read_indices(r, &part->neurons, n);
+    else
+        end_line(r);
 }
 
-static bool read_tolerance(struct reader *r, struct gc_tolerance *tolerance, size_t n)
+static void read_parts(struct reader *r, struct gc_parts *parts, bool of_proof, size_t n)
 {
-    int kind;
-    if (!advance(r) || !read_name(r, &kind, gc_tolerance_names + 1, "a kind of tolerance"))
-        return false;
-    tolerance->kind = kind + 1;
-    if (tolerance->kind == GC_BOUNDS)
-        return read_matrix(r, &tolerance->bounds, n);
-    if (!read_number(r, r->word))
-        return false;
-    gc_number_copy(&tolerance->size, &r->number);
-    return end_line(r);
+    for (int place = 0; place < GC_MAX_PARTS; place++) {
+        GC_EACH_KIND (kind) {
+            struct gc_syntax syntax = kind->syntax[of_proof][place];
+            if (syntax.keyword && accept(r, syntax.keyword))
+                read_part(r, parts, syntax, n);
+        }
+    }
 }
 
-static bool read_claim(struct reader *r, struct gc_claim *claim, const struct gc_network *network)
+static void read_claim_and_proof(struct reader *r, struct gc_certificate *out)
 {
-    int outcome;
-    if (!expect(r, "claim") || !read_condition(r, &claim->condition, network) ||
-        !read_name(r, &outcome, gc_outcome_names, "an outcome"))
-        return false;
-    claim->outcome = outcome;
-    return end_line(r) && read_flag(r, "every-gain", &claim->every_gain) &&
-           read_list(r, "rate", &claim->rate) && read_list(r, "constant", &claim->constant) &&
-           (!is(r, "tolerance") || read_tolerance(r, &claim->tolerance, network->W.rows));
-}
-
-static bool read_block(struct reader *r, struct gc_block *block, size_t order)
-{
-    int method;
-    if (!advance(r) || !read_name(r, &method, gc_method_names, "a method"))
-        return false;
-    block->method = method;
-    return read_indices(r, &block->members, order) && read_list(r, "gamma", &block->gamma) &&
-           read_list(r, "u", &block->weights);
-}
-
-static bool read_vector(struct reader *r, struct gc_proof *proof)
-{
-    if (!advance(r) || !read_number(r, r->word))
-        return false;
-    gc_vector_push(&proof->d, &r->number);
-    return read_row(r, &proof->V, true);
-}
-
-static bool read_proof(struct reader *r, struct gc_certificate *certificate)
-{
-    struct gc_proof *proof = &certificate->proof;
-    size_t n = certificate->network.W.rows;
-    bool ok = expect(r, "proof") && end_line(r);
-    if (ok && is(r, "via"))
-        ok = advance(r) && read_condition(r, &proof->via, &certificate->network) && end_line(r);
-    for (int k = 0; ok && k < GC_LIST_COUNT; k++)
-        ok = read_list(r, gc_list_names[k], &proof->list[k]);
-    if (ok && is(r, "cycle"))
-        ok = advance(r) && read_indices(r, &proof->cycle, n);
-    if (ok && is(r, "shift"))
-        ok = advance(r) && read_matrix(r, &proof->shift, n);
-    while (ok && is(r, "block"))
-        ok = read_block(r, gc_proof_add_block(proof), gc_certificate_order(certificate));
-    ok = ok && read_flag(r, "transposed", &proof->transposed);
-    gc_matrix_init(&proof->V, gc_certificate_order(certificate));
-    while (ok && is(r, "vector"))
-        ok = read_vector(r, proof);
-    return ok;
+    struct gc_proof *proof = &out->proof;
+    size_t n = out->network.W.rows;
+    expect(r, "claim");
+    ENSURE(r, out->claim.condition = gc_condition_find(r->word, &out->network, r->why));
+    scan(r, false);
+    out->claim.outcome = read_name(r, gc_outcome_names, "an outcome");
+    end_line(r);
+    read_parts(r, &out->claim.parts, false, n);
+    expect(r, "proof");
+    end_line(r);
+    read_parts(r, &proof->parts, true, n);
+    REQUIRE(r, gc_claim_validate(out, r->why), "in the claim above, %s", r->why->text);
+    size_t order = gc_goal_of(out).tested.doubled ? 2 * n : n;
+    while (accept(r, "block")) {
+        proof->blocks = gc_grow(proof->blocks, proof->block_count, sizeof *proof->blocks);
+        struct gc_block *block = &proof->blocks[proof->block_count];
+        *block = (struct gc_block){read_name(r, gc_method_names, "a method")};
+        proof->block_count++;
+        read_indices(r, &block->members, order);
+        if (accept(r, "gamma"))
+            read_numbers(r, &block->gamma, 1);
+        if (accept(r, "u"))
+            read_numbers(r, &block->weights, 1);
+    }
+    if ((proof->transposed = accept(r, "transposed")))
+        end_line(r);
+    for (gc_matrix_init(&proof->V, order); accept(r, "vector"); read_row(r, &proof->V, true))
+        gc_vector_push(&proof->d, read_number(r, r->word));
 }
 
 static bool read_whole(struct reader *r, struct gc_certificate *out, bool network_will_do)
 {
-    static const char *const kinds[] = {"network", "certificate", NULL};
-    int with_proof = -1;
-    if (!advance(r) || !expect(r, "gammacert") || !read_name(r, &with_proof, kinds, "a kind"))
-        return gc_fail(r->why, "this is not a gammacert certificate or network file (%s)",
-                       r->why->text);
-    if (!with_proof && !network_will_do)
-        return gc_fail(r->why, "this is a network file, with no proof");
-    if (!is(r, "1"))
-        return gc_fail(r->why, "format version '%.40s' is unknown to this release", r->word);
-    if (!advance(r) || !end_line(r) || !read_network(r, &out->network) ||
-        (with_proof && !(read_claim(r, &out->claim, &out->network) && read_proof(r, out))) ||
-        !expect(r, "end"))
-        return false;
-    return (r->length == 0 && getc_unlocked(r->file) == EOF && !ferror(r->file)) ||
-           gc_fail(r->why, "there is text after the end");
+    static const char foreign[] = "this is not a gammacert certificate or network file: ";
+    if (setjmp(r->refused))
+        return gc_fail(r->why, "line %zu: %s%s", r->line, r->line > 1 ? "" : foreign, r->why->text);
+    scan(r, false);
+    expect(r, "gammacert");
+    bool with_proof = read_name(r, (const char *[]){"network", "certificate", NULL}, "a kind");
+    REQUIRE(r, accept(r, "1"), "format version '%.40s' is unknown to this release", r->word);
+    end_line(r);
+    REQUIRE(r, with_proof || network_will_do, "this is a network file, with no proof");
+    read_network(r, &out->network);
+    if (with_proof)
+        read_claim_and_proof(r, out);
+    expect(r, "end");
+    REQUIRE(r, r->length == 0 && getc_unlocked(r->file) == EOF && !ferror(r->file),
+            "there is text after the end");
+    return true;
 }
 
 bool gc_certificate_read(struct gc_certificate *out, FILE *file, bool network_will_do,
                          struct gc_reason *why)
 {
     struct reader r = {.file = file, .why = why, .line = 1, .ahead = ' '};
-    bool ok =
-        read_whole(&r, out, network_will_do) || gc_fail(why, "line %zu: %s", r.line, why->text);
+    bool ok = read_whole(&r, out, network_will_do);
     gc_number_clear(&r.number);
     return ok;
 }
@@ -313,9 +276,8 @@ bool gc_certificate_load(struct gc_certificate *out, const char *path, bool netw
     FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
     if (!file)
         return gc_fail(why, "%s: %s", path, strerror(errno));
-    bool ok = gc_certificate_read(out, file, network_will_do, why) ||
-              gc_fail(why, "%s, %s", path, why->text);
+    bool ok = gc_certificate_read(out, file, network_will_do, why);
     if (file != stdin)
         fclose(file);
-    return ok;
+    return ok || gc_fail(why, "%s, %s", path, why->text);
 }

@@ -1,28 +1,20 @@
+#define _DEFAULT_SOURCE
 #include "support.h"
 
-#include <gmp.h>
 #include <stdarg.h>
-#include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const struct {
-    const char *name;
-    int exit_code;
-} verdicts[] = {
-    [GC_PROVED] = {"proved", 0},       [GC_REFUTED] = {"refuted", 1},   [GC_ERROR] = {"error", 2},
-    [GC_UNDECIDED] = {"undecided", 3}, [GC_REJECTED] = {"rejected", 4},
-};
-
 const char *gc_verdict_name(enum gc_verdict verdict)
 {
-    return verdicts[verdict].name;
+    return (const char *[]){"error", "proved", "refuted", "undecided", "rejected"}[verdict];
 }
 
 int gc_verdict_exit_code(enum gc_verdict verdict)
 {
-    return verdicts[verdict].exit_code;
+    static const int codes[] = {
+        [GC_PROVED] = 0, [GC_REFUTED] = 1, [GC_ERROR] = 2, [GC_UNDECIDED] = 3, [GC_REJECTED] = 4};
+    return codes[verdict];
 }
 
 size_t gc_plain_character(const char *text)
@@ -58,6 +50,15 @@ bool gc_fail(struct gc_reason *why, const char *format, ...)
     return false;
 }
 
+int gc_name_index(const char *const *names, const char *name)
+{
+    for (int k = 0; names[k]; k++) {
+        if (strcmp(names[k], name) == 0)
+            return k;
+    }
+    return -1;
+}
+
 _Noreturn void gc_exhausted(void)
 {
     fputs("undecided: out of memory\n", stderr);
@@ -76,19 +77,10 @@ void *gc_allocate(size_t count, size_t size)
     return present(calloc(count ? count : 1, size));
 }
 
-char *gc_copy_text(const char *text)
-{
-    size_t size = strlen(text) + 1;
-    return memcpy(gc_allocate(size, 1), text, size);
-}
-
 void *gc_grow(void *array, size_t count, size_t size)
 {
-    if (count & (count - 1))
-        return array; /* the capacity is the next power of two */
-    if (count > SIZE_MAX / 2 / size)
-        gc_exhausted();
-    return present(realloc(array, (count ? 2 * count : 1) * size));
+    bool full = (count & (count - 1)) == 0; /* the capacity is a power of two */
+    return full ? present(reallocarray(array, count ? 2 * count : 1, size)) : array;
 }
 
 static void *gmp_allocate(size_t size)
@@ -96,13 +88,37 @@ static void *gmp_allocate(size_t size)
     return present(malloc(size));
 }
 
-static void *gmp_resize(void *memory, size_t old_size, size_t size)
+static void *gmp_resize(void *memory, GC_UNUSED size_t old_size, size_t size)
 {
-    (void)old_size;
     return present(realloc(memory, size));
 }
 
 void gc_guard_gmp_memory(void)
 {
     mp_set_memory_functions(gmp_allocate, gmp_resize, NULL);
+}
+
+static bool past_limit(struct gc_check *check, const char *what, const char *unit, uint64_t need,
+                       uint64_t limit)
+{
+    check->over_limit = true;
+    return gc_fail(&check->why,
+                   "the check needs at least %ju %s, past the limit of %ju; --max-%s raises it",
+                   (uintmax_t)need, unit, (uintmax_t)limit, what);
+}
+
+bool gc_afford(struct gc_check *check, uint64_t count, uint64_t work)
+{
+    uint64_t limit = check->max_work ? check->max_work : GC_DEFAULT_MAX_WORK;
+    if (__builtin_mul_overflow(count, work, &work) ||
+        __builtin_add_overflow(check->work, work, &check->work))
+        check->work = UINT64_MAX;
+    return check->work < limit || past_limit(check, "work", "units of work", check->work, limit);
+}
+
+bool gc_afford_table(struct gc_check *check, uint64_t count, uint64_t bytes)
+{
+    uint64_t limit = check->max_megabytes ? check->max_megabytes : GC_DEFAULT_MAX_MEGABYTES;
+    uint64_t megabytes = __builtin_mul_overflow(count, bytes, &bytes) ? UINT64_MAX : bytes >> 20;
+    return megabytes < limit || past_limit(check, "memory", "MB", megabytes, limit);
 }

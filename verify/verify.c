@@ -1,266 +1,81 @@
-/* From a certificate to a verdict: which checks each kind of claim needs. */
-#include "build.h"
-#include "check.h"
-#include "theorem.h"
+/* From a certificate to a verdict. */
+#include "claims.h"
 
-/* The parts of a proof, as bits; the lists come first. */
-enum { CYCLE = GC_LIST_COUNT, SHIFT, BLOCKS, TRANSPOSED, VECTORS };
-
-struct task {
-    struct gc_check *check;
-    const struct gc_certificate *certificate;
-    const struct gc_claim *claim;
-    const struct gc_proof *proof;
-    enum gc_test test;
-    unsigned unused; /* the parts present that no check has taken yet */
-    struct gc_matrix B;
-};
-
-static unsigned parts_present(const struct gc_proof *proof)
+static bool by_test(const struct gc_goal *goal)
 {
-    unsigned parts =
-        (proof->cycle.n ? GC_BIT(CYCLE) : 0) | (proof->shift.rows ? GC_BIT(SHIFT) : 0) |
-        (proof->block_count ? GC_BIT(BLOCKS) : 0) | (proof->transposed ? GC_BIT(TRANSPOSED) : 0) |
-        (proof->d.n ? GC_BIT(VECTORS) : 0);
-    for (int k = 0; k < GC_LIST_COUNT; k++)
-        parts |= proof->list[k].n ? GC_BIT(k) : 0;
-    return parts;
+    bool fails = goal->certificate->claim.outcome == GC_FAILS;
+    gc_checker *test = fails ? goal->tested.test->fails : goal->tested.test->holds;
+    return test(goal->check, &goal->B, &goal->certificate->proof);
 }
 
-/* Marks a part as used, and tells whether it is present. */
-static bool take(struct task *t, int part)
+struct gc_goal gc_goal_of(const struct gc_certificate *cert)
 {
-    t->unused &= ~GC_BIT(part);
-    return parts_present(t->proof) & GC_BIT(part);
-}
-
-static const struct gc_vector *take_list(struct task *t, enum gc_list list)
-{
-    take(t, (int)list);
-    return &t->proof->list[list];
-}
-
-static bool is_row_test(enum gc_test test)
-{
-    return test >= GC_TEST_ROWS && test <= GC_TEST_M_MATRIX;
-}
-
-/* Takes floor / gamma_i from the diagonal of B, so that M > 0 comes to mean M > floor I. */
-static bool constant_holds(struct task *t, const struct gc_matrix *E)
-{
-    const struct gc_block *block = t->proof->blocks;
-    const struct gc_vector *floor = take_list(t, GC_FLOOR);
-    size_t n = t->B.rows;
-    if (!gc_check_positive(t->check, floor, 1, "the floor") ||
-        !gc_check_positive(t->check, &block->gamma, n, "Γ"))
-        return false;
-    for (size_t i = 0; i < n; i++) {
-        if (block->members.n != n || block->members.at[i] >= n)
-            return gc_fail(&t->check->why, "the block does not cover the matrix");
+    struct gc_goal goal = {cert, cert->network, *cert->claim.condition, by_test};
+    if (cert->claim.outcome == GC_HOLDS || cert->claim.outcome == GC_FAILS)
+        goal.verdict = cert->claim.outcome == GC_HOLDS ? GC_PROVED : GC_REFUTED;
+    GC_EACH_KIND (kind) {
+        if (kind->restate && kind->made(cert))
+            kind->restate(&goal);
     }
-    struct gc_vector gamma = {0};
-    gc_vector_copy(&gamma, &block->gamma);
-    for (size_t p = 0; p < n; p++) /* gc_check_blocks shows later that this is a permutation */
-        gc_number_copy(&gamma.at[block->members.at[p]], &block->gamma.at[p]);
-
-    const struct gc_number *offset;
-    struct gc_number square = {0}, excess = {0};
-    bool ok = gc_constant_bound(t->check, &offset, &square, t->certificate, E, &gamma, floor->at);
-    gc_number_difference(&excess, t->claim->constant.at, offset);
-    bool above_offset = gc_number_sign(&excess) >= 0;
-    gc_number_multiply(&excess, &excess, &excess);
-    ok = ok && ((above_offset && gc_number_compare(&excess, &square) >= 0) ||
-                gc_fail(&t->check->why, "the constant is smaller than the proof allows"));
-    gc_vector_combine(&gamma, floor, gc_number_divide, &gamma);
-    gc_matrix_add_diagonal(&t->B, -1, &gamma);
-    gc_vector_clear(&gamma);
-    gc_number_clear(&square);
-    gc_number_clear(&excess);
-    return ok;
+    return goal;
 }
 
-/*
- * With a reserve D, if sym(Gamma(B - D)) and sym(Gamma(D - E)) are positive definite, so is
- * sym(Gamma(B - Delta)) for all |Delta| <= E, since x' Gamma Delta x <= |x|' Gamma E |x|.
- */
-static bool blocks_hold(struct task *t)
+bool gc_claim_validate(const struct gc_certificate *cert, struct gc_reason *why)
 {
-    const struct gc_claim *claim = t->claim;
-    bool tolerant = claim->tolerance.kind != GC_RIGID, constant = claim->constant.n > 0;
-    bool any_gamma = t->test == GC_TEST_DIAGONAL || t->test == GC_TEST_MINORS || claim->every_gain;
-    bool given = claim->outcome == GC_GAMMA_HOLDS && !(claim->condition->flags & GC_SYMMETRIC);
-    if (!take(t, BLOCKS))
-        return gc_fail(&t->check->why, "the proof has no blocks");
-    if ((!any_gamma || given || constant) && t->proof->block_count != 1)
-        return gc_fail(&t->check->why, "blocks show only that some Γ exists; this claim needs one "
-                                       "block for the whole matrix");
-    struct gc_matrix E = {0};
-    bool ok = !(tolerant || constant) || gc_effective_bounds(t->check, &E, t->certificate);
-    ok = ok && (!constant || constant_holds(t, &E));
-    if (ok && tolerant) {
-        const struct gc_vector *reserve = take_list(t, GC_RESERVE);
-        ok = gc_check_positive(t->check, reserve, t->B.rows, "the reserve") &&
-             gc_check_positive(t->check, take_list(t, GC_SPREAD), t->B.rows, "the spread");
-        if (ok) {
-            gc_matrix_add_diagonal(&t->B, -1, reserve);
-            gc_matrix_negate(&E);
-            gc_matrix_add_diagonal(&E, 1, reserve);
-        }
-    }
-    ok = ok && gc_check_blocks(t->check, &t->B, tolerant ? &E : NULL, t->proof, t->test);
-    gc_matrix_clear(&E);
-    return ok;
-}
-
-static bool test_holds(struct task *t)
-{
-    if (is_row_test(t->test))
-        return gc_check_rows(t->check, &t->B, take_list(t, GC_MULTIPLIER), t->test);
-    return blocks_hold(t);
-}
-
-static bool shift_is_allowed(struct task *t)
-{
-    const struct gc_matrix *shift = &t->proof->shift;
-    struct gc_matrix E;
-    bool ok = gc_tolerance_bounds(t->check, &E, &t->claim->tolerance, &t->certificate->network.W) &&
-              gc_check_within(t->check, shift, &E);
-    gc_matrix_clear(&E);
-    return ok;
-}
-
-static bool test_fails(struct task *t)
-{
-    if (t->claim->tolerance.kind != GC_RIGID && take(t, SHIFT) && !shift_is_allowed(t))
+    const struct gc_claim *claim = &cert->claim;
+    if (gc_condition_find(claim->condition->name, &cert->network, why) != claim->condition)
         return false;
-    if (t->test == GC_TEST_M_MATRIX && gc_has_positive_off_diagonal(&t->B))
-        return true;
-    if (is_row_test(t->test))
-        return gc_check_farkas(t->check, &t->B, take_list(t, GC_MULTIPLIER), t->test);
-    take(t, VECTORS);
-    if (t->test == GC_TEST_DIAGONAL)
-        take(t, TRANSPOSED);
-    return gc_check_refutation(t->check, &t->B, t->proof, t->test,
-                               t->test == GC_TEST_IDENTITY ? &(struct gc_vector){0} : NULL);
-}
-
-/* A check that was expected to fail: true if it did so on its merits. */
-static bool failed(struct task *t, bool passed)
-{
-    return passed ? gc_fail(&t->check->why, "the multiplier passes the test")
-                  : !t->check->over_limit;
-}
-
-/* The multiplier listed is no proof; check->why says where it fails. */
-static bool multiplier_fails(struct task *t, const struct gc_matrix *W)
-{
-    const struct gc_vector *gamma = take_list(t, GC_MULTIPLIER);
-    bool symmetric = t->claim->condition->flags & GC_SYMMETRIC;
-    size_t n = symmetric ? W->rows : t->B.rows;
-    if (gamma->n != n)
-        return gc_fail(&t->check->why, "the multiplier has %zu entries, not %zu", gamma->n, n);
-    if (!gc_check_positive(t->check, gamma, n, "the multiplier"))
-        return true;
-    if (symmetric)
-        return failed(t, gc_check_symmetry(t->check, W, gamma));
-    if (is_row_test(t->test))
-        return failed(t, gc_check_rows(t->check, &t->B, gamma, t->test));
-    if (t->test == GC_TEST_DOMINANT) {
-        struct gc_matrix transpose;
-        gc_matrix_transpose(&transpose, &t->B);
-        struct gc_form form = {&t->B, &transpose, gamma};
-        bool passed = gc_check_dominance(t->check, &form, &(struct gc_vector){0});
-        gc_matrix_clear(&transpose);
-        return failed(t, passed);
+    GC_EACH_KIND (kind) {
+        if (kind->validate && kind->made(cert) && !kind->validate(cert, why))
+            return false;
     }
-    take(t, VECTORS);
-    if (!gc_check_refutation(t->check, &t->B, t->proof, t->test, gamma))
+    return gc_goal_of(cert).verdict != GC_ERROR ||
+           gc_fail(why, "this verifier knows no such outcome");
+}
+
+/* A few bytes such as 1e30000 become long in a sum, and one long parameter enters every entry. */
+static bool afford_long_numbers(struct gc_check *check, const struct gc_certificate *cert)
+{
+    uint64_t shared = gc_vector_extra_words(&cert->network.shape);
+    for (int p = 0; p < GC_PARAMETER_COUNT; p++)
+        shared += gc_vector_extra_words(&cert->network.parameter[p]);
+    return gc_afford_entries(check, &cert->network.W, cert->network.W.rows, shared);
+}
+
+/* A limit is sticky, and only ever makes the verdict undecided; so a check may run on past one. */
+static bool establish(struct gc_check *check, struct gc_goal *goal)
+{
+    const struct gc_certificate *cert = goal->certificate;
+    check->taken = 0;
+    goal->check = check;
+    if (!afford_long_numbers(check, cert))
         return false;
-    gc_fail(&t->check->why, "an exact vector v has v'Mv %s 0",
-            t->test == GC_TEST_DIAGONAL ? "<=" : "<");
+    goal->tested.build(goal);
+    GC_EACH_KIND (kind) {
+        if (check->over_limit || (kind->check && kind->made(cert) && !kind->check(goal)))
+            return false;
+    }
+    if (!goal->decide(goal) || check->over_limit)
+        return false;
+    const struct gc_proof *proof = &cert->proof;
+    unsigned present = (GC_BIT(proof->parts.n) - 1) | (proof->block_count > 0) << GC_BLOCKS |
+                       proof->transposed << GC_TRANSPOSED | (proof->d.n > 0) << GC_VECTORS;
+    if (present & ~check->taken)
+        return gc_fail(&check->why, "the proof has a part that this claim does not use");
     return true;
 }
 
-/* W is the effective matrix where symmetry matters, and otherwise empty. */
-static bool claim_is_true(struct task *t, const struct gc_matrix *W)
+enum gc_verdict gc_verify(struct gc_check *check, const struct gc_certificate *cert)
 {
-    enum gc_outcome outcome = t->claim->outcome;
-    const struct gc_condition *tested = gc_certificate_tested(t->certificate);
-    if (outcome == GC_GAMMA_FAILS)
-        return multiplier_fails(t, W);
-    /* Symmetry is a part of `convergence`, but for H1 a hypothesis of either outcome. */
-    bool convergence = (tested->flags & GC_SYMMETRIC) && tested->test == GC_TEST_MINORS;
-    if (outcome == GC_FAILS && convergence && take(t, CYCLE))
-        return gc_check_cycle(t->check, W, &t->proof->cycle);
-    bool needs_symmetry =
-        W->rows > 0 && (outcome != GC_FAILS || t->claim->condition->recipe == GC_B_BOTH_SIGNS);
-    if (needs_symmetry && !gc_check_symmetry(t->check, W, take_list(t, GC_SYMMETRIZER)))
-        return false;
-    return outcome == GC_FAILS ? test_fails(t) : test_holds(t);
-}
-
-/* A proof may test a stronger condition than the claimed one, and a refutation a weaker one. */
-static bool via_is_allowed(const struct gc_certificate *certificate, struct gc_reason *why)
-{
-    const struct gc_claim *claim = &certificate->claim;
-    const struct gc_condition *via = certificate->proof.via, *goal = claim->condition;
-    if (gc_condition_find(via->name, &certificate->network, why) != via)
-        return false;
-    bool convergence = (goal->flags & GC_SYMMETRIC) && goal->test == GC_TEST_MINORS;
-    bool plain = !claim->every_gain && !claim->rate.n && claim->tolerance.kind == GC_RIGID &&
-                 !(via->flags & GC_SYMMETRIC);
-    bool follows = false;
-    if (claim->outcome == GC_FAILS)
-        follows = gc_condition_implies(goal, via);
-    else if (claim->outcome == GC_HOLDS ||
-             (claim->outcome == GC_GAMMA_HOLDS && (convergence || (goal->flags & GC_ANY_OF))))
-        follows = gc_condition_implies(via, convergence ? gc_condition_named("H") : goal);
-    return (plain && follows) ||
-           gc_fail(why, "this claim about %s cannot go via %s", goal->name, via->name);
-}
-
-enum gc_verdict gc_verify(struct gc_check *check, const struct gc_certificate *certificate)
-{
-    const struct gc_network *network = &certificate->network;
-    const struct gc_claim *claim = &certificate->claim;
-    const struct gc_proof *proof = &certificate->proof;
-    if (!gc_network_validate(network, &check->why) ||
-        !gc_claim_validate(claim, network, &check->why) ||
-        (proof->via && !via_is_allowed(certificate, &check->why)))
+    if (!gc_network_validate(&cert->network, &check->why) || !gc_claim_validate(cert, &check->why))
         return GC_ERROR;
-    if (!gc_afford_long_numbers(check, certificate))
-        return GC_UNDECIDED;
-
-    struct task t = {check,
-                     certificate,
-                     claim,
-                     proof,
-                     gc_certificate_tested(certificate)->test,
-                     parts_present(proof)};
-    if (claim->every_gain)
-        t.test = GC_TEST_SEMIDEFINITE;
-    struct gc_matrix W = {0};
-    if (claim->condition->flags & GC_SYMMETRIC)
-        gc_build_effective(&W, network, &network->W);
-    gc_build(&t.B, certificate);
-    bool established = claim_is_true(&t, &W);
-    gc_matrix_clear(&t.B);
-    gc_matrix_clear(&W);
-
-    /* A stray shift or transposition would have changed what was checked. */
-    if (established && t.unused)
-        established = gc_fail(&check->why, "the proof has a part that this claim does not use");
+    struct gc_goal goal = gc_goal_of(cert);
+    check->established = establish(check, &goal);
+    gc_matrix_clear(&goal.B);
+    if (check->established)
+        return goal.verdict;
     if (check->over_limit)
         return GC_UNDECIDED;
-    if (!established) {
-        gc_fail(&check->why, "the certificate does not show its claim: %s", check->why.text);
-        return GC_REJECTED;
-    }
-    if (claim->outcome == GC_GAMMA_FAILS) {
-        check->counterexample = true;
-        gc_fail(&check->why, "the given multiplier is no proof of %s: %s",
-                gc_claim_name(claim).text, check->why.text);
-        return GC_REJECTED;
-    }
-    return claim->outcome == GC_FAILS ? GC_REFUTED : GC_PROVED;
+    gc_say(&check->why, "the certificate does not show its claim: %s", check->why.text);
+    return GC_REJECTED;
 }

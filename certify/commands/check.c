@@ -1,8 +1,6 @@
 /* Someone's multiplier: the verdict and, where it fails, what might have been meant. */
 #include "certify/commands/command.h"
 
-#include "verify/theorem.h"
-
 enum { GAMMA };
 enum { SHOWN_ENTRIES = 12 };
 
@@ -50,10 +48,10 @@ static void advise(struct advice *advice, const struct gammacert *handle,
                    const struct gc_call *call)
 {
     const struct gc_certificate *given = &handle->certificate;
-    const struct gc_vector *gamma = &given->proof.list[GC_MULTIPLIER];
+    const struct gc_vector *gamma = gc_numbers(&given->proof.parts, "multiplier");
     struct gc_search search = {0};
-    struct gc_certificate other = {
-        given->network, {given->claim.condition, .rate = given->claim.rate}}; /* borrowed */
+    struct gc_certificate other = {given->network, {given->claim.condition}}; /* borrowed */
+    gc_parts_copy(&other.claim.parts, &given->claim.parts);
     gc_request_search(&search, &call->options, &search.why);
     search.max_order = GC_QUICK_ORDER;
     search.unexplained = given->network.W.rows > GC_QUICK_ORDER;
@@ -66,7 +64,7 @@ static void advise(struct advice *advice, const struct gammacert *handle,
     advice->other = gc_prove(&search, &other);
     describe_other(advice, &other);
     gc_proof_clear(&other.proof);
-    gc_vector_clear(&other.claim.constant);
+    gc_claim_clear(&other.claim);
     gc_search_clear(&search);
 }
 

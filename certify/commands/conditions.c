@@ -3,7 +3,6 @@
 #include "certify/search/survey.h"
 #include "formats/write/certificate.h"
 #include "formats/write/output.h"
-#include "verify/theorem.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,8 +27,8 @@ static bool is_settled(const struct gc_finding *finding)
 static bool prepare_folder(const struct gc_call *call, struct gc_reason *why)
 {
     bool ok = gc_make_folder(call->out_dir, why);
-    for (const struct gc_condition *row = gc_conditions; ok && row->name; row++) {
-        char *path = gc_printed("%s/%s.cert", call->out_dir, row->name);
+    for (size_t k = 0; ok && gc_condition_at(k); k++) {
+        char *path = gc_printed("%s/%s.cert", call->out_dir, gc_condition_at(k)->name);
         ok = gc_may_write(call, path, why);
         free(path);
     }

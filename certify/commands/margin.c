@@ -4,7 +4,6 @@
 #include "formats/real.h"
 #include "formats/write/certificate.h"
 #include "formats/write/output.h"
-#include "verify/theorem.h"
 
 #include <stdlib.h>
 
@@ -22,7 +21,7 @@ static const char *const end_names[] = {"lower", "upper"};
 struct result {
     struct gammacert handle;
     enum gc_quantity quantity;
-    enum gc_tolerance_kind kind;
+    enum gc_tolerance kind;
     enum gc_verdict as_given; /* of the handle's claim, which has lost the bracketed quantity */
     double precision;
     struct gc_bracket bracket;
@@ -50,7 +49,7 @@ static bool read_request(struct result *r, struct gc_call *call)
         !gc_request_claim(&r->handle.certificate, &call->options, why))
         return false;
     const struct gc_condition *condition = r->handle.certificate.claim.condition;
-    if (!(condition->flags & (quantity == GC_OF_GAIN ? GC_BY_GAIN : GC_QUANTIFIED)))
+    if (!(quantity == GC_OF_GAIN ? gc_scales_with_gain : gc_takes_quantities)(condition))
         return gc_fail(
             why, "%s has no margin of %s; that is for %s", condition->name, quantities[quantity],
             quantity == GC_OF_GAIN ? "P1, P3, C4 and contraction, which are monotone in the gain"
@@ -71,9 +70,9 @@ static enum gc_verdict judge_as_given(struct gc_search *search, struct result *r
     const struct gc_end *lower = &r->bracket.lower, *upper = &r->bracket.upper;
     const struct gc_number *given = r->quantity == GC_OF_GAIN ? &gc_one : &gc_zero;
     struct gc_claim *claim = &r->handle.certificate.claim;
-    r->kind = claim->tolerance.kind;
+    r->kind = gc_tolerance(&claim->parts);
     if (r->quantity == GC_OF_TOLERANCE)
-        gc_tolerance_clear(&claim->tolerance);
+        gc_part_remove(&claim->parts, "tolerance");
     if (lower->found && (r->bracket.unbounded || gc_number_compare(given, &lower->value) <= 0)) {
         claim->outcome = GC_HOLDS;
         return GC_PROVED;

@@ -1,8 +1,6 @@
 /* Verdicts for people and for programs. */
 #include "certify/commands/command.h"
 
-#include "verify/theorem.h"
-
 #include <math.h>
 #include <stdarg.h>
 #include <string.h>
@@ -35,12 +33,12 @@ static void print_blame(const struct gc_certificate *certificate)
 {
     struct gc_indices blamed = {0};
     struct gc_reason names = {""};
-    enum gc_test test = gc_certificate_tested(certificate)->test;
+    const struct gc_test *test = gc_certificate_tested(certificate)->test;
     gc_blamed_neurons(&blamed, certificate);
     gc_list_neurons(&names, &certificate->network, &blamed);
     if (blamed.n > 0)
         gc_print_line("blame", "%zu of %zu neurons %s: %s", blamed.n, certificate->network.W.rows,
-                      test == GC_TEST_DIAGONAL ? "alone rule out every Γ" : "carry the refutation",
+                      test == &gc_diagonal_test ? "alone rule out every Γ" : "carry the refutation",
                       names.text);
     gc_indices_clear(&blamed);
 }
@@ -59,7 +57,8 @@ static void print_multiplier(const struct gammacert *handle)
             handle->margin);
     if (gamma.n > 0)
         gc_print_line("multiplier", "%s = %s",
-                      handle->certificate.proof.list[GC_MULTIPLIER].n ? "ξ" : "Γ", list.text);
+                      gc_numbers(&handle->certificate.proof.parts, "multiplier")->n ? "ξ" : "Γ",
+                      list.text);
     gc_vector_clear(&gamma);
 }
 

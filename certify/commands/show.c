@@ -1,4 +1,5 @@
 #include "certify/commands/command.h"
+#include "formats/write/number.h"
 
 enum { GAMMA };
 

@@ -3,7 +3,6 @@
 
 #include "certify/simulate/simulate.h"
 #include "solvers/random.h"
-#include "verify/theorem.h"
 
 #include <stdlib.h>
 #include <strings.h>

@@ -2,7 +2,7 @@
 #ifndef GC_GENERATE_H
 #define GC_GENERATE_H
 
-#include "verify/matrix.h"
+#include "formats/exact.h"
 
 /* False, with the reason, if so many weights would be too many to read back. */
 bool gc_generate_fits(double weights, struct gc_reason *why);

@@ -5,8 +5,6 @@
 #include "formats/write/output.h"
 #include "formats/write/page.h"
 #include "solvers/linalg/spectrum.h"
-#include "verify/build.h"
-#include "verify/theorem.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -70,13 +68,16 @@ static void show_multiplier(FILE *file, const struct gc_certificate *certificate
 {
     const struct gc_proof *proof = &certificate->proof;
     const struct gc_condition *tested = gc_certificate_tested(certificate);
-    bool symmetrizer = proof->list[GC_SYMMETRIZER].n > 0;
-    bool rows = proof->list[GC_MULTIPLIER].n > 0 && !symmetrizer;
-    if (!rows && !symmetrizer && tested->test == GC_TEST_MINORS)
+    bool symmetrizer = gc_numbers(&proof->parts, "symmetrizer")->n > 0;
+    bool rows = gc_numbers(&proof->parts, "multiplier")->n > 0 && !symmetrizer;
+    if (!rows && !symmetrizer && tested->test == &gc_minors_test)
         return;
     struct gc_certificate own = *certificate; /* borrowed; it claims just what is tested */
     own.claim.condition = symmetrizer ? certificate->claim.condition : tested;
-    own.proof.via = NULL;
+    GC_SCOPED(gc_parts) direct = {0};
+    gc_parts_copy(&direct, &proof->parts);
+    gc_part_remove(&direct, "via");
+    own.proof.parts = direct;
     struct gc_vector gamma = {0};
     struct gc_reason why;
     gc_page_section(file, rows ? "The multiplier ξ" : "The multiplier Γ", true);
@@ -85,7 +86,7 @@ static void show_multiplier(FILE *file, const struct gc_certificate *certificate
         gc_vector_clear(&gamma);
         return;
     }
-    if (proof->via && !symmetrizer)
+    if (direct.n < proof->parts.n && !symmetrizer)
         gc_page_paragraph(file, "It belongs to %s, which implies the claim.", tested->name);
     if (gamma.n > 1 && gc_vector_is_constant(&gamma))
         gc_page_paragraph(file, "Every entry is %s.", gc_number_brief(gamma.at).text);
@@ -172,7 +173,7 @@ static void show_weights(FILE *file, const struct gc_network *network)
             : "");
     gc_heatmap_write(file, "The weights", &network->W, NULL, network->labels);
     if (stepped)
-        gc_build_effective(&effective, network, &network->W);
+        gc_build_effective(&effective, network);
     if (gc_matrix_in_doubles(&W, stepped ? &effective : &network->W))
         show_spectrum(file, &W);
     free(W.value);
@@ -190,7 +191,7 @@ static void show_simulation(FILE *file, const struct gc_simulation *simulation)
     for (size_t k = 0; k < count; k++)
         show_plot(file, &plots[k]);
     if ((simulation->tags & GC_BIT(GC_EXPONENTIAL)) && simulation->rate == 0 &&
-        (simulation->certificate->claim.condition->flags & GC_QUANTIFIED))
+        (gc_takes_quantities(simulation->certificate->claim.condition)))
         gc_page_paragraph(file,
                           "A certificate made with --rate adds a proved bound on the distance.");
 }

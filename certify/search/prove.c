@@ -6,7 +6,6 @@
 #include "certify/search/paper/paper.h"
 #include "certify/search/pencil/pencil.h"
 #include "certify/search/stages.h"
-#include "verify/build.h"
 
 static enum gc_verdict search_shared(struct gc_search *search, struct gc_proof *out,
                                      const struct gc_matrix *B)
@@ -24,27 +23,24 @@ static enum gc_verdict search_test(struct gc_search *search, struct gc_proof *ou
                                    const struct gc_matrix *B)
 {
     const struct gc_claim *claim = &certificate->claim;
-    enum gc_test test = claim->condition->test;
-    if (claim->every_gain)
+    const struct gc_test *test = claim->condition->test;
+    if (gc_every_gain(claim))
         return gc_search_semidefinite_blocks(search, out, B);
-    if (claim->tolerance.kind != GC_RIGID)
+    if (gc_tolerance(&claim->parts) != GC_RIGID)
         return gc_search_tolerance(search, out, certificate, B);
-    switch (test) {
-    case GC_TEST_DIAGONAL:
-        if (search->sharing && claim->condition->recipe == GC_B_SLOPES)
-            return search_shared(search, out, B);
+    if (test == &gc_diagonal_test && search->sharing && claim->condition->build == gc_build_slopes)
+        return search_shared(search, out, B);
+    if (test == &gc_diagonal_test)
         return gc_search_diagonal(search, out, B);
-    case GC_TEST_IDENTITY:
-        return gc_examine(search, out, B, &(struct gc_vector){0}, GC_TEST_DIAGONAL);
-    case GC_TEST_DOMINANT:
+    if (test == &gc_identity_test)
+        return gc_examine(search, out, B, &gc_ones, &gc_diagonal_test);
+    if (test == &gc_dominant_test)
         return gc_search_dominant(search, out, certificate, B, gc_search_condition);
-    case GC_TEST_SEMIDEFINITE:
+    if (test == &gc_semidefinite_test)
         return gc_search_semidefinite(search, out, B);
-    case GC_TEST_MINORS:
+    if (test == &gc_minors_test)
         return gc_search_minors(search, out, certificate, B, gc_search_condition);
-    default:
-        return gc_search_rows(search, out, B, test);
-    }
+    return gc_search_rows(search, out, B, test);
 }
 
 static enum gc_verdict search_claim(struct gc_search *search, struct gc_certificate *certificate)
@@ -52,7 +48,7 @@ static enum gc_verdict search_claim(struct gc_search *search, struct gc_certific
     struct gc_matrix B;
     gc_build(&B, certificate);
     enum gc_verdict verdict = search_test(search, &certificate->proof, certificate, &B);
-    if (verdict == GC_PROVED && certificate->claim.rate.n > 0 && !search->unexplained)
+    if (verdict == GC_PROVED && gc_rate(&certificate->claim)->n > 0 && !search->unexplained)
         gc_add_constant(search, certificate, &B);
     gc_matrix_clear(&B);
     return verdict;
@@ -72,8 +68,8 @@ enum gc_verdict gc_search_with_symmetry(struct gc_search *search,
                                         const struct gc_vector *symmetrizer)
 {
     enum gc_verdict verdict = search_claim(search, certificate);
-    if (verdict == GC_PROVED || certificate->claim.condition->test == GC_TEST_DIAGONAL)
-        gc_vector_copy(&certificate->proof.list[GC_SYMMETRIZER], symmetrizer);
+    if (verdict == GC_PROVED || certificate->claim.condition->test == &gc_diagonal_test)
+        gc_vector_copy(gc_part_numbers(&certificate->proof.parts, "symmetrizer"), symmetrizer);
     return verdict;
 }
 
@@ -84,8 +80,9 @@ static enum gc_verdict search_symmetric(struct gc_search *search,
     struct gc_proof symmetry = {0};
     enum gc_verdict verdict = gc_search_symmetry(search, &symmetry, &certificate->network);
     if (verdict == GC_PROVED) {
-        verdict = gc_search_with_symmetry(search, certificate, &symmetry.list[GC_SYMMETRIZER]);
-    } else if (verdict == GC_REFUTED && certificate->claim.condition->test == GC_TEST_MINORS) {
+        verdict = gc_search_with_symmetry(search, certificate,
+                                          gc_numbers(&symmetry.parts, "symmetrizer"));
+    } else if (verdict == GC_REFUTED && certificate->claim.condition->test == &gc_minors_test) {
         certificate->proof = symmetry;
         return GC_REFUTED;
     } else if (verdict == GC_REFUTED) {
@@ -108,12 +105,12 @@ static enum gc_verdict search_with_twins(struct gc_search *search,
     enum gc_verdict verdict = GC_UNDECIDED;
     for (size_t k = 0; k < 2 * GC_COUNT(names) && verdict == GC_UNDECIDED; k++) {
         const struct gc_condition *tested = gc_condition_named(names[k % GC_COUNT(names)]);
-        if (k % GC_COUNT(names) > 0 && tested->recipe == own->recipe)
+        if (k % GC_COUNT(names) > 0 && tested->build == own->build)
             continue;
         search->skip_elimination = k < GC_COUNT(names);
         gc_proof_clear(&certificate->proof);
         verdict = gc_search_condition(search, &certificate->proof, certificate, tested->name);
-        certificate->proof.via = tested == own ? NULL : tested;
+        gc_proof_set_via(&certificate->proof, tested == own ? NULL : tested);
         if (verdict == GC_PROVED && !gc_condition_implies(tested, own))
             verdict = GC_UNDECIDED;
     }
@@ -126,10 +123,10 @@ enum gc_verdict gc_propose(struct gc_search *search, struct gc_certificate *cert
     if (!gc_begin(search, certificate, GC_HOLDS))
         return GC_ERROR;
     const struct gc_condition *condition = certificate->claim.condition;
-    if (condition->flags & GC_SYMMETRIC)
+    if (gc_needs_symmetry(condition))
         return search_symmetric(search, certificate);
-    return condition->test == GC_TEST_ROWS ? search_with_twins(search, certificate)
-                                           : search_claim(search, certificate);
+    return condition->test == &gc_rows_test ? search_with_twins(search, certificate)
+                                            : search_claim(search, certificate);
 }
 
 enum gc_verdict gc_prove(struct gc_search *search, struct gc_certificate *certificate)

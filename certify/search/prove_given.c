@@ -2,8 +2,6 @@
 #include "certify/search/prove.h"
 
 #include "certify/search/given/given.h"
-#include "verify/build.h"
-#include "verify/theorem.h"
 
 /* Has the verifier confirm that the multiplier fails; the proof already holds any vector. */
 static enum gc_verdict reject(struct gc_search *search, struct gc_certificate *certificate,
@@ -11,10 +9,10 @@ static enum gc_verdict reject(struct gc_search *search, struct gc_certificate *c
 {
     struct gc_check check = search->limits;
     certificate->claim.outcome = GC_GAMMA_FAILS;
-    gc_vector_copy(&certificate->proof.list[GC_MULTIPLIER], multiplier);
+    gc_vector_copy(gc_part_numbers(&certificate->proof.parts, "multiplier"), multiplier);
     enum gc_verdict verdict = gc_verify(&check, certificate);
     search->why = check.why;
-    return verdict == GC_REJECTED && !check.counterexample ? GC_UNDECIDED : verdict;
+    return verdict == GC_REJECTED && !check.established ? GC_UNDECIDED : verdict;
 }
 
 /* Decides the claim that this very multiplier passes the test. */
@@ -22,19 +20,19 @@ static enum gc_verdict examine_given(struct gc_search *search, struct gc_certifi
                                      const struct gc_vector *multiplier)
 {
     struct gc_proof *proof = &certificate->proof;
-    enum gc_test test = gc_certificate_tested(certificate)->test;
+    const struct gc_test *test = gc_certificate_tested(certificate)->test;
     struct gc_check check = search->limits;
     struct gc_matrix B;
     enum gc_verdict verdict;
     gc_build(&B, certificate);
-    if (test == GC_TEST_DIAGONAL || test == GC_TEST_SEMIDEFINITE) {
+    if (test == &gc_diagonal_test || test == &gc_semidefinite_test) {
         verdict = gc_examine(search, proof, &B, multiplier, test);
-        if (verdict == GC_PROVED && certificate->claim.rate.n > 0 && !search->unexplained)
+        if (verdict == GC_PROVED && gc_rate(&certificate->claim)->n > 0 && !search->unexplained)
             gc_add_constant(search, certificate, &B);
-    } else if (test == GC_TEST_DOMINANT) {
+    } else if (test == &gc_dominant_test) {
         verdict = gc_gamma_passes(search, proof, &B, multiplier, test) ? GC_PROVED : GC_REFUTED;
     } else {
-        gc_vector_copy(&proof->list[GC_MULTIPLIER], multiplier);
+        gc_vector_copy(gc_part_numbers(&proof->parts, "multiplier"), multiplier);
         verdict = gc_check_rows(&check, &B, multiplier, test) ? GC_PROVED : GC_REFUTED;
     }
     if (verdict == GC_REFUTED && proof->d.n == 0)
@@ -51,23 +49,12 @@ static enum gc_verdict examine_any(struct gc_search *search, struct gc_certifica
     enum gc_verdict verdict = GC_REFUTED;
     for (size_t k = 0; k < GC_COUNT(names) && verdict != GC_PROVED; k++) {
         gc_proof_clear(&certificate->proof);
-        certificate->proof.via = gc_condition_named(names[k]);
+        gc_proof_set_via(&certificate->proof, gc_condition_named(names[k]));
         verdict = examine_given(search, certificate, multiplier);
     }
     if (verdict != GC_PROVED)
-        certificate->proof.via = NULL;
+        gc_proof_set_via(&certificate->proof, NULL);
     return verdict;
-}
-
-static bool symmetrizes(struct gc_search *search, const struct gc_network *network,
-                        const struct gc_vector *gamma)
-{
-    struct gc_check check = search->limits;
-    struct gc_matrix W;
-    gc_build_effective(&W, network, &network->W);
-    bool symmetric = gc_check_symmetry(&check, &W, gamma);
-    gc_matrix_clear(&W);
-    return symmetric;
 }
 
 /* Gamma is the symmetrizer. If the rest of the condition fails, the certificate refutes that. */
@@ -75,7 +62,8 @@ static enum gc_verdict prove_given_symmetrizer(struct gc_search *search,
                                                struct gc_certificate *certificate,
                                                const struct gc_vector *gamma)
 {
-    if (!symmetrizes(search, &certificate->network, gamma))
+    struct gc_check check = search->limits;
+    if (!gc_check_symmetry(&check, &certificate->network, gamma))
         return reject(search, certificate, gamma);
     enum gc_verdict verdict =
         gc_submit(search, certificate, gc_search_with_symmetry(search, certificate, gamma));
@@ -92,10 +80,10 @@ enum gc_verdict gc_prove_given(struct gc_search *search, struct gc_certificate *
     const struct gc_condition *condition = certificate->claim.condition;
     if (!gc_begin(search, certificate, GC_GAMMA_HOLDS))
         return GC_ERROR;
-    if (condition->flags & GC_SYMMETRIC)
+    if (gc_needs_symmetry(condition))
         return prove_given_symmetrizer(search, certificate, multiplier);
     enum gc_verdict verdict = GC_REFUTED;
-    bool any = condition->flags & GC_ANY_OF;
+    bool any = gc_is_any_of(condition);
     if (gc_vector_first_nonpositive(multiplier) == multiplier->n)
         verdict = (any ? examine_any : examine_given)(search, certificate, multiplier);
     if (verdict != GC_REFUTED)
@@ -114,7 +102,8 @@ bool gc_given_passes(struct gc_search *search, struct gc_certificate *certificat
     if (!gc_begin(search, certificate, GC_GAMMA_HOLDS) ||
         gc_vector_first_nonpositive(multiplier) < multiplier->n)
         return false;
-    if (certificate->claim.condition->flags & (GC_SYMMETRIC | GC_ANY_OF))
+    if (gc_needs_symmetry(certificate->claim.condition) ||
+        gc_is_any_of(certificate->claim.condition))
         return gc_prove_given(search, certificate, multiplier) == GC_PROVED;
     return examine_given(search, certificate, multiplier) == GC_PROVED &&
            gc_submit(search, certificate, GC_PROVED) == GC_PROVED;

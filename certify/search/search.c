@@ -30,8 +30,8 @@ enum gc_verdict gc_submit(struct gc_search *search, struct gc_certificate *certi
 bool gc_begin(struct gc_search *search, struct gc_certificate *certificate, enum gc_outcome outcome)
 {
     gc_proof_clear(&certificate->proof);
-    gc_vector_clear(&certificate->claim.constant);
+    gc_part_remove(&certificate->claim.parts, "constant");
     certificate->claim.outcome = outcome;
     search->margin = INFINITY;
-    return gc_claim_validate(&certificate->claim, &certificate->network, &search->why);
+    return gc_claim_validate(certificate, &search->why);
 }

@@ -6,9 +6,8 @@
 #ifndef GC_SEARCH_H
 #define GC_SEARCH_H
 
-#include "formats/release.h"
+#include "formats/exact.h"
 #include "solvers/effort.h"
-#include "verify/check.h"
 
 /* The max_order and max_work of a search that is only an aside: a few seconds at most. */
 enum { GC_QUICK_ORDER = 300 };

@@ -149,7 +149,7 @@ enum gc_verdict gc_search_diagonal(struct gc_search *search, struct gc_proof *ou
     for (size_t c = 0; c < scc.components.count; c++) {
         struct gc_indices members = gc_scc_members(&scc, c);
         if (members.n == 1) {
-            gc_proof_add_ordered(out, GC_EXACT, 1, members.at, &(struct gc_vector){0}, NULL);
+            gc_proof_add_ordered(out, GC_EXACT, 1, members.at, &gc_ones, NULL);
         } else {
             gc_proof_add_block(out);
             gc_indices_push(&larger, c);

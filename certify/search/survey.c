@@ -9,12 +9,12 @@
 static const struct gc_finding *find_source(const struct gc_survey *survey,
                                             const struct gc_condition *condition)
 {
-    for (size_t k = 0; k < survey->count && !(condition->flags & GC_SYMMETRIC); k++) {
+    for (size_t k = 0; k < survey->count && !gc_needs_symmetry(condition); k++) {
         const struct gc_finding *f = &survey->findings[k];
         const struct gc_condition *settled = f->certificate.claim.condition;
         if (!f->source && ((f->verdict == GC_PROVED && gc_condition_implies(settled, condition)) ||
                            (f->verdict == GC_REFUTED && gc_condition_implies(condition, settled))))
-            return settled->flags & GC_SYMMETRIC ? NULL : f;
+            return gc_needs_symmetry(settled) ? NULL : f;
     }
     return NULL;
 }
@@ -26,8 +26,9 @@ static enum gc_verdict borrow_proof(struct gc_search *search, struct gc_finding 
                               *own = finding->certificate.claim.condition;
     struct gc_proof *proof = &finding->certificate.proof;
     gc_proof_lift(proof, &source->proof, NULL, gc_certificate_order(source));
-    gc_vector_copy(&proof->list[GC_MULTIPLIER], &source->proof.list[GC_MULTIPLIER]);
-    proof->via = tested->test == own->test && tested->recipe == own->recipe ? NULL : tested;
+    gc_parts_copy(&proof->parts, &source->proof.parts);
+    gc_proof_set_via(proof,
+                     tested->test == own->test && tested->build == own->build ? NULL : tested);
     return gc_submit(search, &finding->certificate, finding->source->verdict);
 }
 
@@ -49,15 +50,13 @@ static void settle(struct gc_search *search, const struct gc_survey *survey,
 void gc_survey_run(struct gc_search *search, struct gc_survey *out,
                    const struct gc_network *network, bool certificates)
 {
-    size_t rows = 0;
-    while (gc_conditions[rows].name)
-        rows++;
-    *out = (struct gc_survey){.findings = gc_allocate(rows, sizeof *out->findings)};
+    const char *names[GC_MAX_CONDITIONS + 1];
+    gc_condition_names(names);
+    *out = (struct gc_survey){.findings = gc_allocate(GC_MAX_CONDITIONS, sizeof *out->findings)};
     search->sharing = true;
     search->unexplained = !certificates;
-    for (const struct gc_condition *row = gc_conditions; row->name; row++) {
-        if (gc_condition_named(row->name) != row)
-            continue;
+    while (names[out->count]) {
+        const struct gc_condition *row = gc_condition_named(names[out->count]);
         struct gc_finding *finding = &out->findings[out->count];
         const struct gc_condition *fitting = gc_condition_find(row->name, network, &finding->why);
         finding->certificate = (struct gc_certificate){*network, {fitting ? fitting : row}};

@@ -31,16 +31,17 @@ bool gc_simulation_init(struct gc_simulation *simulation, const struct gc_networ
     };
     const struct gc_claim *claim = certificate ? &certificate->claim : NULL;
     if (!gc_can_simulate(why) ||
-        !gc_model_init(&simulation->model, network, claim && claim->condition->recipe == GC_B_BETA,
-                       why))
+        !gc_model_init(&simulation->model, network,
+                       claim && claim->condition->build == gc_build_beta, why))
         return false;
     if (!claim || claim->outcome == GC_FAILS || claim->outcome == GC_GAMMA_FAILS)
         return true;
     simulation->tags = gc_tags_closure(claim->condition->tags);
     simulation->plan.patient =
         simulation->tags & (GC_BIT(GC_CONVERGENT) | GC_BIT(GC_POSITIVE_ATTRACTOR));
-    simulation->rate = claim->rate.n ? gc_number_to_double(claim->rate.at, 0) : 0;
-    simulation->constant = claim->constant.n ? gc_number_to_double(claim->constant.at, 0) : 0;
+    simulation->rate = gc_rate(claim)->n ? gc_number_to_double(gc_rate(claim)->at, 0) : 0;
+    const struct gc_number *K = gc_numbers(&claim->parts, "constant")->at;
+    simulation->constant = K ? gc_number_to_double(K, 0) : 0;
     gc_lyapunov_init(&simulation->lyapunov, certificate, &simulation->model.dynamics);
     return true;
 }

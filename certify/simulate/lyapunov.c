@@ -30,11 +30,15 @@ static bool find_gamma(struct gc_vector *gamma, const struct gc_certificate *cer
     struct gc_reason ignored;
     if (kind == GC_ENERGY)
         return gc_whole_multiplier(gamma, certificate, &(struct gammacert_options){0}, &ignored);
-    plain.claim = (struct gc_claim){tested, .rate = certificate->claim.rate};
-    plain.proof.via = NULL;
-    if (tested->test > GC_TEST_SEMIDEFINITE || certificate->claim.every_gain) {
-        plain.claim.condition = gc_condition_find(NULL, &certificate->network, &ignored);
-        plain.proof.via = tested; /* which has Gamma searched for */
+    GC_SCOPED(gc_proof) by_way_of = {0};
+    bool has_gamma = !gc_is_row_test(tested->test) && tested->test != &gc_minors_test;
+    if (!has_gamma || gc_every_gain(&certificate->claim)) {
+        plain.claim = (struct gc_claim){gc_condition_find(NULL, &certificate->network, &ignored)};
+        gc_proof_set_via(&by_way_of, tested); /* which has Gamma searched for */
+        plain.proof = by_way_of;
+    } else if (gc_part(&certificate->proof.parts, "via")->keyword) {
+        plain.claim = (struct gc_claim){tested};
+        plain.proof.parts = by_way_of.parts;
     }
     return plain.claim.condition &&
            gc_whole_multiplier(gamma, &plain, &(struct gammacert_options){0}, &ignored);

@@ -3,7 +3,6 @@
 
 #include "formats/read/reading.h"
 #include "formats/real.h"
-#include "verify/build.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -31,7 +30,7 @@ bool gc_matrix_in_doubles(struct gc_sparse *A, const struct gc_matrix *exact)
 
 static struct gc_curve curve_of(const struct gc_network *network)
 {
-    static const struct gc_curve curves[GC_ACTIVATION_COUNT] = {
+    static const struct gc_curve curves[GC_NO_ACTIVATION + 1] = {
         [GC_MONOTONE] = {GC_CURVE_TANH},     [GC_TANH] = {GC_CURVE_TANH},
         [GC_LOGISTIC] = {GC_CURVE_LOGISTIC}, [GC_RELU] = {GC_CURVE_LEAKY},
         [GC_LEAKY_RELU] = {GC_CURVE_LEAKY},  [GC_ELU] = {GC_CURVE_ELU},
@@ -107,7 +106,7 @@ bool gc_model_init(struct gc_model_in_doubles *model, const struct gc_network *n
         .work = gc_reals(n, 0),
     };
     if (stepped)
-        gc_build_effective(&model->effective, network, &network->W);
+        gc_build_effective(&model->effective, network);
     bool ok = gc_matrix_in_doubles(&dynamics->W, stepped ? &model->effective : &network->W) &&
               isfinite(dynamics->curve.low + dynamics->curve.high);
     choose_storage(dynamics);

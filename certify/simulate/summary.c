@@ -1,8 +1,6 @@
 /* What a simulation saw, in words and as JSON. */
 #include "certify/simulate/simulate.h"
 
-#include "verify/theorem.h"
-
 #include <math.h>
 
 enum { LISTED_EQUILIBRIA = 8, LISTED_ENTRIES = 6, MOST_JSON_ENTRIES = 100000 };

@@ -12,7 +12,7 @@ bool gc_container_list(struct gc_members *members, struct gc_span bytes, const c
                        struct gc_reason *why);
 
 /* Fills in the tensor and length of each part that the array has. */
-bool gc_container_load(struct gc_message parts[GC_MAX_PARTS], const struct gc_member *member,
+bool gc_container_load(struct gc_message parts[GC_MAX_PIECES], const struct gc_member *member,
                        struct gc_reason *why);
 
 #endif

@@ -81,9 +81,9 @@ int main(int count, char **arguments)
     close_answer(out, ok, &why);
 
     for (size_t place; ok && fread(&place, sizeof place, 1, stdin) == 1 && place < members.n;) {
-        struct gc_message parts[GC_MAX_PARTS] = {0};
+        struct gc_message parts[GC_MAX_PIECES] = {0};
         ok = gc_container_load(parts, &members.at[place], &why);
-        for (size_t k = 0; ok && k < GC_MAX_PARTS && parts[k].tensor.data; k++)
+        for (size_t k = 0; ok && k < GC_MAX_PIECES && parts[k].tensor.data; k++)
             send_message(out, parts[k], parts[k].tensor.data);
         close_answer(out, ok, &why);
     }

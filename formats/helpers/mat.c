@@ -153,7 +153,7 @@ static struct gc_message vector_of(struct gc_tensor tensor, const void *data, si
     return part_of(tensor, data, count * tensor.size);
 }
 
-bool gc_container_load(struct gc_message parts[GC_MAX_PARTS], const struct gc_member *member,
+bool gc_container_load(struct gc_message parts[GC_MAX_PIECES], const struct gc_member *member,
                        struct gc_reason *why)
 {
     matvar_t *array = listed[member->place].array;

@@ -69,7 +69,7 @@ bool gc_container_list(struct gc_members *members, struct gc_span bytes, const c
            gc_fail(why, "this zip archive holds no .npy arrays; unpack it: unzip FILE");
 }
 
-bool gc_container_load(struct gc_message parts[GC_MAX_PARTS], const struct gc_member *member,
+bool gc_container_load(struct gc_message parts[GC_MAX_PIECES], const struct gc_member *member,
                        struct gc_reason *why)
 {
     size_t count = member->tensor.count, header;

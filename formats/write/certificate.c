@@ -1,5 +1,6 @@
 #include "formats/write/certificate.h"
 
+#include "formats/write/number.h"
 #include "formats/write/output.h"
 
 struct writer {
@@ -19,7 +20,8 @@ static void put_number(struct writer *w, char before, const struct gc_number *x)
 
 static void put_index(struct writer *w, size_t index)
 {
-    put_number(w, ' ', &(struct gc_number){.word = index + 1});
+    struct gc_number count = gc_number_of(false, index + 1, 0, 0);
+    put_number(w, ' ', &count);
 }
 
 /* Ends a line with the numbers. */
@@ -83,35 +85,38 @@ static void put_network(struct writer *w, const struct gc_network *network)
     put_matrix(w, "weights", &network->W);
 }
 
+static void put_part(struct writer *w, const struct gc_part *part)
+{
+    fprintf(w->file, "%s%s%s", part->keyword, *part->word ? " " : "", part->word);
+    if (part->matrix.rows)
+        put_matrix(w, "", &part->matrix);
+    else if (part->neurons.n)
+        put_indices(w, &part->neurons);
+    else
+        put_numbers(w, &part->numbers);
+}
+
+static void put_parts(struct writer *w, const struct gc_parts *parts, int section)
+{
+    for (int place = 0; place < GC_MAX_PARTS; place++) {
+        GC_EACH_KIND (kind) {
+            const char *keyword = kind->syntax[section][place].keyword;
+            if (keyword && gc_part(parts, keyword)->keyword)
+                put_part(w, gc_part(parts, keyword));
+        }
+    }
+}
+
 static void put_claim(struct writer *w, const struct gc_claim *claim)
 {
-    const struct gc_tolerance *tolerance = &claim->tolerance;
-    fprintf(w->file, "claim %s %s\n%s", claim->condition->name, gc_outcome_names[claim->outcome],
-            claim->every_gain ? "every-gain\n" : "");
-    put_list(w, "rate", &claim->rate);
-    put_list(w, "constant", &claim->constant);
-    if (tolerance->kind == GC_BOUNDS) {
-        put_matrix(w, "tolerance bounds", &tolerance->bounds);
-    } else if (tolerance->kind != GC_RIGID) {
-        fprintf(w->file, "tolerance %s", gc_tolerance_names[tolerance->kind]);
-        put_number(w, ' ', &tolerance->size);
-        putc_unlocked('\n', w->file);
-    }
+    fprintf(w->file, "claim %s %s\n", claim->condition->name, gc_outcome_names[claim->outcome]);
+    put_parts(w, &claim->parts, GC_OF_CLAIM);
 }
 
 static void put_proof(struct writer *w, const struct gc_proof *proof)
 {
     fputs("proof\n", w->file);
-    if (proof->via)
-        fprintf(w->file, "via %s\n", proof->via->name);
-    for (int k = 0; k < GC_LIST_COUNT; k++)
-        put_list(w, gc_list_names[k], &proof->list[k]);
-    if (proof->cycle.n > 0) {
-        fputs("cycle", w->file);
-        put_indices(w, &proof->cycle);
-    }
-    if (proof->shift.rows > 0)
-        put_matrix(w, "shift", &proof->shift);
+    put_parts(w, &proof->parts, GC_OF_PROOF);
     for (size_t b = 0; b < proof->block_count; b++) {
         fprintf(w->file, "block %s", gc_method_names[proof->blocks[b].method]);
         put_indices(w, &proof->blocks[b].members);

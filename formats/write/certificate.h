@@ -2,7 +2,7 @@
 #ifndef GC_WRITE_CERTIFICATE_H
 #define GC_WRITE_CERTIFICATE_H
 
-#include "verify/certificate.h"
+#include "formats/exact.h"
 
 /* Each writes through gc_output_open, and equal contents alike. */
 bool gc_network_save(const struct gc_network *network, const char *path, struct gc_reason *why);

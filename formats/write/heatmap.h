@@ -2,7 +2,7 @@
 #ifndef GC_WRITE_HEATMAP_H
 #define GC_WRITE_HEATMAP_H
 
-#include "verify/matrix.h"
+#include "formats/exact.h"
 
 enum { GC_MOST_CELLS = 80 }; /* on a side; beyond that, a cell stands for many entries */
 

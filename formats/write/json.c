@@ -1,6 +1,8 @@
 #include "formats/write/json.h"
 
-#include "verify/theorem.h"
+#include "formats/write/number.h"
+
+#include "formats/exact.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -51,15 +53,14 @@ static void add_theorem(json_t *result, const struct gc_certificate *certificate
                             json_string(gc_theorem_transfer(certificate)));
 
     const struct gc_claim *claim = &certificate->claim;
-    if (claim->rate.n > 0)
-        json_object_set_new(result, "rate", gc_json_number(claim->rate.at));
-    if (claim->constant.n > 0)
-        json_object_set_new(result, "constant", gc_json_number(claim->constant.at));
-    if (claim->tolerance.kind != GC_RIGID)
+    for (size_t k = 0; k < claim->parts.n; k++) { /* the rate, constant and tolerance */
+        const struct gc_part *part = &claim->parts.at[k];
+        if (part->numbers.n == 1)
+            json_object_set_new(result, part->keyword, gc_json_number(part->numbers.at));
+    }
+    if (gc_tolerance(&claim->parts) != GC_RIGID)
         json_object_set_new(result, "tolerance_kind",
-                            json_string(gc_tolerance_names[claim->tolerance.kind]));
-    if (claim->tolerance.kind != GC_RIGID && claim->tolerance.kind != GC_BOUNDS)
-        json_object_set_new(result, "tolerance", gc_json_number(&claim->tolerance.size));
+                            json_string(gc_part(&claim->parts, "tolerance")->word));
 }
 
 json_t *gc_json_verdict(enum gc_verdict verdict, const struct gc_certificate *certificate,

@@ -2,7 +2,7 @@
 #ifndef GC_WRITE_JSON_H
 #define GC_WRITE_JSON_H
 
-#include "verify/certificate.h"
+#include "formats/exact.h"
 
 #include <jansson.h>
 

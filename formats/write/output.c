@@ -1,5 +1,7 @@
 #include "formats/write/output.h"
 
+#include "formats/exact.h"
+
 #include <errno.h>
 #include <stdarg.h>
 #include <stdatomic.h>

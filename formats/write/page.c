@@ -1,5 +1,7 @@
 #include "formats/write/page.h"
 
+#include "formats/exact.h"
+
 #include "formats/write/markup.h"
 
 #include <stdarg.h>

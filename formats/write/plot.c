@@ -1,5 +1,7 @@
 #include "formats/write/plot.h"
 
+#include "formats/exact.h"
+
 #include "formats/write/markup.h"
 #include "formats/write/output.h"
 

@@ -5,7 +5,7 @@ import unittest
 
 from support import BUILD, ROOT, Case
 
-FOLDERS = ("certify", "formats", "solvers")
+FOLDERS = ("certify", "formats", "solvers", "verify")
 
 
 class Layout(Case):
@@ -21,7 +21,8 @@ class Layout(Case):
         for path, symbol, kind in re.findall(r"^(.*): ((?:gc|gammacert)_\w+) (.)", listed, re.M):
             if kind == "U":
                 used[sources[path]].add(symbol)
-            else:
+            elif kind == "T" or not symbol.startswith(("gc_claim_", "gc_stability")):
+                # A record of a claim is named only by the list of claims, which is data.
                 defined_in[symbol] = sources[path]
         calls = {source: {defined_in[symbol] for symbol in symbols if symbol in defined_in}
                  for source, symbols in used.items()}

@@ -59,6 +59,14 @@ class WhichNetwork(Audit):
         proof = certificate("0", "C4 holds", ONE, "static declared; alpha 1")
         self.assertIn("alpha", self.ask(proof, "0", "static declared; beta 1", REJECTED))
 
+    def test_an_absent_beta_is_not_1(self):
+        proof = certificate("2", "C5 holds", ONE, "static declared; alpha 1; beta 1")
+        self.assertIn("beta", self.ask(proof, "2", "static declared; alpha 1", REJECTED))
+
+    def test_the_same_value_in_another_column(self):
+        proof = certificate("0 2; 0 0", "P1 holds", "block exact 1 2; gamma 1 9")
+        self.assertIn("weight (1, 1)", self.ask(proof, "2 0; 0 0", "local-field tanh", REJECTED))
+
     def test_a_refutation_of_another_network(self):
         self.ask(FAILS["diagonal"], BISTABLE, "local-field tanh", REFUTED)
         self.ask(FAILS["diagonal"], MILD, "local-field tanh", REJECTED)

@@ -44,6 +44,7 @@ class FalseCertificates(BothVerifiers):
         self.assert_bad_networks({
             "static leaky-relu -1": "must not be negative", "static elu -1": "must not be negative",
             "static clamp 1 1": "LO < HI", "static clamp 1 0": "LO < HI",
+            "static clamp -1 -1000": "LO < HI", "static clamp 7e1 64": "LO < HI",
             "static clamp 1": "takes two numbers", "static elu": "takes one number",
             "static tanh 1": "takes no numbers", "static declared": "needs alpha or beta",
             "static none": "has no activation", "lotka-volterra tanh": "has no activation",

@@ -197,3 +197,30 @@ class Exhaustion(BothVerifiers):
         for name, code in ("D7", REJECTED), ("D8", UNDECIDED), ("E3", UNDECIDED):
             self.first(certificate(weights, name + " holds", "multiplier 1"), "--max-work", "1e7",
                        expect=code)
+
+    def test_one_long_rate_in_every_diagonal_entry(self):
+        self.assert_undecided(
+            certificate("1:0" + ";" * 200000, f"P1 holds; rate 0.1{LONG}", ONE), "--max-work")
+
+    def test_long_entries_in_an_exact_block(self):
+        n = 40
+        block = f"block exact {counted(n)}; gamma" + f" {LONG[:4000]}" * n
+        text = certificate(";".join(["1:0.01"] * n), "P1 holds", block)
+        self.assertIn("--max-work", self.first(text, expect=UNDECIDED).stdout)
+        self.assertIn("--max-memory", self.first(text, "--max-memory", 1, expect=UNDECIDED).stdout)
+
+    def test_one_long_gamma_in_a_whole_row(self):
+        n = 2000
+        hub = " ".join(f"{j}:1e-9" for j in range(1, n + 1)) + ";" * (n - 1)
+        text = certificate(hub, "P1 holds", f"block dominance {counted(n)}; gamma {LONG}"
+                           + " 1" * (n - 1) + "; u" + " 1" * n)
+        self.assertIn("--max-memory", self.first(text, "--max-memory", 2, expect=UNDECIDED).stdout)
+
+    def test_what_stays_short_is_not_charged_as_long(self):
+        n, size = 200, "0.00012345678901234567"
+        self.first(certificate("1:0" + ";" * (n - 1), "P1 holds; tolerance absolute " + size,
+                               "reserve" + " 0.5" * n + "; spread" + " 1" * n
+                               + f"; block rounded {counted(n)}; gamma" + " 1" * n),
+                   "--max-memory", 4, expect=PROVED)
+        self.first(certificate("0", "P1 holds; rate 0.25; constant " + LONG, "floor 0.1;" + ONE),
+                   "--max-work", "1e6", expect=PROVED)

@@ -1,7 +1,5 @@
 /* libFuzzer target: reads a certificate, verifies it within small limits and states its theorem. */
-#include "formats/release.h"
-#include "verify/check.h"
-#include "verify/theorem.h"
+#include "formats/exact.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,6 @@
 /* Exact numbers against GMP's own rationals, and their text. */
 #include "formats/real.h"
+#include "formats/write/number.h"
 
 #include <math.h>
 #include <setjmp.h>
@@ -37,6 +38,7 @@ static void equal_numbers_are_written_alike(void **state)
         {"0.00000125", "0.00000125"},
         {"125e-12", "1.25e-10"},
         {"1e400", "1e400"},
+        {"10e29999", "1e30000"},
         {"18446744073709551617", "18446744073709551617"},
         {"0.1000000000000000055511151231257827021181583404541015625", "0xccccccccccccdp-55"},
     };
@@ -44,6 +46,29 @@ static void equal_numbers_are_written_alike(void **state)
         struct gc_number x = parsed(cases[k][0]);
         assert_text(&x, cases[k][1]);
         gc_number_clear(&x);
+    }
+}
+
+/* Each text is a head, one digit repeated up to the limit on length, and a tail. */
+static void the_longest_numbers_can_be_written(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"", ""},       {"0.", ""},           {"-.", ""},        {".000000000", ""},
+        {"", "e30000"}, {"1.", "e-30000"},    {".", "e-30000"},  {"", "000000000"},
+        {"0x", ""},     {"0x1.", "p-120000"}, {"0x", "p120000"}, {"1/", ""},
+        {"0.", "/3"},   {"1/0x", ""},         {"0x", "/1e-9"}};
+    static char text[GC_NUMBER_MAX_LENGTH + 1];
+    for (size_t k = 0; k < GC_COUNT(cases); k++) {
+        memset(text, '7', GC_NUMBER_MAX_LENGTH);
+        memcpy(text, cases[k][0], strlen(cases[k][0]));
+        memcpy(text + GC_NUMBER_MAX_LENGTH - strlen(cases[k][1]), cases[k][1], strlen(cases[k][1]));
+        struct gc_number_text written;
+        GC_SCOPED(gc_number) x = parsed(text);
+        if (!gc_number_format(&written, &x))
+            fail_msg("%s7...7%s cannot be written", cases[k][0], cases[k][1]);
+        GC_SCOPED(gc_number) again = parsed(written.text);
+        assert_int_equal(gc_number_compare(&x, &again), 0);
     }
 }
 
@@ -66,9 +91,9 @@ static void draw(struct gc_number *x, mpq_ptr q, gmp_randstate_t random)
     if (gmp_urandomm_ui(random, 2))
         mpq_neg(q, q);
     mpq_canonicalize(q);
-    gc_number_set_mpq(x, q);
-    x->two = (int)gmp_urandomm_ui(random, 160) - 80;
-    x->five = (int)gmp_urandomm_ui(random, 2) * ((int)gmp_urandomm_ui(random, 120) - 60);
+    long two = (long)gmp_urandomm_ui(random, 160) - 80;
+    long five = (long)gmp_urandomm_ui(random, 2) * ((long)gmp_urandomm_ui(random, 120) - 60);
+    gc_number_set(x, q, two, five);
     gc_number_get_mpq(q, x);
 }
 
@@ -133,7 +158,8 @@ static void rounding_goes_the_stated_way(void **state)
     assert_text(&y, "-0.666");
     gc_number_round(&y, &x, 3, GC_ROUND_NEAREST);
     assert_text(&y, "-0.667");
-    gc_number_round(&y, &gc_half, 3, GC_ROUND_UP);
+    struct gc_number half = parsed("0.5");
+    gc_number_round(&y, &half, 3, GC_ROUND_UP);
     assert_text(&y, "0.5");
     gc_number_clear(&x);
     x = parsed("1.01e-500");
@@ -146,6 +172,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(equal_numbers_are_written_alike),
+        cmocka_unit_test(the_longest_numbers_can_be_written),
         cmocka_unit_test(malformed_text_is_refused),
         cmocka_unit_test(arithmetic_agrees_with_gmp),
         cmocka_unit_test(rounding_goes_the_stated_way),

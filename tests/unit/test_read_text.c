@@ -1,5 +1,6 @@
 /* Text files: each is read as the right matrix, or refused for the right reason. */
 #include "formats/read.h"
+#include "formats/write/number.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

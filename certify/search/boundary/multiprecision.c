@@ -67,7 +67,7 @@ void gc_number_of_float(struct gc_number *out, mpf_srcptr x)
     mpq_t q;
     mpq_init(q);
     mpq_set_f(q, x);
-    gc_number_set_mpq(out, q);
+    gc_number_set(out, q, 0, 0);
     mpq_clear(q);
 }
 
@@ -111,7 +111,7 @@ bool gc_accept_precise_gamma(struct gc_search *search, struct gc_proof *out,
                              const struct gc_vector *gamma)
 {
     gc_proof_add_ordered(out, GC_EXACT, component->n, NULL, gamma, NULL);
-    if (!gc_keep_block(search, out, component->B, GC_TEST_DIAGONAL))
+    if (!gc_keep_block(search, out, component->B, &gc_diagonal_test))
         return false;
     search->margin = 0;
     return true;
@@ -147,7 +147,7 @@ bool gc_accept_precise_witness(struct gc_search *search, struct gc_proof *out,
          digits *= 2) {
         for (size_t c = 0; c < rank; c++)
             add_rounded_column(out, component, V, rank, c, digits);
-        if (gc_keep_vectors(search, out, component->B, GC_TEST_DIAGONAL, NULL))
+        if (gc_keep_vectors(search, out, component->B, &gc_diagonal_test, NULL))
             return true;
     }
     return false;

@@ -129,7 +129,7 @@ static bool recognise_basis(struct gc_vector *U, const struct echelon *e, const 
             mpf_div(*factor, side->scale[i], *factor);
             mpf_mul(*x, *value, *factor);
             found = recognise(q, x, gc_floats_size(factor, 1) - bits, whole);
-            gc_number_set_mpq(&entry, q);
+            gc_number_set(&entry, q, 0, 0);
             gc_number_multiply(&entry, &entry, &unit);
         }
         gc_vector_push(U, &entry);

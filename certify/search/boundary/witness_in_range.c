@@ -160,7 +160,7 @@ bool gc_refute_in_range(struct gc_search *search, struct gc_tally *tally, struct
     }
     if (factored)
         add_vectors(out, &s, &S);
-    bool refuted = factored && gc_keep_vectors(search, out, B, GC_TEST_DIAGONAL, NULL);
+    bool refuted = factored && gc_keep_vectors(search, out, B, &gc_diagonal_test, NULL);
     for (size_t e = 0; e < n; e++)
         gc_vector_clear(&s.equations[e]);
     gc_vector_clear(&S);

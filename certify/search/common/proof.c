@@ -127,20 +127,22 @@ void gc_submatrix(struct gc_matrix *out, const struct gc_matrix *B,
 }
 
 bool gc_keep_block(const struct gc_search *search, struct gc_proof *proof,
-                   const struct gc_matrix *B, enum gc_test test)
+                   const struct gc_matrix *B, const struct gc_test *test)
 {
     assert(proof->block_count == 1);
     struct gc_check check = search->limits;
-    if (!gc_check_blocks(&check, B, NULL, proof, test))
+    if (!test->holds(&check, B, proof))
         gc_proof_clear(proof);
     return proof->block_count > 0;
 }
 
 bool gc_keep_vectors(const struct gc_search *search, struct gc_proof *proof,
-                     const struct gc_matrix *B, enum gc_test test, const struct gc_vector *gamma)
+                     const struct gc_matrix *B, const struct gc_test *test,
+                     const struct gc_vector *gamma)
 {
     struct gc_check check = search->limits;
-    if (!gc_check_refutation(&check, B, proof, test, gamma))
+    bool strict = test == &gc_semidefinite_test;
+    if (gamma ? !gc_check_trace(&check, B, proof, gamma, strict) : !test->fails(&check, B, proof))
         gc_proof_clear(proof);
     return proof->d.n > 0;
 }

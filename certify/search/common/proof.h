@@ -45,9 +45,10 @@ void gc_submatrix(struct gc_matrix *out, const struct gc_matrix *B,
 
 /* Exact checks of a candidate for B, its one block or its vectors. If it fails it is cleared. */
 bool gc_keep_block(const struct gc_search *search, struct gc_proof *proof,
-                   const struct gc_matrix *B, enum gc_test test);
+                   const struct gc_matrix *B, const struct gc_test *test);
 bool gc_keep_vectors(const struct gc_search *search, struct gc_proof *proof,
-                     const struct gc_matrix *B, enum gc_test test, const struct gc_vector *gamma);
+                     const struct gc_matrix *B, const struct gc_test *test,
+                     const struct gc_vector *gamma);
 
 /* The work of an exact elimination so far. Its owner clears `product`. */
 struct gc_tally {

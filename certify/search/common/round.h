@@ -22,6 +22,6 @@ bool gc_accept_vector(struct gc_search *search, struct gc_proof *out,
                       const struct gc_scaled_component *component, double *v);
 bool gc_accept_counterexample(struct gc_search *search, struct gc_proof *out,
                               const struct gc_scaled_component *component, const double *v,
-                              const struct gc_vector *gamma, enum gc_test test);
+                              const struct gc_vector *gamma, const struct gc_test *test);
 
 #endif

@@ -71,7 +71,7 @@ bool gc_accept_gamma(struct gc_search *search, struct gc_proof *out,
         if (!certain && !(thin && gc_cholesky_factor(c, &component->A, rounded, benefit)))
             continue;
         gc_proof_add_ordered(out, method, n, c->order, &gamma, NULL);
-        accepted = certain || gc_keep_block(search, out, component->B, GC_TEST_DIAGONAL);
+        accepted = certain || gc_keep_block(search, out, component->B, &gc_diagonal_test);
         if (accepted)
             note_margin(search,
                         gc_cholesky_least(c, NULL, GC_MARGIN_STEPS) + (certain ? noise : -benefit));
@@ -110,7 +110,7 @@ bool gc_accept_dominance(struct gc_search *search, struct gc_proof *out,
         if (left <= 0)
             continue;
         gc_proof_add_ordered(out, GC_DOMINANCE, n, NULL, g ? &short_gamma : gamma, &short_u);
-        accepted = left > SURE_SLACK || gc_keep_block(search, out, component->B, GC_TEST_DIAGONAL);
+        accepted = left > SURE_SLACK || gc_keep_block(search, out, component->B, &gc_diagonal_test);
         if (accepted)
             note_margin(search, g ? slack : left);
     }

@@ -2,6 +2,7 @@
 #include "certify/search/common/round.h"
 
 #include "certify/search/common/proof.h"
+#include "formats/real.h"
 #include "solvers/linalg/witness.h"
 
 #include <cblas.h>
@@ -88,7 +89,7 @@ bool gc_accept_witness(struct gc_search *search, struct gc_proof *out,
             continue;
         add_vectors(out, component, grid, rank);
         accepted = (faithful && left > ROUNDING * (double)(n + rank)) ||
-                   gc_keep_vectors(search, out, component->B, GC_TEST_DIAGONAL, NULL);
+                   gc_keep_vectors(search, out, component->B, &gc_diagonal_test, NULL);
     }
     free(size);
     return accepted;
@@ -102,7 +103,7 @@ bool gc_accept_vector(struct gc_search *search, struct gc_proof *out,
 
 bool gc_accept_counterexample(struct gc_search *search, struct gc_proof *out,
                               const struct gc_scaled_component *component, const double *v,
-                              const struct gc_vector *gamma, enum gc_test test)
+                              const struct gc_vector *gamma, const struct gc_test *test)
 {
     int n = (int)component->n;
     if (!all_finite(v, component->n))

@@ -93,7 +93,6 @@ void gc_scaled_init_form(struct gc_scaled_component *component, const struct gc_
     begin(component, B);
     struct gc_matrix transpose;
     gc_matrix_transpose(&transpose, B);
-    struct gc_form form = {B, &transpose, gamma};
     struct gc_number entry = {0}, scratch = {0};
     struct gc_check unlimited = {.max_work = UINT64_MAX};
     for (size_t i = 0; i < component->n; i++) {
@@ -106,7 +105,7 @@ void gc_scaled_init_form(struct gc_scaled_component *component, const struct gc_
     for (size_t i = 0, k = 0; i < component->n; lower.start[++i] = k) {
         struct gc_row_pair pair = gc_row_pair(B, &transpose, i);
         for (; gc_row_pair_next(&pair) && pair.j <= i; k++) {
-            gc_form_entry(&unlimited, &entry, &form, &pair, &scratch);
+            gc_form_entry(&unlimited, &entry, gamma, &pair, &scratch);
             lower.index[k] = (uint32_t)pair.j;
             lower.value[k] =
                 image(&entry, component->row.power[i] + component->row.power[pair.j] - 1);
@@ -175,7 +174,7 @@ struct gc_cholesky *gc_scaled_cholesky(struct gc_search *search,
     struct gc_check check = search->limits;
     double bytes = 8 * (c->full ? (double)c->n * (double)c->n : c->entries);
     double work = c->products + WORK_PER_ENTRY * c->entries;
-    if (bytes < search->effort.bytes && gc_afford(&check, (uint64_t)fmin(work, 1e19)))
+    if (bytes < search->effort.bytes && gc_afford(&check, 1, (uint64_t)fmin(work, 1e19)))
         return c;
     gc_fail(&search->why,
             "factoring a block of %zu rows would take %.0f MB and %.1e units of work; see "
@@ -195,12 +194,6 @@ int gc_lowest_bit(double x)
     int exponent;
     uint64_t digits = (uint64_t)ldexp(frexp(fabs(x), &exponent), DBL_MANT_DIG);
     return digits ? exponent - DBL_MANT_DIG + __builtin_ctzll(digits) : 0;
-}
-
-struct gc_number gc_number_ldexp(double x, long power)
-{
-    int lowest = gc_lowest_bit(x);
-    return gc_number_of(x < 0, (uint64_t)ldexp(fabs(x), -lowest), x ? (int)power + lowest : 0, 0);
 }
 
 /* up_i / down_i, as a double and a power of two. */

@@ -63,9 +63,6 @@ bool gc_scaled_fits_sdp(const struct gc_search *search,
 /* The largest k for which x is a multiple of 2^k; 0 for x = 0. */
 int gc_lowest_bit(double x);
 
-/* x 2^power, exactly, for a finite x. It owns no memory. */
-struct gc_number gc_number_ldexp(double x, long power);
-
 /* Between x_i and the exact x_i up_i / down_i; `down` may be NULL. Both keep only proportions. */
 void gc_scale_to_exact(struct gc_vector *out, const double *x, size_t n, const struct gc_scale *up,
                        const struct gc_scale *down);

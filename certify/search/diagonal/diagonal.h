@@ -12,7 +12,7 @@ gc_stage gc_decide_by_first_order;
 
 /* gc_gamma_passes for Gamma = I, and then for the one that makes |Gamma B| symmetric. */
 bool gc_plain_gamma_passes(struct gc_search *search, struct gc_proof *out,
-                           const struct gc_matrix *B, enum gc_test test);
+                           const struct gc_matrix *B, const struct gc_test *test);
 
 /*
  * Looks for a refutation on the heaviest rows, at most `limit` of them, and on as few as it can.

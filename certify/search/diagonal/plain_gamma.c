@@ -16,8 +16,7 @@ enum gc_verdict gc_prove_by_plain_gamma(struct gc_search *search, struct gc_proo
                                         struct gc_scaled_component *component)
 {
     double *g = gc_reals(component->n, 0), spread = 1;
-    gc_scale_from_exact(g, &(struct gc_vector){0}, component->n, &component->row,
-                        &component->column);
+    gc_scale_from_exact(g, &gc_ones, component->n, &component->row, &component->column);
     for (size_t i = 0; i < component->n; i++)
         spread = fmax(spread, fmax(g[i] / g[0], g[0] / g[i]));
     bool proved = spread < MAX_SPREAD && gc_accept_gamma(search, out, component, g);
@@ -29,7 +28,7 @@ enum gc_verdict gc_prove_by_plain_gamma(struct gc_search *search, struct gc_proo
 }
 
 bool gc_plain_gamma_passes(struct gc_search *search, struct gc_proof *out,
-                           const struct gc_matrix *B, enum gc_test test)
+                           const struct gc_matrix *B, const struct gc_test *test)
 {
     struct gc_vector gamma = {0};
     bool passes = gc_gamma_passes(search, out, B, &gamma, test) ||
@@ -43,6 +42,6 @@ bool gc_plain_gamma_passes(struct gc_search *search, struct gc_proof *out,
 enum gc_verdict gc_prove_by_exact_plain_gamma(struct gc_search *search, struct gc_proof *out,
                                               struct gc_scaled_component *component)
 {
-    return gc_plain_gamma_passes(search, out, component->B, GC_TEST_DIAGONAL) ? GC_PROVED
-                                                                              : GC_UNDECIDED;
+    return gc_plain_gamma_passes(search, out, component->B, &gc_diagonal_test) ? GC_PROVED
+                                                                               : GC_UNDECIDED;
 }

@@ -23,7 +23,7 @@ static bool vector_refutes(struct gc_search *search, struct gc_proof *out,
 {
     gc_proof_add_vector(out, B->rows, NULL, v, NULL);
     out->transposed = transposed;
-    return gc_keep_vectors(search, out, B, GC_TEST_DIAGONAL, NULL);
+    return gc_keep_vectors(search, out, B, &gc_diagonal_test, NULL);
 }
 
 static bool first_sum_is_zero(const struct gc_matrix *B, bool of_column)

@@ -77,7 +77,7 @@ static bool weigh(struct gc_search *search, struct gc_vector *gamma, struct asse
     if (!fits)
         return gc_fail(&search->why, "one Γ for the whole matrix would need numbers past 1e%d",
                        GC_NUMBER_MAX_EXPONENT);
-    return gc_afford(&check, gc_times(a->n, (uint64_t)(lowest * lowest) / 40)) ||
+    return gc_afford(&check, a->n, (uint64_t)(lowest * lowest) / 40) ||
            gc_fail(&search->why, "%s", check.why.text);
 }
 
@@ -87,7 +87,7 @@ static enum gc_verdict examine_all(struct gc_search *search, const struct assemb
     enum gc_verdict verdict = GC_PROVED;
     for (int side = 0; side < 2 && a->matrices[side] && verdict == GC_PROVED; side++) {
         struct gc_proof whole = {0};
-        verdict = gc_examine(search, &whole, a->matrices[side], gamma, GC_TEST_DIAGONAL);
+        verdict = gc_examine(search, &whole, a->matrices[side], gamma, &gc_diagonal_test);
         gc_proof_clear(&whole);
     }
     return verdict;

@@ -7,15 +7,14 @@
 #include <float.h>
 #include <math.h>
 
-enum {
-    FLOOR_TRIES = 12
-}; /* the floor starts just below the margin, and each fall is twice as many bits */
+/* The floor starts just below the margin, and each fall is twice as many bits. */
+enum { FLOOR_TRIES = 12 };
 
 /* Finds a block in `whole`, with its floor, that shows sym(Gamma B) > floor I. */
 static bool find_floor(struct gc_search *search, struct gc_proof *whole, const struct gc_matrix *B,
                        const struct gc_vector *gamma)
 {
-    if (gc_examine(search, whole, B, gamma, GC_TEST_DIAGONAL) != GC_PROVED)
+    if (gc_examine(search, whole, B, gamma, &gc_diagonal_test) != GC_PROVED)
         return false;
     double least = INFINITY, margin = fmax(search->margin, DBL_EPSILON / 2);
     for (size_t i = 0; i < B->rows; i++)
@@ -33,10 +32,10 @@ static bool find_floor(struct gc_search *search, struct gc_proof *whole, const s
         gc_matrix_copy(&lowered, B);
         gc_matrix_add_diagonal(&lowered, -1, &lowering);
         gc_proof_clear(whole);
-        found = gc_examine(search, whole, &lowered, gamma, GC_TEST_DIAGONAL) == GC_PROVED;
+        found = gc_examine(search, whole, &lowered, gamma, &gc_diagonal_test) == GC_PROVED;
         gc_matrix_clear(&lowered);
     }
-    whole->list[GC_FLOOR] = m;
+    *gc_part_numbers(&whole->parts, "floor") = m;
     gc_vector_clear(&lowering);
     return found;
 }
@@ -47,12 +46,12 @@ static bool carry_tolerance(struct gc_search *search, struct gc_proof *whole,
                             const struct gc_vector *gamma)
 {
     struct gc_proof dominance = {0};
-    gc_vector_copy(&whole->list[GC_RESERVE], &proof->list[GC_RESERVE]);
-    gc_vector_copy(&whole->list[GC_SPREAD], &proof->list[GC_SPREAD]);
+    gc_vector_copy(gc_part_numbers(&whole->parts, "reserve"), gc_numbers(&proof->parts, "reserve"));
+    gc_vector_copy(gc_part_numbers(&whole->parts, "spread"), gc_numbers(&proof->parts, "spread"));
     if (proof->block_count == 1)
         return true;
     bool found = gc_find_dominance(search, &dominance, second, gamma);
-    gc_proof_gamma(&whole->list[GC_SPREAD], &dominance, second->rows, true);
+    gc_proof_gamma(gc_part_numbers(&whole->parts, "spread"), &dominance, second->rows, true);
     gc_proof_clear(&dominance);
     return found;
 }
@@ -85,10 +84,11 @@ static void improve_by_identity(struct gc_search *search, struct gc_certificate 
                                 const struct gc_matrix *B, const struct gc_matrix *E)
 {
     struct gc_proof whole = {0};
-    struct gc_vector ones = {0}, K = {0}, *constant = &certificate->claim.constant;
+    struct gc_vector ones = {0}, K = {0},
+                     *constant = gc_part_numbers(&certificate->claim.parts, "constant");
     gc_vector_fill(&ones, B->rows, &gc_one);
     if (find_floor(search, &whole, B, &ones) &&
-        choose_constant(search, &K, certificate, E, &ones, whole.list[GC_FLOOR].at) &&
+        choose_constant(search, &K, certificate, E, &ones, gc_numbers(&whole.parts, "floor")->at) &&
         gc_number_compare(K.at, constant->at) < 0) {
         gc_vector_copy(constant, &K);
         gc_proof_clear(&certificate->proof);
@@ -104,12 +104,12 @@ void gc_add_constant(struct gc_search *search, struct gc_certificate *certificat
                      const struct gc_matrix *B)
 {
     struct gc_proof *proof = &certificate->proof, whole = {0};
-    const struct gc_vector *reserve = &proof->list[GC_RESERVE];
+    const struct gc_vector *reserve = gc_numbers(&proof->parts, "reserve");
     struct gc_search extra = {search->effort, search->limits};
     if (proof->block_count > 1)
         extra.limits.max_work = GC_QUICK_WORK;
     struct gc_matrix E, reduced = {0}, second = {0};
-    struct gc_vector gamma = {0};
+    struct gc_vector gamma = {0}, K = {0};
     struct gc_check check = search->limits;
     bool found = gc_effective_bounds(&check, &E, certificate);
     if (found && reserve->n > 0) {
@@ -120,15 +120,17 @@ void gc_add_constant(struct gc_search *search, struct gc_certificate *certificat
         gc_matrix_clear(&D);
         B = &reduced;
     }
-    found = found && gc_assemble(&extra, &gamma, proof, B, reserve->n ? &second : NULL) &&
-            find_floor(&extra, &whole, B, &gamma) &&
-            (reserve->n == 0 || carry_tolerance(&extra, &whole, proof, &second, &gamma)) &&
-            choose_constant(search, &certificate->claim.constant, certificate, &E, &gamma,
-                            whole.list[GC_FLOOR].at);
+    found =
+        found && gc_assemble(&extra, &gamma, proof, B, reserve->n ? &second : NULL) &&
+        find_floor(&extra, &whole, B, &gamma) &&
+        (reserve->n == 0 || carry_tolerance(&extra, &whole, proof, &second, &gamma)) &&
+        choose_constant(search, &K, certificate, &E, &gamma, gc_numbers(&whole.parts, "floor")->at);
     bool free_to_choose = certificate->claim.outcome == GC_HOLDS && reserve->n == 0;
     gc_proof_clear(found ? proof : &whole);
-    if (found)
+    if (found) {
         *proof = whole;
+        *gc_part_numbers(&certificate->claim.parts, "constant") = K;
+    }
     extra.limits.max_work = GC_QUICK_WORK;
     if (found && free_to_choose && !gc_vector_is_ones(&gamma))
         improve_by_identity(&extra, certificate, B, &E);

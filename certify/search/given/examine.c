@@ -3,6 +3,7 @@
 
 #include "certify/search/common/proof.h"
 #include "certify/search/common/round.h"
+#include "formats/real.h"
 #include "solvers/linalg/comparison.h"
 
 #include <assert.h>
@@ -23,7 +24,7 @@ struct exam {
     struct gc_proof *out;
     const struct gc_matrix *B;
     const struct gc_vector *gamma;
-    enum gc_test test;
+    const struct gc_test *test;
     struct gc_scaled_component component;
     double *v;
 };
@@ -120,7 +121,7 @@ static bool refute_by_pivots(struct exam *e)
     gc_matrix_scale(&product, e->gamma, NULL);
     gc_matrix_transpose(&transpose, &product);
     size_t n = e->B->rows, stop = n;
-    bool shifted = e->test == GC_TEST_SEMIDEFINITE;
+    bool shifted = e->test == &gc_semidefinite_test;
     for (int bits = FIRST_SHIFT; stop == n && bits <= (shifted ? LAST_SHIFT : FIRST_SHIFT);
          bits *= 4) {
         gc_matrix_sum(&M, &product, 1, &transpose);
@@ -140,12 +141,11 @@ static bool refute_by_pivots(struct exam *e)
 /* A semidefinite M has a zero row wherever its diagonal is 0; an M_ij != 0 there refutes it. */
 static void refute_by_zero_row(struct exam *e, size_t i, const struct gc_matrix *transpose)
 {
-    struct gc_form form = {e->B, transpose, e->gamma};
     struct gc_check check = e->search->limits;
     struct gc_number entry = {0}, diagonal = {0};
     struct gc_row_pair pair = gc_row_pair(e->B, transpose, i);
     while (e->out->d.n == 0 && gc_row_pair_next(&pair) &&
-           gc_form_entry(&check, &entry, &form, &pair, &diagonal)) {
+           gc_form_entry(&check, &entry, e->gamma, &pair, &diagonal)) {
         if (gc_number_sign(&entry) == 0)
             continue;
         gc_number_multiply(&diagonal, gc_vector_entry(e->gamma, pair.j),
@@ -164,7 +164,7 @@ static bool refute_by_diagonal(struct exam *e, bool *positive)
     for (size_t i = 0; i < e->B->rows && e->out->d.n == 0; i++) {
         int sign = gc_number_sign(gc_matrix_entry(e->B, i, i));
         *positive = *positive && sign > 0;
-        if (sign < 0 || (sign == 0 && e->test != GC_TEST_SEMIDEFINITE)) {
+        if (sign < 0 || (sign == 0 && e->test != &gc_semidefinite_test)) {
             gc_proof_add_pair(e->out, e->B->rows, i, &gc_one, i, &gc_zero);
         } else if (sign == 0) {
             if (!transpose.start)
@@ -203,9 +203,9 @@ static bool refute_on_first_rows(struct exam *e)
 
 enum gc_verdict gc_examine(struct gc_search *search, struct gc_proof *out,
                            const struct gc_matrix *B, const struct gc_vector *gamma,
-                           enum gc_test test)
+                           const struct gc_test *test)
 {
-    assert(test == GC_TEST_DIAGONAL || test == GC_TEST_SEMIDEFINITE);
+    assert(test == &gc_diagonal_test || test == &gc_semidefinite_test);
     struct exam e = {search, out, B, gamma, test};
     gc_fail(&search->why, "M is too near to singular, for its size, to decide within the limits");
     bool positive;
@@ -221,9 +221,9 @@ enum gc_verdict gc_examine(struct gc_search *search, struct gc_proof *out,
 }
 
 bool gc_gamma_passes(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B,
-                     const struct gc_vector *gamma, enum gc_test test)
+                     const struct gc_vector *gamma, const struct gc_test *test)
 {
-    if (test == GC_TEST_DOMINANT)
+    if (test == &gc_dominant_test)
         return method_passes(&(struct exam){search, out, B, gamma, test}, GC_DOMINANCE, NULL);
     if (gc_examine(search, out, B, gamma, test) != GC_PROVED)
         gc_proof_clear(out);
@@ -233,7 +233,7 @@ bool gc_gamma_passes(struct gc_search *search, struct gc_proof *out, const struc
 bool gc_find_dominance(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B,
                        const struct gc_vector *gamma)
 {
-    struct exam e = {search, out, B, gamma, GC_TEST_DIAGONAL};
+    struct exam e = {search, out, B, gamma, &gc_diagonal_test};
     bool positive;
     return !refute_by_diagonal(&e, &positive) && in_floating_point(&e, true) == GC_PROVED;
 }

@@ -10,11 +10,11 @@
  */
 enum gc_verdict gc_examine(struct gc_search *search, struct gc_proof *out,
                            const struct gc_matrix *B, const struct gc_vector *gamma,
-                           enum gc_test test);
+                           const struct gc_test *test);
 
-/* Whether Gamma passes such a test, or GC_TEST_DOMINANT. Otherwise `out` is left empty. */
+/* Whether Gamma passes such a test, or &gc_dominant_test. Otherwise `out` is left empty. */
 bool gc_gamma_passes(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B,
-                     const struct gc_vector *gamma, enum gc_test test);
+                     const struct gc_vector *gamma, const struct gc_test *test);
 
 /* Looks for weights with which sym(Gamma B) is dominant. The caller clears `out` either way. */
 bool gc_find_dominance(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B,

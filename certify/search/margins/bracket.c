@@ -9,7 +9,6 @@
 #include "certify/search/pencil/pencil.h"
 #include "certify/search/prove.h"
 #include "formats/real.h"
-#include "verify/build.h"
 
 #include <math.h>
 
@@ -67,20 +66,23 @@ static void end_init(struct gc_end *end, const struct bisection *b, const struct
     struct gc_vector factor = {1, &end->value}, ones = {0};
     enum gc_parameter p = scaled_parameter(network);
     struct gc_claim *claim = &end->certificate.claim;
-    bool zero = gc_number_sign(value) == 0, of_tolerance = b->quantity == GC_OF_TOLERANCE;
 
     end->certificate.network.parameter[p] = ones;
     gc_vector_combine(&end->certificate.network.parameter[p], &network->parameter[p],
                       p == GC_ALPHA ? gc_number_divide : gc_number_multiply,
                       b->quantity == GC_OF_GAIN ? &factor : &ones);
-    gc_vector_copy(&claim->rate, b->quantity == GC_OF_RATE && !zero ? &factor : &original->rate);
-    claim->tolerance.kind = of_tolerance && zero ? GC_RIGID : original->tolerance.kind;
-    if (claim->tolerance.kind == GC_BOUNDS) {
-        gc_matrix_copy(&claim->tolerance.bounds, &original->tolerance.bounds);
-        gc_matrix_scale(&claim->tolerance.bounds, of_tolerance ? &factor : NULL, NULL);
-    } else {
-        gc_number_copy(&claim->tolerance.size, of_tolerance ? value : &original->tolerance.size);
-    }
+    gc_parts_copy(&claim->parts, &original->parts);
+    gc_part_remove(&claim->parts, "constant");
+    if (b->quantity == GC_OF_GAIN)
+        return;
+    const char *keyword = b->quantity == GC_OF_RATE ? "rate" : "tolerance";
+    struct gc_part *part = gc_part_add(&claim->parts, keyword);
+    if (gc_number_sign(value) == 0)
+        gc_part_remove(&claim->parts, keyword);
+    else if (part->matrix.rows)
+        gc_matrix_scale(&part->matrix, &factor, NULL);
+    else
+        gc_vector_copy(&part->numbers, &factor);
 }
 
 /* The estimate's witness gets one try, at the first value above a proved one. */
@@ -206,10 +208,11 @@ static bool prove_every_gain(struct bisection *b)
 {
     struct gc_end end;
     const struct gc_claim *claim = &b->original->claim;
-    if (b->quantity != GC_OF_GAIN || claim->rate.n > 0 || claim->tolerance.kind != GC_RIGID)
+    if (b->quantity != GC_OF_GAIN || gc_rate(claim)->n > 0 ||
+        gc_tolerance(&claim->parts) != GC_RIGID)
         return false;
     end_init(&end, b, &gc_one);
-    end.certificate.claim.every_gain = true;
+    gc_part_add(&end.certificate.claim.parts, "every-gain");
     b->bracket->unbounded = gc_propose(b->search, &end.certificate) == GC_PROVED;
     end_clear(b->bracket->unbounded ? &b->bracket->lower : &end);
     if (b->bracket->unbounded)
@@ -280,7 +283,7 @@ static void find_ends(struct bisection *b)
 
 static void verify_end(struct gc_search *search, struct gc_end *end, enum gc_verdict proposed)
 {
-    if (end->found && proposed == GC_PROVED && end->certificate.claim.rate.n > 0) {
+    if (end->found && proposed == GC_PROVED && gc_rate(&end->certificate.claim)->n > 0) {
         struct gc_matrix B;
         gc_build(&B, &end->certificate);
         gc_add_constant(search, &end->certificate, &B);

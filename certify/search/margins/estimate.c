@@ -9,7 +9,6 @@
 #include "certify/search/common/scc.h"
 #include "formats/real.h"
 #include "solvers/sdp/optimum.h"
-#include "verify/build.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -87,13 +86,17 @@ double gc_estimate_critical(struct gc_search *search, struct gc_proof *witness,
                             double precision)
 {
     const struct gc_network *network = &original->network;
-    if (original->claim.tolerance.kind != GC_RIGID ||
-        original->claim.condition->recipe != GC_B_SLOPES)
+    if (gc_tolerance(&original->claim.parts) != GC_RIGID ||
+        original->claim.condition->build != gc_build_slopes)
         return NAN;
     struct gc_matrix B;
     struct gc_vector d = {0};
     gc_build(&B, original);
-    gc_build_diagonal(&d, network, &original->claim.rate);
+    GC_SCOPED(gc_vector) leak = {0};
+    gc_leak_at_rate(&leak, original);
+    struct gc_network at_rate = *network; /* borrowed */
+    at_rate.parameter[GC_LEAK] = leak;
+    gc_build_diagonal(&d, &at_rate, GC_ALPHA);
     double critical;
     if (quantity == GC_OF_GAIN) { /* B = D/t - W */
         double margin = least_margin(search, witness, &B, &d, &gc_one, precision, 0);

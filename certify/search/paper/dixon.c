@@ -49,7 +49,8 @@ static bool make_integers(struct dixon *l)
     mpz_init(norm);
     bool ok = true;
     for (size_t i = 0; ok && i < l->n; i++) {
-        ok = gc_integer_row(&check, l->entry + A->start[i], &scale, A, i);
+        struct gc_vector row = {A->start[i + 1] - A->start[i], A->value + A->start[i]};
+        ok = gc_scale_to_integers(&check, l->entry + A->start[i], &scale, row, NULL);
         mpz_set_ui(norm, 0);
         for (size_t k = A->start[i]; ok && k < A->start[i + 1]; k++) {
             mpz_addmul(norm, l->entry[k], l->entry[k]);
@@ -106,7 +107,8 @@ static void next_digit(uint32_t *digit, mpz_t *r, const struct dixon *l)
 /* Multiplies d by the denominator of the fraction that d x stands for, by Euclid's algorithm. */
 static void cover_denominator(mpz_ptr d, mpz_srcptr x, mpz_srcptr modulus, size_t bits)
 {
-    mpz_t *z = gc_integers_new(5);
+    GC_SCOPED(gc_integers) room = gc_integers_new(5);
+    mpz_t *z = room.at;
     mpz_ptr a = z[0], b = z[1], s = z[2], t = z[3], quotient = z[4]; /* b = t d x, a = s d x */
     mpz_set(a, modulus);
     mpz_mul(b, d, x);
@@ -120,13 +122,13 @@ static void cover_denominator(mpz_ptr d, mpz_srcptr x, mpz_srcptr modulus, size_
     }
     mpz_mul(d, d, t);
     mpz_abs(d, d);
-    gc_integers_free(z, 5);
 }
 
 static bool lift(struct gc_vector *out, const struct dixon *l, const struct gc_effort *effort)
 {
     size_t n = l->n, digits = (2 * l->bits + 1) / PRIME_BITS + 1, step = 0;
-    mpz_t *x = gc_integers_new(2 * n + 2), *r = x + n + 1;
+    GC_SCOPED(gc_integers) room = gc_integers_new(2 * n + 2);
+    mpz_t *x = room.at, *r = x + n + 1;
     mpz_ptr d = x[n], modulus = r[n];
     uint32_t *digit = gc_allocate(n, sizeof *digit);
     for (size_t i = 0; i < n; i++) {
@@ -151,11 +153,10 @@ static bool lift(struct gc_vector *out, const struct dixon *l, const struct gc_e
         if (i < n)
             mpz_mul(mpq_numref(entry), d, x[i]);
         mpz_mod(mpq_numref(entry), mpq_numref(entry), modulus);
-        gc_number_set_mpq(&out->at[i], entry);
+        gc_number_set(&out->at[i], entry, 0, 0);
     }
     mpq_clear(entry);
     free(digit);
-    gc_integers_free(x, 2 * n + 2);
     return step == digits;
 }
 
@@ -165,9 +166,9 @@ bool gc_dixon_null_vector(struct gc_vector *x, const struct gc_matrix *A,
     size_t n = A->rows - 1;
     if (n > MAX_ORDER)
         return false;
-    struct dixon l = {A, n, 1, gc_integers_new(A->nonzeros), gc_allocate(n * n, sizeof *l.LU)};
+    GC_SCOPED(gc_integers) entries = gc_integers_new(A->nonzeros);
+    struct dixon l = {A, n, 1, entries.at, gc_allocate(n * n, sizeof *l.LU)};
     bool found = make_integers(&l) && factor(&l, effort) && lift(x, &l, effort);
-    gc_integers_free(l.entry, A->nonzeros);
     free(l.LU);
     return found;
 }

@@ -29,7 +29,7 @@ static bool refute_by_signs(struct gc_search *search, struct gc_proof *out,
                 gc_proof_add_outweighing(out, B->rows, i, j, diagonal, &B->value[k]);
             }
             if (out->d.n > 0)
-                return gc_keep_vectors(search, out, B, GC_TEST_SEMIDEFINITE, NULL);
+                return gc_keep_vectors(search, out, B, &gc_semidefinite_test, NULL);
         }
     }
     return false;
@@ -46,11 +46,11 @@ static enum gc_verdict borrow_from_definite(struct gc_search *search, struct gc_
     enum gc_verdict verdict = gc_search_diagonal(search, out, B);
     search->max_order = max_order;
     if (verdict == GC_REFUTED && !out->transposed &&
-        gc_keep_vectors(search, out, B, GC_TEST_SEMIDEFINITE, NULL))
+        gc_keep_vectors(search, out, B, &gc_semidefinite_test, NULL))
         return GC_REFUTED;
     bool assembled = verdict == GC_PROVED && gc_assemble(search, &gamma, out, B, NULL);
     gc_proof_clear(out);
-    assembled = assembled && gc_gamma_passes(search, out, B, &gamma, GC_TEST_SEMIDEFINITE);
+    assembled = assembled && gc_gamma_passes(search, out, B, &gamma, &gc_semidefinite_test);
     gc_vector_clear(&gamma);
     return assembled ? GC_PROVED : GC_UNDECIDED;
 }
@@ -60,7 +60,7 @@ enum gc_verdict gc_search_semidefinite(struct gc_search *search, struct gc_proof
 {
     if (refute_by_signs(search, out, B))
         return GC_REFUTED;
-    if (gc_plain_gamma_passes(search, out, B, GC_TEST_SEMIDEFINITE))
+    if (gc_plain_gamma_passes(search, out, B, &gc_semidefinite_test))
         return GC_PROVED;
     enum gc_verdict verdict = borrow_from_definite(search, out, B);
     gc_fail(&search->why, no_candidate);
@@ -90,27 +90,26 @@ enum gc_verdict gc_search_dominant(struct gc_search *search, struct gc_proof *ou
                                    const struct gc_certificate *certificate,
                                    const struct gc_matrix *B, gc_related_search *related)
 {
-    if (gc_plain_gamma_passes(search, out, B, GC_TEST_DOMINANT))
+    if (gc_plain_gamma_passes(search, out, B, &gc_dominant_test))
         return GC_PROVED;
     struct gc_vector gamma = {0};
     struct gc_proof other = {0};
     enum gc_verdict weaker = related(search, &other, certificate, "P1");
     if (weaker == GC_REFUTED) {
         *out = other;
-        out->via = gc_condition_named("P1");
+        gc_proof_set_via(out, gc_condition_named("P1"));
         return GC_REFUTED;
     }
     struct gc_search aside = {search->effort, {.max_work = GC_QUICK_WORK}};
     bool proved = weaker == GC_PROVED && gc_assemble(&aside, &gamma, &other, B, NULL) &&
-                  gc_gamma_passes(search, out, B, &gamma, GC_TEST_DOMINANT);
+                  gc_gamma_passes(search, out, B, &gamma, &gc_dominant_test);
     for (int inverse = 0; weaker == GC_PROVED && inverse < 2 && !proved; inverse++) {
         gc_proof_clear(&other);
         if (related(search, &other, certificate, inverse ? "D1" : "D2") != GC_PROVED)
             break;
-        gc_vector_combine(&gamma, &(struct gc_vector){0},
-                          inverse ? gc_number_divide : gc_number_multiply,
-                          &other.list[GC_MULTIPLIER]);
-        proved = gc_gamma_passes(search, out, B, &gamma, GC_TEST_DOMINANT);
+        gc_vector_combine(&gamma, &gc_ones, inverse ? gc_number_divide : gc_number_multiply,
+                          gc_numbers(&other.parts, "multiplier"));
+        proved = gc_gamma_passes(search, out, B, &gamma, &gc_dominant_test);
     }
     gc_vector_clear(&gamma);
     gc_proof_clear(&other);

@@ -84,11 +84,11 @@ static enum gc_verdict settle_via_another(struct gc_search *search, struct gc_pr
     for (size_t k = 0; k < GC_COUNT(routes); k++) {
         enum gc_verdict verdict = related(search, out, certificate, routes[k]);
         if (verdict == GC_PROVED) {
-            out->via = gc_condition_named(routes[k]);
+            gc_proof_set_via(out, gc_condition_named(routes[k]));
             return verdict;
         }
         if (verdict == GC_REFUTED && out->d.n == 1 && !out->transposed &&
-            gc_keep_vectors(search, out, B, GC_TEST_MINORS, NULL))
+            gc_keep_vectors(search, out, B, &gc_minors_test, NULL))
             return verdict;
         gc_proof_clear(out);
     }

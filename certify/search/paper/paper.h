@@ -11,7 +11,7 @@ typedef enum gc_verdict gc_related_search(struct gc_search *search, struct gc_pr
 
 /* One search for each kind of test. */
 enum gc_verdict gc_search_rows(struct gc_search *search, struct gc_proof *out,
-                               const struct gc_matrix *B, enum gc_test test);
+                               const struct gc_matrix *B, const struct gc_test *test);
 enum gc_verdict gc_search_semidefinite(struct gc_search *search, struct gc_proof *out,
                                        const struct gc_matrix *B);
 enum gc_verdict gc_search_dominant(struct gc_search *search, struct gc_proof *out,

@@ -17,7 +17,7 @@ struct rows {
     struct gc_search *search;
     const struct gc_matrix *B, *K; /* the whole, and the current component */
     struct gc_indices members;
-    enum gc_test test;          /* of the whole: GC_TEST_ROWS or GC_TEST_WEAK_ROWS */
+    const struct gc_test *test; /* of the whole: &gc_rows_test or &gc_weak_rows_test */
     struct gc_vector *xi;       /* 0 where not yet known */
     struct gc_vector inflow, x; /* on the component */
 };
@@ -38,7 +38,7 @@ static bool passes(struct rows *r)
 {
     struct gc_check check = r->search->limits;
     bool fed = gc_number_sign(gc_vector_extreme(&r->inflow, -1)) < 0;
-    return gc_check_rows(&check, r->K, &r->x, fed ? GC_TEST_ROWS : r->test);
+    return gc_check_rows(&check, r->K, &r->x, fed ? &gc_rows_test : r->test);
 }
 
 /* Whether x is a Farkas vector for the whole; if so it replaces xi. */
@@ -46,12 +46,12 @@ static bool refutes(struct rows *r)
 {
     struct gc_check check = r->search->limits;
     struct gc_vector y = {0};
-    if (!gc_check_farkas(&check, r->K, &r->x, GC_TEST_ROWS))
+    if (!gc_check_farkas(&check, r->K, &r->x, &gc_rows_test))
         return false;
     gc_vector_fill(&y, r->B->rows, &gc_zero);
     for (size_t p = 0; p < r->members.n; p++)
         gc_number_copy(&y.at[r->members.at[p]], &r->x.at[p]);
-    bool refuted = r->test == GC_TEST_ROWS || gc_check_farkas(&check, r->B, &y, r->test);
+    bool refuted = r->test == &gc_rows_test || gc_check_farkas(&check, r->B, &y, r->test);
     if (refuted)
         gc_vector_copy(r->xi, &y);
     gc_vector_clear(&y);
@@ -86,7 +86,7 @@ static enum gc_verdict in_floating_point(struct rows *r)
 static enum gc_verdict by_null_vector(struct rows *r)
 {
     const struct gc_effort *effort = &r->search->effort;
-    if (r->test == GC_TEST_WEAK_ROWS && gc_dixon_null_vector(&r->x, r->K, effort) && passes(r))
+    if (r->test == &gc_weak_rows_test && gc_dixon_null_vector(&r->x, r->K, effort) && passes(r))
         return GC_PROVED;
     struct gc_matrix transpose;
     gc_matrix_transpose(&transpose, r->K);
@@ -155,7 +155,7 @@ static bool store_scaled(struct rows *r)
 }
 
 static enum gc_verdict search_rows(struct gc_search *search, struct gc_vector *xi,
-                                   const struct gc_matrix *B, enum gc_test test)
+                                   const struct gc_matrix *B, const struct gc_test *test)
 {
     struct rows r = {search, B, .test = test, .xi = xi};
     struct gc_scc scc;
@@ -193,8 +193,8 @@ static bool pass_rows_and_columns(struct gc_search *search, struct gc_vector *u,
     struct gc_check check = search->limits;
     gc_matrix_transpose(&transpose, B);
     gc_vector_fill(&xi, B->rows, &gc_one);
-    bool found = gc_check_rows(&check, B, &xi, GC_TEST_ROWS_AND_COLUMNS);
-    bool both = !found && search_rows(search, &v, &transpose, GC_TEST_ROWS) == GC_PROVED;
+    bool found = gc_check_rows(&check, B, &xi, &gc_rows_and_columns_test);
+    bool both = !found && search_rows(search, &v, &transpose, &gc_rows_test) == GC_PROVED;
     for (size_t k = 0; both && !found && k < GC_COUNT(shares); k++) {
         for (size_t i = 0; i < B->rows; i++) {
             double size =
@@ -202,7 +202,7 @@ static bool pass_rows_and_columns(struct gc_search *search, struct gc_vector *u,
             struct gc_number entry = gc_number_of_power(size);
             gc_number_round(&xi.at[i], &entry, 9, GC_ROUND_NEAREST);
         }
-        found = gc_check_rows(&check, B, &xi, GC_TEST_ROWS_AND_COLUMNS);
+        found = gc_check_rows(&check, B, &xi, &gc_rows_and_columns_test);
     }
     gc_vector_copy(u, &xi);
     gc_vector_clear(&xi);
@@ -213,14 +213,14 @@ static bool pass_rows_and_columns(struct gc_search *search, struct gc_vector *u,
 }
 
 enum gc_verdict gc_search_rows(struct gc_search *search, struct gc_proof *out,
-                               const struct gc_matrix *B, enum gc_test test)
+                               const struct gc_matrix *B, const struct gc_test *test)
 {
     if (gc_has_positive_off_diagonal(B)) /* as only H3's matrix can */
         return GC_REFUTED;
-    struct gc_vector *xi = &out->list[GC_MULTIPLIER];
+    struct gc_vector *xi = gc_part_numbers(&out->parts, "multiplier");
     enum gc_verdict verdict =
-        search_rows(search, xi, B, test == GC_TEST_WEAK_ROWS ? test : GC_TEST_ROWS);
-    if (verdict == GC_PROVED && test == GC_TEST_ROWS_AND_COLUMNS &&
+        search_rows(search, xi, B, test == &gc_weak_rows_test ? test : &gc_rows_test);
+    if (verdict == GC_PROVED && test == &gc_rows_and_columns_test &&
         !pass_rows_and_columns(search, xi, B))
         verdict = GC_UNDECIDED;
     return verdict;

@@ -2,7 +2,6 @@
 #include "certify/search/paper/paper.h"
 
 #include "certify/search/common/proof.h"
-#include "verify/build.h"
 
 /* Finds an entry of Gamma W that differs from its mirror image; without Gamma, in its sign. */
 static bool find_asymmetry(size_t *i, size_t *j, const struct gc_matrix *W,
@@ -48,25 +47,25 @@ enum gc_verdict gc_search_symmetry(struct gc_search *search, struct gc_proof *ou
 {
     struct gc_matrix W;
     struct gc_indices parent = {0};
-    struct gc_vector *gamma = &out->list[GC_SYMMETRIZER];
+    struct gc_vector *gamma = gc_part_numbers(&out->parts, "symmetrizer");
+    struct gc_indices *cycle = &gc_part_add(&out->parts, "cycle")->neurons;
     enum gc_verdict verdict = GC_REFUTED;
     size_t i, j;
-    gc_build_effective(&W, network, &network->W);
+    gc_build_effective(&W, network);
     while (parent.n < W.rows)
         gc_indices_push(&parent, parent.n);
     if (find_asymmetry(&i, &j, &W, NULL)) {
-        gc_indices_push(&out->cycle, i);
-        gc_indices_push(&out->cycle, j);
+        gc_indices_push(cycle, i);
+        gc_indices_push(cycle, j);
     } else if (!gc_tree_multiplier(gamma, parent.at, &W)) {
         gc_fail(&search->why, "a Γ that makes ΓW symmetric would pass the size limit of numbers");
         verdict = GC_UNDECIDED;
     } else if (find_asymmetry(&i, &j, &W, gamma)) {
-        close_cycle(&out->cycle, &parent, i, j);
+        close_cycle(cycle, &parent, i, j);
     } else {
         verdict = GC_PROVED;
     }
-    if (verdict != GC_PROVED)
-        gc_vector_clear(gamma);
+    gc_part_remove(&out->parts, verdict == GC_PROVED ? "cycle" : "symmetrizer");
     gc_indices_clear(&parent);
     gc_matrix_clear(&W);
     return verdict;

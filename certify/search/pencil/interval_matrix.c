@@ -12,7 +12,7 @@ bool gc_interval_matrix_init(struct gc_interval_matrix *whole, const struct gc_m
     struct gc_matrix comparison;
     *whole = (struct gc_interval_matrix){B, E};
     gc_matrix_copy(&comparison, B);
-    gc_matrix_compare(&comparison, false);
+    gc_comparison_matrix(&comparison, false);
     gc_matrix_sum(&whole->worst, &comparison, -1, E);
     gc_matrix_clear(&comparison);
     gc_scc_init(&whole->scc, &whole->worst);

@@ -6,7 +6,6 @@
 #include "certify/search/pencil/pencil.h"
 
 #include "certify/search/pencil/interval_matrix.h"
-#include "verify/build.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,8 +3,8 @@
 #define GC_ROUND_PENCIL_H
 
 #include "certify/search/common/scaled_component.h"
+#include "formats/exact.h"
 #include "solvers/sdp/sdp.h"
-#include "verify/pencil.h"
 
 /*
  * `balance` may be NULL. Otherwise the unknowns are diagonal, every L is I and there is no F0. Each

@@ -12,7 +12,6 @@
 #include "certify/search/stages.h"
 #include "formats/real.h"
 #include "solvers/linalg/comparison.h"
-#include "verify/build.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -46,7 +45,7 @@ static void find_reserve(struct gc_vector *d, const struct gc_interval_component
     for (size_t i = 0; i < E->rows; i++) {
         gc_number_multiply(&term, &gamma->at[i], &s->at[i]);
         gc_number_divide(&term, &d->at[i], &term);
-        gc_number_multiply(&term, &term, &gc_half);
+        gc_number_shift(&term, -1, 0);
         gc_add_product(&unlimited, &term, &share, gc_matrix_entry(&interval->B, i, i), &scratch);
         gc_number_round(&d->at[i], &term, digits + 1, GC_ROUND_UP);
     }
@@ -63,11 +62,11 @@ static bool accept_exact(struct gc_interval_component *interval, const struct gc
     find_reserve(&d, interval, gamma, s, digits);
     gc_matrix_copy(&reduced, &interval->B);
     gc_matrix_add_diagonal(&reduced, -1, &d);
-    bool accepted =
-        gc_examine(interval->search, interval->out, &reduced, gamma, GC_TEST_DIAGONAL) == GC_PROVED;
+    bool accepted = gc_examine(interval->search, interval->out, &reduced, gamma,
+                               &gc_diagonal_test) == GC_PROVED;
     if (accepted) {
-        gc_vector_copy(&interval->out->list[GC_RESERVE], &d);
-        gc_vector_copy(&interval->out->list[GC_SPREAD], s);
+        gc_vector_copy(gc_part_numbers(&interval->out->parts, "reserve"), &d);
+        gc_vector_copy(gc_part_numbers(&interval->out->parts, "spread"), s);
     } else {
         gc_proof_clear(interval->out);
     }
@@ -236,10 +235,12 @@ static bool prove_component(struct gc_search *search, struct gc_proof *out,
     gc_interval_init(&interval, whole, c);
     bool proved = prove_interval(&interval);
     gc_proof_lift(out, &local, &members, whole->B->rows);
-    for (size_t p = 0; p < members.n; p++) {
+    for (size_t p = 0; p < members.n; p++)
         direction[members.at[p]] = interval.direction[p];
-        for (int list = GC_RESERVE; proved && list <= GC_SPREAD; list++)
-            gc_number_copy(&out->list[list].at[members.at[p]], &local.list[list].at[p]);
+    for (size_t k = 0; proved && k < local.parts.n; k++) {
+        struct gc_vector *list = gc_part_numbers(&out->parts, local.parts.at[k].keyword);
+        for (size_t p = 0; p < members.n; p++)
+            gc_number_copy(&list->at[members.at[p]], &local.parts.at[k].numbers.at[p]);
     }
     gc_proof_clear(&local);
     gc_interval_clear(&interval);
@@ -251,8 +252,8 @@ static bool prove_all(struct gc_search *search, struct gc_proof *out, const stru
 {
     struct gc_interval_matrix whole;
     bool proved = gc_interval_matrix_init(&whole, B, E);
-    gc_vector_fill(&out->list[GC_RESERVE], B->rows, &gc_one);
-    gc_vector_fill(&out->list[GC_SPREAD], B->rows, &gc_one);
+    gc_vector_fill(gc_part_numbers(&out->parts, "reserve"), B->rows, &gc_one);
+    gc_vector_fill(gc_part_numbers(&out->parts, "spread"), B->rows, &gc_one);
     for (size_t c = 0; proved && c < whole.scc.components.count; c++)
         proved = prove_component(search, out, &whole, c, direction);
     gc_interval_matrix_clear(&whole);

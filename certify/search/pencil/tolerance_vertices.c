@@ -2,7 +2,6 @@
 #include "certify/search/pencil/pencil.h"
 
 #include "certify/search/stages.h"
-#include "verify/build.h"
 
 /* Which way each entry of B moves, by its whole bound. The diagonal always falls. */
 enum vertex {
@@ -61,14 +60,15 @@ static void keep_on_support(struct gc_proof *proof, const struct gc_matrix *shif
 {
     struct gc_matrix touched;
     gc_matrix_transpose(&touched, &proof->V);
-    gc_matrix_init(&proof->shift, shift->rows);
+    struct gc_matrix *kept = &gc_part_add(&proof->parts, "shift")->matrix;
+    gc_matrix_init(kept, shift->rows);
     for (size_t i = 0; i < shift->rows; i++) {
         for (size_t k = shift->start[i]; k < shift->start[i + 1]; k++) {
             size_t j = shift->index[k];
             if (touched.start[i] < touched.start[i + 1] && touched.start[j] < touched.start[j + 1])
-                gc_matrix_push(&proof->shift, j, &shift->value[k]);
+                gc_matrix_push(kept, j, &shift->value[k]);
         }
-        gc_matrix_end_row(&proof->shift);
+        gc_matrix_end_row(kept);
     }
     gc_matrix_clear(&touched);
 }
@@ -80,11 +80,12 @@ bool gc_refute_at_vertex(struct gc_search *search, struct gc_proof *out,
     struct gc_check check = search->limits;
     struct gc_matrix E;
     bool usable =
-        gc_tolerance_bounds(&check, &E, &certificate->claim.tolerance, &certificate->network.W);
+        gc_tolerance_bounds(&check, &E, &certificate->claim.parts, &certificate->network.W);
     bool refuted = false;
     for (enum vertex vertex = CENTRE; usable && !refuted && vertex < VERTEX_COUNT; vertex++) {
         struct gc_certificate moved = {certificate->network, certificate->claim}; /* borrowed */
-        struct gc_matrix *shift = &moved.proof.shift, shifted;
+        struct gc_matrix shifted, *shift = &gc_part_add(&moved.proof.parts, "shift")->matrix;
+        moved.claim.outcome = vertex == CENTRE ? GC_HOLDS : GC_FAILS; /* only a refutation shifts */
         if (vertex == CENTRE || build_shift(shift, vertex, &E, certificate, B, direction)) {
             gc_build(&shifted, &moved);
             gc_proof_clear(out);
@@ -93,7 +94,7 @@ bool gc_refute_at_vertex(struct gc_search *search, struct gc_proof *out,
         }
         if (refuted && vertex != CENTRE)
             keep_on_support(out, shift);
-        gc_matrix_clear(shift);
+        gc_proof_clear(&moved.proof);
     }
     gc_matrix_clear(&E);
     return refuted;

@@ -22,13 +22,13 @@ bool gc_is_binary(struct gc_span bytes)
 static bool read_member(struct gc_helper *helper, const struct gc_member *member)
 {
     struct gc_reading *reading = helper->reading;
-    struct gc_message parts[GC_MAX_PARTS];
+    struct gc_message parts[GC_MAX_PIECES];
     if (!gc_tensor_check_shape(reading, &member->tensor) || !gc_helper_load(parts, helper, member))
         return false;
     const struct gc_tensor *values = &parts[GC_VALUES].tensor;
     if (!parts[GC_COLUMN_STARTS].tensor.data)
         return gc_read_tensor(reading, values, parts[GC_VALUES].length);
-    for (size_t k = 0; k < GC_MAX_PARTS; k++) {
+    for (size_t k = 0; k < GC_MAX_PIECES; k++) {
         if (!gc_tensor_check(&parts[k].tensor, parts[k].length, reading->why))
             return false;
     }

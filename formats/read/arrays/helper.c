@@ -169,17 +169,17 @@ bool gc_helper_open(struct gc_helper *helper, const char *program, struct gc_rea
     return false;
 }
 
-bool gc_helper_load(struct gc_message parts[GC_MAX_PARTS], struct gc_helper *helper,
+bool gc_helper_load(struct gc_message parts[GC_MAX_PIECES], struct gc_helper *helper,
                     const struct gc_member *member)
 {
     struct gc_message part;
-    memset(parts, 0, GC_MAX_PARTS * sizeof *parts);
+    memset(parts, 0, GC_MAX_PIECES * sizeof *parts);
     if (!transfer(helper, true, (char *)&member->place, sizeof member->place))
         return crashed(helper);
     for (size_t k = 0; receive(&part, helper); k++) {
         if (part.kind == GC_DONE)
             return true;
-        if (k == GC_MAX_PARTS)
+        if (k == GC_MAX_PIECES)
             return crashed(helper);
         parts[k] = part;
     }

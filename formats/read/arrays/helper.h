@@ -25,7 +25,7 @@ bool gc_helper_open(struct gc_helper *helper, const char *program, struct gc_rea
 void gc_helper_close(struct gc_helper *helper);
 
 /* Fetches a member. The data of each part belongs to the helper; an absent part has none. */
-bool gc_helper_load(struct gc_message parts[GC_MAX_PARTS], struct gc_helper *helper,
+bool gc_helper_load(struct gc_message parts[GC_MAX_PIECES], struct gc_helper *helper,
                     const struct gc_member *member);
 
 /* npz.c: what scipy.sparse.save_npz writes. */

@@ -31,7 +31,7 @@ static bool load(struct gc_tensor *out, struct gc_helper *archive, const char *n
 {
     const struct gc_member *member = find(archive, name);
     struct gc_reason *why = archive->reading->why;
-    struct gc_message parts[GC_MAX_PARTS];
+    struct gc_message parts[GC_MAX_PIECES];
     if (!member)
         return gc_fail(why, "the sparse archive is corrupt: it has no member %s", name);
     if (!gc_helper_load(parts, archive, member) ||
@@ -44,7 +44,7 @@ static bool load(struct gc_tensor *out, struct gc_helper *archive, const char *n
 /* Three letters, as bytes or in UTF-32. */
 static bool load_format(char format[4], struct gc_helper *archive)
 {
-    struct gc_message text[GC_MAX_PARTS];
+    struct gc_message text[GC_MAX_PIECES];
     if (!gc_helper_load(text, archive, find(archive, "format")))
         return false;
     for (size_t k = 0, letters = 0; k < text->length && letters < 3; k++) {

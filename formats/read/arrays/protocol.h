@@ -24,6 +24,6 @@ struct gc_message {
 };
 
 /* A dense array is its values alone. A sparse one has all three, as compressed columns. */
-enum { GC_VALUES, GC_COLUMN_STARTS, GC_ROW_INDICES, GC_MAX_PARTS };
+enum { GC_VALUES, GC_COLUMN_STARTS, GC_ROW_INDICES, GC_MAX_PIECES };
 
 #endif

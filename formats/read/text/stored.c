@@ -1,7 +1,7 @@
 /* gammacert's own network files and certificates, as weights. */
 #include "formats/read/text/text.h"
 
-#include "verify/certificate.h"
+#include "formats/exact.h"
 
 #include <string.h>
 

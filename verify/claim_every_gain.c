@@ -1,0 +1,64 @@
+/*
+ * `every-gain`: the condition holds whatever the gains. A semidefinite block of -W becomes definite
+ * with any positive diagonal added. Blocks of -|W| are semidefinite only if they are 0: then W has
+ * no cycle, as contraction needs.
+ */
+#include "claim_support.h"
+
+bool gc_scales_with_gain(const struct gc_condition *condition)
+{
+    return GC_IS_ONE_OF(condition, "P1", "P3", "C4", "contraction");
+}
+
+bool gc_every_gain(const struct gc_claim *claim)
+{
+    return gc_part(&claim->parts, "every-gain")->keyword;
+}
+
+static bool made(const struct gc_certificate *cert)
+{
+    return gc_every_gain(&cert->claim);
+}
+
+static bool validate(const struct gc_certificate *cert, struct gc_reason *why)
+{
+    if (!gc_scales_with_gain(cert->claim.condition))
+        return gc_fail(why, "%s cannot be claimed for every gain", cert->claim.condition->name);
+    if (cert->claim.outcome != GC_HOLDS || cert->claim.parts.n > 1)
+        return gc_fail(why, "only a plain `holds` can be claimed for every gain");
+    return true;
+}
+
+static void build(struct gc_goal *goal)
+{
+    gc_build_effective(&goal->B, &goal->network);
+    if (GC_IS_ONE_OF(&goal->tested, "contraction"))
+        gc_matrix_abs(&goal->B);
+    gc_matrix_negate(&goal->B);
+}
+
+static void restate(struct gc_goal *goal)
+{
+    static const struct gc_test by_blocks = {gc_check_semidefinite_blocks};
+    goal->tested.build = build;
+    goal->tested.doubled = false;
+    goal->tested.test = &by_blocks;
+}
+
+static void name(struct gc_reason *name, GC_UNUSED const struct gc_claim *claim)
+{
+    gc_say(name, "%s at every gain", name->text);
+}
+
+static void state(struct gc_theorem *theorem, const struct gc_certificate *cert)
+{
+    gc_say(gc_theorem_add(theorem, GC_ASSUMPTION), "in place of the %s above, anything positive",
+           cert->network.activation == GC_DECLARED ? "α" : "gain k");
+}
+
+const struct gc_claim_kind gc_claim_every_gain = {.syntax[GC_OF_CLAIM][0] = {"every-gain"},
+                                                  .made = made,
+                                                  .validate = validate,
+                                                  .restate = restate,
+                                                  .name = name,
+                                                  .state = state};

@@ -1,0 +1,129 @@
+/* What the claims' files share with each other, and with the search. */
+#ifndef GC_CLAIM_SUPPORT_H
+#define GC_CLAIM_SUPPORT_H
+
+#include "claim_algebra.h"
+#include "claims.h"
+
+enum { GC_OF_CLAIM, GC_OF_PROOF }; /* the two lists of a kind's syntax */
+
+/* The part with this keyword; if there is none, an empty one, or a new one that never moves. */
+const struct gc_part *gc_part(const struct gc_parts *parts, const char *keyword);
+struct gc_part *gc_part_add(struct gc_parts *parts, const char *keyword);
+/* The first, marked as used. */
+const struct gc_part *gc_take(struct gc_check *check, const struct gc_proof *proof,
+                              const char *keyword);
+/* Whether the condition has one of these names. */
+#define GC_IS_ONE_OF(condition, ...)                                                               \
+    (gc_name_index((const char *[]){__VA_ARGS__, NULL}, (condition)->name) >= 0)
+
+extern const struct gc_activations gc_box;
+#define GC_FEW GC_BIT(GC_FINITELY_MANY), "finitely many equilibria, at most 3^n for n neurons"
+
+/* The W of the equation, and two more matrices B: -W; and A/L - W, negated if entry (1, 1) is
+ * negative. */
+void gc_build_effective(struct gc_matrix *out, const struct gc_network *net);
+void gc_build_negated(struct gc_goal *goal), gc_build_signed(struct gc_goal *goal);
+
+/* The proof has exactly one block. Several show only that some Gamma exists. */
+bool gc_check_one_block(struct gc_check *check, const struct gc_proof *proof);
+/* The proof's vectors make trace(sym(Gamma B) X) <= 0, or < 0 if strict. */
+bool gc_check_trace(struct gc_check *check, const struct gc_matrix *B, const struct gc_proof *proof,
+                    const struct gc_vector *gamma, bool strict);
+
+/* The tests of claim_dominant.c, claim_semidefinite.c, claim_identity.c and claim_minors.c. */
+extern const struct gc_test gc_dominant_test, gc_semidefinite_test, gc_identity_test,
+    gc_minors_test;
+/* The blocks make B block triangular, and each of their sym(Gamma B) is semidefinite. */
+gc_checker gc_check_semidefinite_blocks;
+/* No principal minor of B is 0. Otherwise `singular`, if not NULL, gets the rows of one. */
+bool gc_check_minors(struct gc_check *check, const struct gc_matrix *B,
+                     struct gc_indices *singular);
+
+/* claim_rows.c. xi passes one of these tests; or y is a Farkas vector, which shows that none does.
+ */
+extern const struct gc_test gc_rows_test, gc_weak_rows_test, gc_rows_and_columns_test,
+    gc_m_matrix_test;
+bool gc_is_row_test(const struct gc_test *test);
+bool gc_check_rows(struct gc_check *check, const struct gc_matrix *B, const struct gc_vector *xi,
+                   const struct gc_test *test);
+bool gc_check_farkas(struct gc_check *check, const struct gc_matrix *B, const struct gc_vector *y,
+                     const struct gc_test *test);
+
+/* claim_equivalents.c. Whether the condition means "one of D1 to D8". */
+bool gc_is_any_of(const struct gc_condition *condition);
+
+/* claim_symmetric.c. Whether the condition also needs a symmetric Gamma W; and that this Gamma > 0
+ * gives one. */
+bool gc_needs_symmetry(const struct gc_condition *condition);
+bool gc_check_symmetry(struct gc_check *check, const struct gc_network *net,
+                       const struct gc_vector *gamma);
+
+/* claim_via.c. The condition whose test the proof carries out. */
+const struct gc_condition *gc_certificate_tested(const struct gc_certificate *cert);
+
+/* claim_every_gain.c. Whether the condition survives smaller gains; whether the claim is for all.
+ */
+bool gc_scales_with_gain(const struct gc_condition *condition);
+bool gc_every_gain(const struct gc_claim *claim);
+
+/* claim_rate.c. The conditions that take a rate or a tolerance; the rate, as one number or none. */
+bool gc_takes_quantities(const struct gc_condition *condition);
+const struct gc_vector *gc_rate(const struct gc_claim *claim);
+bool gc_parse_rate(struct gc_parts *parts, const char *text, struct gc_reason *why);
+/* Half the slowest leak rate, min a_i / 2c_i: no larger rate follows from the conditions. */
+void gc_rate_cap(struct gc_number *out, const struct gc_network *net);
+/* A - rate C, and the B of P1 with it in place of A. The claim need not have a rate. */
+void gc_leak_at_rate(struct gc_vector *out, const struct gc_certificate *cert);
+void gc_build_at_rate(struct gc_goal *goal);
+
+/* claim_tolerance.c. A weight may move by a share of itself, a distance, the same unless 0, or its
+ * bound. */
+enum gc_tolerance { GC_RIGID, GC_RELATIVE, GC_ABSOLUTE, GC_NONZERO, GC_BOUNDS };
+enum gc_tolerance gc_tolerance(const struct gc_parts *parts);
+/* Adds the part, or returns the one that is there, with this kind. */
+struct gc_part *gc_tolerance_add(struct gc_parts *parts, enum gc_tolerance kind);
+/* "1%" or "0.01". False if the text is neither, and so must name a file of bounds. */
+bool gc_parse_tolerance(struct gc_parts *parts, const char *text, bool keep_zeros);
+bool gc_tolerance_validate(const struct gc_parts *parts, size_t n, struct gc_reason *why);
+/* Initialises E to the bounds on the weights W; or on the W of the equation. False past the limits.
+ */
+bool gc_tolerance_bounds(struct gc_check *check, struct gc_matrix *E, const struct gc_parts *parts,
+                         const struct gc_matrix *W);
+bool gc_effective_bounds(struct gc_check *check, struct gc_matrix *E,
+                         const struct gc_certificate *cert);
+/* |A_ij| <= E_ij everywhere, for the bounds E of these parts. */
+bool gc_check_within(struct gc_check *check, const struct gc_matrix *A,
+                     const struct gc_parts *parts, const struct gc_network *net);
+/* sym(Gamma B) - Delta > 0 and Delta - sym(Gamma E) > 0, in the unknowns Gamma and Delta. */
+struct gc_pencil gc_tolerance_pencil(const struct gc_matrix *B, const struct gc_matrix *E);
+
+/*
+ * claim_constant.c. If M >= m I for the claim's rate and `gamma`, on every matrix within the bounds
+ * E, then the decay bound holds for each K >= offset + sqrt(square).
+ */
+bool gc_constant_bound(struct gc_check *check, const struct gc_number **offset,
+                       struct gc_number *square, const struct gc_certificate *cert,
+                       const struct gc_matrix *E, const struct gc_vector *gamma,
+                       const struct gc_number *m);
+
+/* claim_theorem.c. Only for a certificate that gc_verify found proved or refuted. */
+enum gc_heading { GC_EQUATION, GC_ASSUMPTION, GC_CONDITION, GC_CONCLUSION, GC_TRANSFER };
+struct gc_theorem {
+    struct gc_reason headline, condition;
+    unsigned tags; /* none for a refutation */
+    size_t count;
+    struct {
+        enum gc_heading heading;
+        struct gc_reason words;
+    } line[20];
+};
+extern const char *const gc_heading_names[];
+void gc_theorem_state(struct gc_theorem *out, const struct gc_certificate *cert);
+struct gc_reason *gc_theorem_add(struct gc_theorem *theorem, enum gc_heading heading);
+void gc_theorem_print(FILE *file, const struct gc_theorem *theorem);
+
+/* claim_transfer.c. The other continuous model for which the conclusion holds too, or NULL. */
+const char *gc_theorem_transfer(const struct gc_certificate *cert);
+
+#endif
