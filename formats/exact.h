@@ -25,8 +25,7 @@ bool gc_form_entry(struct gc_check *check, struct gc_number *out, const struct g
 /* The name of each condition, once, in the order of the manual; the list ends with NULL. */
 void gc_condition_names(const char *names[GC_MAX_CONDITIONS + 1]);
 
-/* B for the certificate's valid claim, as the verifier builds it but without limits; and its order.
- */
+/* B for a valid claim, as the verifier builds it but without limits; and its order. */
 void gc_build(struct gc_matrix *B, const struct gc_certificate *certificate);
 size_t gc_certificate_order(const struct gc_certificate *certificate);
 

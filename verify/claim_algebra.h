@@ -27,8 +27,7 @@ void gc_matrix_copy(struct gc_matrix *out, const struct gc_matrix *A);
 /* out = A + sign B, for sign 1 or -1. */
 void gc_matrix_sum(struct gc_matrix *out, const struct gc_matrix *A, int sign,
                    const struct gc_matrix *B);
-/* The principal submatrix on distinct members, in their order. `place` is A->rows zeros, and stays
- * so. */
+/* The principal submatrix on distinct members, in their order. `place` is A->rows zeros. */
 void gc_matrix_select(struct gc_matrix *out, const struct gc_matrix *A,
                       const struct gc_indices *members, uint32_t *place);
 /* out = [quarter 0, quarter 1; quarter 2, quarter 3], which are cleared. A zeroed one is 0. */

@@ -39,8 +39,7 @@ static void divide_by_room(struct gc_number *x, const struct terms *t)
     gc_number_divide(x, x, &four);
 }
 
-/* K^2 = max c_i (1 + kappa gamma_i L_i / 2) / min c_i, with kappa = |W|^2 / 2m min(a_i - rho c_i).
- */
+/* K^2 = max c_i (1 + gamma_i L_i |W|^2 / 4m min(a_i - rho c_i)) / min c_i. */
 static bool local_field_bound(struct gc_number *square, const struct terms *t)
 {
     GC_SCOPED(gc_vector) sizes = {0};

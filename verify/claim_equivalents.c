@@ -1,5 +1,4 @@
-/* D and D4 are other names of P1. So are P2 and P4, "one of D1 to D8", since each of those implies
- * D4. */
+/* Other names of P1: D, D4, and "one of D1 to D8" (P2, P4), since each of those implies D4. */
 #include "claim_support.h"
 
 /* clang-format off */

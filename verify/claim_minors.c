@@ -1,5 +1,4 @@
-/* C1 and H: no principal minor of B is 0. Those of a block triangular B are products of its
- * blocks'. */
+/* C1 and H: no principal minor of B is 0. With blocks, each is a product of the blocks' minors. */
 #include "claim_support.h"
 
 /*

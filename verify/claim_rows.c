@@ -65,8 +65,7 @@ bool gc_check_farkas(struct gc_check *check, const struct gc_matrix *B, const st
     return negative < B->rows || gc_fail(&check->why, "the Farkas vector only shows a tie");
 }
 
-/* The four tests differ only in the branches above. An M-matrix has no positive entry off its
- * diagonal. */
+/* The four tests differ only in the branches above. One entry can refute an M-matrix. */
 #define ROW_TEST(test)                                                                             \
     static bool test##_holds(struct gc_check *check, const struct gc_matrix *B,                    \
                              const struct gc_proof *proof)                                         \

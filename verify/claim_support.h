@@ -20,8 +20,7 @@ const struct gc_part *gc_take(struct gc_check *check, const struct gc_proof *pro
 extern const struct gc_activations gc_box;
 #define GC_FEW GC_BIT(GC_FINITELY_MANY), "finitely many equilibria, at most 3^n for n neurons"
 
-/* The W of the equation, and two more matrices B: -W; and A/L - W, negated if entry (1, 1) is
- * negative. */
+/* The W of the equation; B = -W; and B = +-(A/L - W), with the sign that makes b_11 >= 0. */
 void gc_build_effective(struct gc_matrix *out, const struct gc_network *net);
 void gc_build_negated(struct gc_goal *goal), gc_build_signed(struct gc_goal *goal);
 
@@ -40,8 +39,7 @@ gc_checker gc_check_semidefinite_blocks;
 bool gc_check_minors(struct gc_check *check, const struct gc_matrix *B,
                      struct gc_indices *singular);
 
-/* claim_rows.c. xi passes one of these tests; or y is a Farkas vector, which shows that none does.
- */
+/* claim_rows.c. xi passes one of these tests; or the Farkas vector y shows that none does. */
 extern const struct gc_test gc_rows_test, gc_weak_rows_test, gc_rows_and_columns_test,
     gc_m_matrix_test;
 bool gc_is_row_test(const struct gc_test *test);
@@ -53,8 +51,7 @@ bool gc_check_farkas(struct gc_check *check, const struct gc_matrix *B, const st
 /* claim_equivalents.c. Whether the condition means "one of D1 to D8". */
 bool gc_is_any_of(const struct gc_condition *condition);
 
-/* claim_symmetric.c. Whether the condition also needs a symmetric Gamma W; and that this Gamma > 0
- * gives one. */
+/* claim_symmetric.c. The condition also needs a symmetric Gamma W; this Gamma > 0 gives one. */
 bool gc_needs_symmetry(const struct gc_condition *condition);
 bool gc_check_symmetry(struct gc_check *check, const struct gc_network *net,
                        const struct gc_vector *gamma);
@@ -62,8 +59,7 @@ bool gc_check_symmetry(struct gc_check *check, const struct gc_network *net,
 /* claim_via.c. The condition whose test the proof carries out. */
 const struct gc_condition *gc_certificate_tested(const struct gc_certificate *cert);
 
-/* claim_every_gain.c. Whether the condition survives smaller gains; whether the claim is for all.
- */
+/* claim_every_gain.c. The condition survives smaller gains; the claim is made for all gains. */
 bool gc_scales_with_gain(const struct gc_condition *condition);
 bool gc_every_gain(const struct gc_claim *claim);
 
@@ -77,8 +73,7 @@ void gc_rate_cap(struct gc_number *out, const struct gc_network *net);
 void gc_leak_at_rate(struct gc_vector *out, const struct gc_certificate *cert);
 void gc_build_at_rate(struct gc_goal *goal);
 
-/* claim_tolerance.c. A weight may move by a share of itself, a distance, the same unless 0, or its
- * bound. */
+/* claim_tolerance.c. How far each weight may move; GC_RIGID is no tolerance. */
 enum gc_tolerance { GC_RIGID, GC_RELATIVE, GC_ABSOLUTE, GC_NONZERO, GC_BOUNDS };
 enum gc_tolerance gc_tolerance(const struct gc_parts *parts);
 /* Adds the part, or returns the one that is there, with this kind. */
@@ -86,8 +81,7 @@ struct gc_part *gc_tolerance_add(struct gc_parts *parts, enum gc_tolerance kind)
 /* "1%" or "0.01". False if the text is neither, and so must name a file of bounds. */
 bool gc_parse_tolerance(struct gc_parts *parts, const char *text, bool keep_zeros);
 bool gc_tolerance_validate(const struct gc_parts *parts, size_t n, struct gc_reason *why);
-/* Initialises E to the bounds on the weights W; or on the W of the equation. False past the limits.
- */
+/* Initialises E to the bounds on the weights, or on the equation's W; false past the limits. */
 bool gc_tolerance_bounds(struct gc_check *check, struct gc_matrix *E, const struct gc_parts *parts,
                          const struct gc_matrix *W);
 bool gc_effective_bounds(struct gc_check *check, struct gc_matrix *E,

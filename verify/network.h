@@ -45,8 +45,7 @@ bool gc_network_uses(const struct gc_network *net, enum gc_parameter parameter);
 bool gc_network_validate(const struct gc_network *net, struct gc_reason *why);
 /* Every secant slope of g_i lies in [low_i, high_i]. Not for declared activations. */
 void gc_network_slopes(struct gc_vector *low, struct gc_vector *high, const struct gc_network *net);
-/* out = diag(d) + sign W, for the W of the equation: the weights, or I -+ S weights for bcop, bsb.
- */
+/* out = diag(d) + sign W, where W is the weights, or for bcop and bsb I -+ S times them. */
 void gc_network_matrix(struct gc_matrix *out, const struct gc_vector *d, int sign,
                        const struct gc_network *net);
 

@@ -21,8 +21,7 @@ extern const struct gc_number gc_zero, gc_one;
 
 /* word 2^two 5^five, negated if asked. It owns no memory. */
 struct gc_number gc_number_of(bool negative, uint64_t word, int two, int five);
-/* out = q 2^two 5^five; and such factors of x, where q is read-only, and is in `room` if x is
- * small. */
+/* out = q 2^two 5^five; and such factors of x. That q is read-only, and `room` if it is a word. */
 void gc_number_set(struct gc_number *out, mpq_srcptr q, long two, long five);
 mpq_srcptr gc_number_factors(mpq_ptr room, long *two, long *five, const struct gc_number *x);
 void gc_number_set_mpz(struct gc_number *out, mpz_srcptr z);

@@ -51,8 +51,7 @@ static char *place_point(char *at, char *end, long exponent)
     return whole == before ? end : put_exponent(end, 'e', whole - 1);
 }
 
-/* Writes word 2^two 5^five as a decimal or else a hexadecimal of one word; NULL if it is neither.
- */
+/* Writes word 2^two 5^five as a decimal of one word, or else a hexadecimal; or returns NULL. */
 static char *put_short(char *at, mp_limb_t word, long two, long five)
 {
     long ten = two < five ? two : five;

@@ -3,7 +3,7 @@ import sys
 
 from support import ERROR, PROVED, REFUTED, REJECTED, ROOT, UNDECIDED
 from verifier_support import BothVerifiers, certificate, second_verifier
-from verifier_true_cases import FAILS, GAMMA_FAILS, HOLDS
+from verifier_true_cases import FAILS, GAMMA_FAILS, HOLDS, ONE
 
 
 class TrueCertificates(BothVerifiers):
@@ -78,7 +78,7 @@ class WhatIsPrinted(BothVerifiers):
         for gain, shown in (("0x13333333333333p-54", "≈0.29999999999999999"), ("0x1p-2", "0.25"),
                             ("1/3", "1/3"), ("0." + "6" * 200, "≈0.66666666666666667"),
                             ("1e-400", "1e-400")):
-            text = certificate("0", "P1 holds", "block exact 1; gamma 1", f"static tanh; gain {gain}")
+            text = certificate("0", "P1 holds", ONE, f"static tanh; gain {gain}")
             self.assertIn(f"gain k = {shown};", self.first(text, expect=PROVED).stdout)
 
     def test_only_what_follows_is_concluded(self):

@@ -151,6 +151,10 @@ MATRICES = {name: (cert(*arguments), "does not show its claim") for name, argume
         "-2", "contraction holds", WHOLE, "discrete silu; leak 0.5"),
     "silu": ("-10", "contraction holds", "block exact 1 2; gamma 0.12 1", "local-field silu"),
     "gelu": ("-7.76", "contraction holds", "block exact 1 2; gamma 1 629/6130", "static gelu"),
+    "Wl, not lW": ("-2 0.5; -8 -1", "contraction gamma-holds",
+                   "block exact 1 2 3 4; gamma 10 0.1 10 1", "local-field silu; gain 1 0.1"),
+    "lW, not Wl": ("0 0; -4 1", "contraction gamma-holds",
+                   "block exact 1 2 3 4; gamma 10 0.5 10 2", "static silu; gain 2 0.5"),
     "lotka-volterra": ("0", "lotka-volterra holds", ONE, "lotka-volterra none"),
 }.items()}
 
