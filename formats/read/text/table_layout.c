@@ -136,6 +136,16 @@ static bool numbers_are_header(const struct gc_table_layout *layout, const struc
     return no_corner || (from_zero && (n > 1 || reading->neurons)) || (from_one && n > 3);
 }
 
+/* Whether the numbers are a 0 / 0 b, which is a diagonal matrix rather than two labelled values. */
+static bool is_diagonal_pair(const struct gc_table_layout *layout)
+{
+    const struct gc_row *top = &layout->sample->row[layout->top];
+    uint64_t above, below;
+    return layout->top + 2 == layout->sample->total &&
+           gc_cell_integer(&above, gc_cell_at(top, 1)) && above == 0 &&
+           gc_cell_integer(&below, gc_cell_at(top + 1, 0)) && below == 0;
+}
+
 static bool numbers_are_labels(const struct gc_table_layout *layout, size_t column)
 {
     const struct gc_sample *sample = layout->sample;
@@ -157,7 +167,7 @@ static bool numbers_are_labels(const struct gc_table_layout *layout, size_t colu
     if (column > 0 || 2 * words > sample->count - layout->top)
         return column == 0;
     if (sample->reading->neurons && layout->width == 2 && rows > 1)
-        return gc_cell_integer(&id, gc_cell_at(sample->typical, 0));
+        return gc_cell_integer(&id, gc_cell_at(sample->typical, 0)) && !is_diagonal_pair(layout);
     return (rows > 2 && gc_column_counts(sample, layout->top, 0)) ||
            (rows > 3U - sample->reading->options->rectangular &&
             gc_column_counts(sample, layout->top, 1));
@@ -217,9 +227,8 @@ static bool begins_with_weight(const struct gc_table_layout *layout)
 {
     const struct gc_sample *sample = layout->sample;
     const struct gc_row *top = &sample->row[layout->top];
-    uint64_t corner = 0;
     if (sample->reading->neurons == 2 && layout->width == 2 && layout->top + 2 == sample->total)
-        return gc_cell_integer(&corner, gc_cell_at(top + 1, 0)) && corner == 0; /* a diagonal */
+        return is_diagonal_pair(layout);
     if (!sample->reading->format.blank_zero)
         return gc_numeric_at(top, 0) && top->count == layout->width;
     return gc_numeric_at(top, 0) ||
