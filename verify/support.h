@@ -8,7 +8,7 @@
 
 #include <gmp.h>
 
-#define GC_VERSION "0.1.0"
+#define GC_VERSION "0.2.0"
 #define GC_BIT(member) (1U << (member))
 #define GC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define GC_PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
