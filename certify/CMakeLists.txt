@@ -5,6 +5,6 @@ target_compile_definitions(gammacert_certify PRIVATE _GNU_SOURCE)
 target_link_libraries(gammacert_certify PUBLIC gammacert_formats gammacert_solvers)
 
 file(GLOB commands CONFIGURE_DEPENDS commands/*.c)
-add_executable(gammacert ${commands})
+add_executable(gammacert ${commands} ../formats/helpers/allocator.c)
 target_compile_definitions(gammacert PRIVATE _GNU_SOURCE)
 target_link_libraries(gammacert PRIVATE gammacert_certify)

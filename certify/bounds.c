@@ -3,7 +3,6 @@
 
 #include "formats/read/reading.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -12,19 +11,18 @@ static bool read_file(struct gc_array *out, const struct gammacert_options *opti
                       struct gc_reason *why)
 {
     struct gc_read_options how = gc_file_options(options);
-    char *path = gc_copy_text(options->tolerance);
+    GC_FREED char *path = gc_copy_text(options->tolerance);
     char *colon = access(path, F_OK) == 0 ? NULL : strchr(path, ':');
     how.key = colon ? colon + 1 : NULL;
     if (colon)
         *colon = '\0';
     if (gc_is_own_file(path, "network"))
         how = (struct gc_read_options){.key = how.key, .transpose = how.transpose};
-    bool read = gc_read_matrix(out, path, &how, why);
-    free(path);
-    return read || gc_fail(why,
-                           "--tolerance is a number, a percentage, or a FILE or FILE:KEY that is "
-                           "read with the options of the weights: %s",
-                           why->text);
+    return gc_read_matrix(out, path, &how, why) ||
+           gc_fail(why,
+                   "--tolerance is a number, a percentage, or a FILE or FILE:KEY that is "
+                   "read with the options of the weights: %s",
+                   why->text);
 }
 
 /* Moves each bound to the neurons that its labels name. */
@@ -32,35 +30,31 @@ static bool match_labels(struct gc_matrix *out, struct gc_array *bounds,
                          const struct gc_network *network, struct gc_reason *why)
 {
     struct gc_matrix *E = &bounds->matrix;
-    struct gc_names neurons = {0};
-    struct gc_indices place = {0};
-    struct gc_entries entries = {0};
+    GC_SCOPED(gc_names) neurons = {0};
+    GC_SCOPED(gc_indices) place = {0};
+    GC_SCOPED(gc_entries) entries = {0};
     for (size_t i = 0; i < network->label_count; i++)
         gc_names_add(&neurons, gc_span_of(network->labels[i]));
-    bool ok = neurons.n == network->W.rows || gc_fail(why, "two neurons have the same label");
-    for (size_t i = 0; ok && i < E->rows; i++) {
+    if (neurons.n != network->W.rows)
+        return gc_fail(why, "two neurons have the same label");
+    for (size_t i = 0; i < E->rows; i++) {
         gc_indices_push(&place, gc_names_find(&neurons, gc_span_of(bounds->labels[i])));
         if (place.at[i] == neurons.n)
-            ok = gc_fail(why, "the weights have no neuron '%.60s'", bounds->labels[i]);
+            return gc_fail(why, "the weights have no neuron '%.60s'", bounds->labels[i]);
     }
-    for (size_t i = 0; ok && i < E->rows; i++) {
+    for (size_t i = 0; i < E->rows; i++) {
         for (size_t k = E->start[i]; k < E->start[i + 1]; k++)
             gc_entries_add(&entries, place.at[i], place.at[E->index[k]], &E->value[k]);
     }
-    if (ok)
-        gc_entries_finish(out, &entries, neurons.n, neurons.n);
-    gc_entries_clear(&entries);
-    gc_indices_clear(&place);
-    gc_names_clear(&neurons);
-    return ok;
+    gc_entries_finish(out, &entries, neurons.n, neurons.n);
+    return true;
 }
 
 /* Without labels on both sides, position decides; so any labels must be those very positions. */
 static bool match_positions(struct gc_matrix *out, struct gc_array *bounds, struct gc_reason *why)
 {
     for (size_t i = 0; bounds->labels && i < bounds->matrix.rows; i++) {
-        struct gc_reason position;
-        gc_say(&position, "%zu", i + (strcmp(bounds->labels[0], "0") != 0));
+        struct gc_reason position = gc_words("%zu", i + (strcmp(bounds->labels[0], "0") != 0));
         if (strcmp(bounds->labels[i], position.text) != 0)
             return gc_fail(why, "it names the neuron '%.60s', but the weights have no labels",
                            bounds->labels[i]);
@@ -73,12 +67,11 @@ static bool match_positions(struct gc_matrix *out, struct gc_array *bounds, stru
 bool gc_read_bounds(struct gc_matrix *out, const struct gc_network *network,
                     const struct gammacert_options *options, struct gc_reason *why)
 {
-    struct gc_array bounds;
+    GC_SCOPED(gc_array) bounds = {0};
     if (!read_file(&bounds, options, why))
         return false;
     bool matched = bounds.labels && network->label_count > 0
                        ? match_labels(out, &bounds, network, why)
                        : match_positions(out, &bounds, why);
-    gc_array_clear(&bounds);
     return matched || gc_fail(why, "--tolerance %s: %s", options->tolerance, why->text);
 }

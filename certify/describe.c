@@ -1,8 +1,6 @@
 /* From a file and the options that describe a network to the exact network. */
 #include "certify/handle.h"
 
-#include "formats/write/output.h"
-
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -12,10 +10,9 @@ bool gc_read_option_vector(struct gc_vector *out, const char *option, const char
                            size_t n, const struct gc_network *network,
                            const struct gammacert_options *options, struct gc_reason *why)
 {
-    struct gc_read_options text = {.encoding = options->encoding, .as = options->as};
+    struct gc_read_options how = gc_file_options(options);
     char *const *labels = network->label_count == n ? network->labels : NULL;
-    gc_vector_clear(out);
-    return gc_read_vector(out, argument, n, labels, &text, why) ||
+    return gc_read_vector(out, argument, n, labels, &how, why) ||
            gc_fail(why, "--%s: %s", option, why->text);
 }
 
@@ -44,24 +41,24 @@ static bool choose_activation(struct gc_network *network, const char *text, stru
     const char *names[SWISH + 2] = {
         [SIGMOID] = "sigmoid", [HARDTANH] = "hardtanh", [SWISH] = "swish"};
     memcpy(names, gc_activation_names, GC_DECLARED * sizeof *names);
-    char *copy = gc_copy_text(text), *rest = copy;
+    GC_FREED char *copy = gc_copy_text(text);
+    char *rest = copy;
     int chosen = gc_choose(names, strsep(&rest, ":"), "activation", why);
-    bool ok = chosen >= 0;
+    if (chosen < 0)
+        return false;
     /* "Sigmoid" also names tanh in the papers, whose slope is four times as large. */
     if (chosen == SIGMOID)
-        ok = gc_fail(why, "'sigmoid' is ambiguous: say logistic for 1/(1 + e^-s), or tanh");
-    if (ok)
-        network->activation = chosen == HARDTANH ? GC_SAT : chosen == SWISH ? GC_SILU : chosen;
+        return gc_fail(why, "'sigmoid' is ambiguous: say logistic for 1/(1 + e^-s), or tanh");
+    network->activation = chosen == HARDTANH ? GC_SAT : chosen == SWISH ? GC_SILU : chosen;
     gc_vector_clear(&network->shape);
-    while (ok && rest) {
+    for (size_t k = 0; rest; k++) {
         const char *word = strsep(&rest, ":");
         gc_vector_push(&network->shape, &gc_zero);
-        const char *problem =
-            gc_number_parse(&network->shape.at[network->shape.n - 1], word, strlen(word));
-        ok = !problem || gc_fail(why, "--activation %s: '%s' %s", text, word, problem);
+        const char *problem = gc_number_parse(&network->shape.at[k], word, strlen(word));
+        if (problem)
+            return gc_fail(why, "--activation %s: '%s' %s", text, word, problem);
     }
-    free(copy);
-    return ok;
+    return true;
 }
 
 static bool exclude(const char *first, const void *a, const char *second, const void *b,
@@ -177,8 +174,7 @@ struct gc_read_options gc_file_options(const struct gammacert_options *o)
                                     o->as,     o->undirected, o->transpose};
 }
 
-/* The options that would say what the file says, where that is not the default and stays in force.
- */
+/* As options, what the file says that is not the default and stays in force. */
 static char *list_inherited(const struct gc_network *stored, const struct gammacert_options *o)
 {
     const bool replaced[GC_PARAMETER_COUNT] = {[GC_GAIN] = o->gain || o->delta,
@@ -191,20 +187,20 @@ static char *list_inherited(const struct gc_network *stored, const struct gammac
                  stored->activation != GC_NO_ACTIVATION;
     struct gc_reason list = {""};
     if (stored->model != GC_LOCAL_FIELD && !o->model)
-        gc_say(&list, " --model %s", gc_model_names[stored->model]);
+        gc_say(&list, "--model %s", gc_model_names[stored->model]);
     if (named && !o->activation && !o->delta && !o->alpha && !o->beta) {
-        gc_say(&list, "%s --activation %s", list.text, gc_activation_names[stored->activation]);
+        gc_append_item(&list, " ", "--activation %s", gc_activation_names[stored->activation]);
         for (size_t k = 0; k < stored->shape.n; k++)
-            gc_say(&list, "%s:%s", list.text, gc_number_brief(&stored->shape.at[k]).text);
+            gc_append(&list, ":%s", gc_number_brief(&stored->shape.at[k]).text);
     }
     for (int p = 0; p < GC_PARAMETER_COUNT; p++) {
         const struct gc_vector *v = &stored->parameter[p];
         bool has_default = p != GC_ALPHA && p != GC_BETA;
         if (v->n > 0 && !replaced[p] && !(has_default && gc_vector_is_ones(v)))
-            gc_say(&list, "%s --%s %s%s", list.text, gc_parameter_names[p],
-                   gc_number_brief(v->at).text, gc_vector_is_constant(v) ? "" : ",...");
+            gc_append_item(&list, " ", "--%s %s%s", gc_parameter_names[p],
+                           gc_number_brief(v->at).text, gc_vector_is_constant(v) ? "" : ",...");
     }
-    return list.text[0] ? gc_copy_text(list.text + 1) : NULL;
+    return list.text[0] ? gc_copy_text(list.text) : NULL;
 }
 
 bool gc_check_nothing_inherited(const struct gammacert *network, struct gc_reason *why)

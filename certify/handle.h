@@ -4,7 +4,6 @@
 
 #include "certify/gammacert.h"
 #include "certify/search/prove.h"
-#include "formats/exact.h"
 #include "formats/read.h"
 #include "formats/write/json.h"
 
@@ -23,9 +22,9 @@ struct gammacert {
 };
 
 void gc_handle_clear(struct gammacert *handle);
+#define gammacert_clear gc_handle_clear /* for GC_SCOPED */
 
-/* describe.c: gives a network that has its weights the rest of its description, and validates it.
- */
+/* describe.c: adds the rest of the description to a network's weights, and validates it. */
 bool gc_describe_network(struct gc_network *network, const struct gammacert_options *options,
                          struct gc_reason *why);
 /* A hash of the options that describe a network; 0 if none is given. */
@@ -58,15 +57,17 @@ bool gc_request_claim(struct gc_certificate *certificate, const struct gammacert
                       struct gc_reason *why);
 bool gc_request_question(struct gc_question *out, const struct gc_network *network,
                          const struct gammacert_options *options, struct gc_reason *why);
-/* A positive, finite number. */
+/* Adds the bits of the conclusions in a comma-separated list, which may be NULL. */
+bool gc_request_tags(unsigned *tags, const char *list, struct gc_reason *why);
+/* A positive, finite number. A NULL text leaves the value as it is. */
 bool gc_parse_positive(double *out, const char *option, const char *text, struct gc_reason *why);
 /* A number of seconds, which may end in s, m or h. */
 bool gc_parse_duration(double *seconds, const char *text, struct gc_reason *why);
 
 /*
- * suggest.c: the position of a name in a list that ends with NULL, in any letter case. Otherwise
- * -1, with a reason that lists them all. It offers one name only after a slip of the fingers: a
- * word that is merely close, as delay is to delta, means something else.
+ * suggest.c: the position of a name in a list that ends with NULL, in any letter case; 0 if no name
+ * is given. Otherwise -1, with a reason that lists them all. It offers one name only after a slip
+ * of the fingers: a word that is merely close, as delay is to delta, means something else.
  */
 int gc_choose(const char *const *names, const char *name, const char *what, struct gc_reason *why);
 /* The same, with the words `otherwise` in place of the list. */
@@ -87,5 +88,7 @@ void gc_short_multiplier(struct gc_vector *out, const struct gammacert *handle);
 struct gc_reason gc_network_phrase(const struct gc_network *network);
 /* The handle's verdict as JSON, with the input's name and the certificate's, where given. */
 json_t *gc_result_json(const struct gammacert *handle, const char *input, const char *saved);
+/* The same for an input that has only a reason. */
+json_t *gc_failure_json(enum gc_verdict verdict, const char *input, const char *reason);
 
 #endif

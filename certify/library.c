@@ -31,10 +31,10 @@ void gc_handle_clear(struct gammacert *handle)
     gc_certificate_clear(&handle->certificate);
     free(handle->description);
     free(handle->inherited);
-    const char *texts[] = {handle->file.format, handle->file.columns, handle->file.encoding,
-                           handle->file.as};
-    for (size_t k = 0; k < GC_COUNT(texts); k++)
-        free((char *)texts[k]);
+    free((char *)handle->file.format);
+    free((char *)handle->file.columns);
+    free((char *)handle->file.encoding);
+    free((char *)handle->file.as);
     *handle = (struct gammacert){.why = handle->why};
 }
 
@@ -115,24 +115,22 @@ static bool set_entries(struct gammacert *handle, size_t n, size_t count, const 
                         const size_t *columns, const double *weights,
                         const struct gammacert_options *options)
 {
-    struct gc_entries entries = {0};
+    GC_SCOPED(gc_entries) entries = {0};
     gc_handle_clear(handle);
     if (n == 0 || n > GC_MAX_NEURONS)
         return gc_fail(&handle->why, "a network has 1 to %d neurons", GC_MAX_NEURONS);
-    bool ok = true;
-    for (size_t k = 0; ok && k < count; k++) {
+    for (size_t k = 0; k < count; k++) {
         size_t i = rows ? rows[k] : k / n, j = rows ? columns[k] : k % n;
-        ok = (i < n && j < n && isfinite(weights[k])) ||
-             gc_fail(&handle->why,
-                     "the weight in row %zu, column %zu is outside the matrix or not finite", i, j);
-        struct gc_number x = gc_number_of_double(ok ? weights[k] : 0);
+        if (i >= n || j >= n || !isfinite(weights[k]))
+            return gc_fail(&handle->why,
+                           "the weight in row %zu, column %zu is outside the matrix or not finite",
+                           i, j);
+        struct gc_number x = gc_number_of_double(weights[k]);
         if (gc_number_sign(&x) != 0)
             gc_entries_add(&entries, options->transpose ? j : i, options->transpose ? i : j, &x);
     }
-    if (ok)
-        gc_entries_finish(&handle->certificate.network.W, &entries, n, n);
-    gc_entries_clear(&entries);
-    return keep_if(handle, ok && describe(handle, options));
+    gc_entries_finish(&handle->certificate.network.W, &entries, n, n);
+    return keep_if(handle, describe(handle, options));
 }
 
 bool gammacert_set_dense(struct gammacert *handle, size_t n, const double *weights,
@@ -157,10 +155,9 @@ bool gammacert_read_certificate(struct gammacert *handle, const char *path)
 static enum gammacert_verdict conclude(struct gammacert *handle, enum gc_verdict verdict,
                                        bool counterexample)
 {
-    bool settled = verdict == GC_PROVED || verdict == GC_REFUTED;
     handle->verdict = verdict;
-    handle->verified = settled || counterexample;
-    if (settled)
+    handle->verified = gc_is_settled(verdict) || counterexample;
+    if (gc_is_settled(verdict))
         handle->why.text[0] = '\0';
     return (enum gammacert_verdict)verdict;
 }
@@ -183,21 +180,18 @@ static bool can_conclude(const struct gc_certificate *certificate, const char *r
                          struct gc_reason *why)
 {
     const struct gc_condition *condition = certificate->claim.condition;
-    struct gc_question question = {0};
-    bool ok = gc_request_question(&question, &certificate->network,
-                                  &(struct gammacert_options){.require = required}, why) &&
-              (!(question.tags & ~gc_tags_closure(condition->tags)) ||
-               gc_fail(why, "%s does not conclude %s", condition->name, required));
-    gc_parts_clear(&question.parts);
-    return ok;
+    unsigned tags = 0;
+    return gc_request_tags(&tags, required, why) &&
+           (!(tags & ~gc_tags_closure(condition->tags)) ||
+            gc_fail(why, "%s does not conclude %s", condition->name, required));
 }
 
 /* With `gamma`, the claim is about that multiplier. */
 static enum gammacert_verdict settle(struct gammacert *handle, const char *gamma,
                                      const struct gammacert_options *options)
 {
-    struct gc_search search = {0};
-    struct gc_vector multiplier = {0};
+    GC_SCOPED(gc_search) search = {0};
+    GC_SCOPED(gc_vector) multiplier = {0};
     struct gammacert_options all = with_file_options(handle, options);
     enum gc_verdict verdict = GC_ERROR;
     gc_proof_clear(&handle->certificate.proof);
@@ -212,8 +206,6 @@ static enum gammacert_verdict settle(struct gammacert *handle, const char *gamma
         handle->why = search.why;
     }
     handle->margin = search.margin;
-    gc_vector_clear(&multiplier);
-    gc_search_clear(&search);
     return conclude(handle, verdict, verdict == GC_REJECTED);
 }
 
@@ -249,7 +241,7 @@ enum gammacert_verdict gammacert_verify(struct gammacert *handle, const struct g
         verdict = gc_audit(&check, certificate, &question);
     gc_parts_clear(&question.parts);
     handle->why = check.why;
-    handle->compared = network && (verdict == GC_PROVED || verdict == GC_REFUTED);
+    handle->compared = network && gc_is_settled(verdict);
     return conclude(handle, verdict, check.established);
 }
 

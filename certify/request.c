@@ -4,30 +4,30 @@
 #include "formats/real.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 bool gc_parse_positive(double *out, const char *option, const char *text, struct gc_reason *why)
 {
-    struct gc_number x = {0};
+    GC_SCOPED(gc_number) x = {0};
+    if (!text)
+        return true;
     *out = gc_number_parse(&x, text, strlen(text)) ? 0 : gc_number_to_double(&x, 0);
-    gc_number_clear(&x);
     return (*out > 0 && isfinite(*out)) ||
            gc_fail(why, "--%s needs a positive number, not '%s'", option, text);
 }
 
 bool gc_parse_duration(double *seconds, const char *text, struct gc_reason *why)
 {
-    char *copy = gc_copy_text(text), *unit = copy + strcspn(copy, "smh");
+    GC_FREED char *copy = gc_copy_text(text);
+    char *unit = copy + strcspn(copy, "smh");
     double factor = *unit == 'h' ? 3600 : *unit == 'm' ? 60 : 1;
     if (strlen(unit) == 1)
         *unit = '\0';
-    bool ok =
-        gc_parse_positive(seconds, "time-limit", copy, why) ||
-        gc_fail(why, "--time-limit needs a positive time, such as 30, 5m or 2h, not '%s'", text);
+    if (!gc_parse_positive(seconds, "time-limit", copy, why))
+        return gc_fail(why, "--time-limit needs a positive time, such as 30, 5m or 2h, not '%s'",
+                       text);
     *seconds *= factor;
-    free(copy);
-    return ok;
+    return true;
 }
 
 bool gc_request_limits(struct gc_check *out, const struct gammacert_options *options,
@@ -42,7 +42,7 @@ bool gc_request_search(struct gc_search *out, const struct gammacert_options *op
                        struct gc_reason *why)
 {
     static const char *const solvers[] = {"auto", "csdp", NULL};
-    int solver = options->solver ? gc_choose(solvers, options->solver, "solver", why) : 0;
+    int solver = gc_choose(solvers, options->solver, "solver", why);
     double seconds = 0;
     if (solver < 0 || !gc_request_limits(&out->limits, options, why) ||
         (options->time_limit && !gc_parse_duration(&seconds, options->time_limit, why)))
@@ -58,13 +58,14 @@ bool gc_request_search(struct gc_search *out, const struct gammacert_options *op
     return true;
 }
 
-/* The name as the table spells it. */
-static const char *choose_condition(const char *text, struct gc_reason *why)
+/* The name of --condition as the table spells it; NULL if that option is not given. */
+static bool choose_condition(const char **name, const char *text, struct gc_reason *why)
 {
     const char *names[GC_MAX_CONDITIONS + 1];
     gc_condition_names(names);
     int chosen = gc_choose(names, text, "condition", why);
-    return chosen < 0 ? NULL : names[chosen];
+    *name = text && chosen >= 0 ? names[chosen] : NULL;
+    return chosen >= 0;
 }
 
 static bool request_quantities(struct gc_parts *parts, const struct gc_network *network,
@@ -86,22 +87,28 @@ bool gc_request_claim(struct gc_certificate *certificate, const struct gammacert
     const struct gc_network *network = &certificate->network;
     const char *name = NULL;
     gc_claim_clear(claim);
-    return (!options->condition || (name = choose_condition(options->condition, why))) &&
+    return choose_condition(&name, options->condition, why) &&
            (claim->condition = gc_condition_find(name, network, why)) &&
            request_quantities(&claim->parts, network, options, why) &&
            gc_claim_validate(&(struct gc_certificate){*network, *claim}, why);
 }
 
+bool gc_request_tags(unsigned *tags, const char *list, struct gc_reason *why)
+{
+    GC_FREED char *copy = list ? gc_copy_text(list) : NULL;
+    for (char *rest = copy; rest;) {
+        int tag = gc_choose(gc_tag_names, strsep(&rest, ","), "conclusion", why);
+        if (tag < 0)
+            return false;
+        *tags |= GC_BIT(tag);
+    }
+    return true;
+}
+
 bool gc_request_question(struct gc_question *out, const struct gc_network *network,
                          const struct gammacert_options *options, struct gc_reason *why)
 {
-    char *tags = options->require ? gc_copy_text(options->require) : NULL;
-    bool ok = !options->condition || (out->condition = choose_condition(options->condition, why));
-    for (char *rest = tags; ok && rest;) {
-        int tag = gc_choose(gc_tag_names, strsep(&rest, ","), "conclusion", why);
-        ok = tag >= 0;
-        out->tags |= ok ? GC_BIT(tag) : 0;
-    }
-    free(tags);
-    return ok && request_quantities(&out->parts, network, options, why);
+    return choose_condition(&out->condition, options->condition, why) &&
+           gc_request_tags(&out->tags, options->require, why) &&
+           request_quantities(&out->parts, network, options, why);
 }

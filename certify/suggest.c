@@ -19,8 +19,7 @@ static struct gc_reason letters_of(const char *name)
     return letters;
 }
 
-/* A letter left out or swapped with the next; in a long name, also a wrong or extra one.
- */
+/* A letter left out or swapped with the next; in a long name, also a wrong or extra one. */
 static bool is_slip(const char *typed, const char *name)
 {
     size_t same = 0;
@@ -35,9 +34,7 @@ static bool is_slip(const char *typed, const char *name)
     bool extra = *a && strcmp(a + 1, b) == 0;
     bool wrong = *a && *b && strcmp(a + 1, b + 1) == 0;
     bool swapped = *a && *b && a[0] == b[1] && a[1] == b[0] && strcmp(a + 2, b + 2) == 0;
-    if (omitted || swapped)
-        return true;
-    return (extra || wrong) && strlen(name) >= LONG_NAME;
+    return omitted || swapped || ((extra || wrong) && strlen(name) >= LONG_NAME);
 }
 
 int gc_choose_among(const char *const *names, const char *name, const char *what,
@@ -64,6 +61,6 @@ int gc_choose(const char *const *names, const char *name, const char *what, stru
 {
     struct gc_reason choices = {"the choices are"};
     for (int k = 0; names[k]; k++)
-        gc_say(&choices, "%s%s %s", choices.text, k ? "," : "", names[k]);
-    return gc_choose_among(names, name, what, choices.text, why);
+        gc_append(&choices, "%s %s", k ? "," : "", names[k]);
+    return name ? gc_choose_among(names, name, what, choices.text, why) : 0;
 }

@@ -16,7 +16,7 @@ pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(MATIO REQUIRED IMPORTED_TARGET matio)
 pkg_search_module(HDF5 REQUIRED IMPORTED_TARGET hdf5-serial hdf5) # the flavour that matio uses
 function(add_helper name)
-  add_executable(${name} helpers/main.c ${ARGN})
+  add_executable(${name} helpers/main.c helpers/allocator.c ${ARGN})
   target_compile_definitions(${name} PRIVATE _GNU_SOURCE
                              $<$<BOOL:${GAMMACERT_SANITIZE}>:GC_SANITIZED>)
   target_link_libraries(${name} PRIVATE gammacert_formats)

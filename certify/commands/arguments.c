@@ -1,8 +1,6 @@
 /* The shared options, and the reading of a command line. */
 #include "certify/commands/command.h"
 
-#include "formats/write/output.h"
-
 #include <getopt.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -119,10 +117,10 @@ static void build_menu(struct menu *menu, const struct gc_command *command)
 static bool refuse(const struct gc_call *call, const struct menu *menu, const char *word,
                    struct gc_reason *why)
 {
-    struct gc_reason name, help;
     word += strspn(word, "-");
-    gc_say(&name, "%.*s", (int)strcspn(word, "="), word);
-    gc_say(&help, "`gammacert %s --help` lists the options", call->command->name);
+    struct gc_reason name = gc_words("%.*s", (int)strcspn(word, "="), word);
+    struct gc_reason help =
+        gc_words("`gammacert %s --help` lists the options", call->command->name);
     int place = gc_choose_among(menu->names, name.text, "option", help.text, why);
     if (place >= 0)
         return gc_fail(why, "write --%s%s%s", menu->names[place],
@@ -144,8 +142,7 @@ static bool store(struct gc_call *call, const struct menu *menu, size_t place,
     if (place >= menu->own && !option->value) {
         *(bool *)slot = true;
     } else if (slot == &call->options.require) { /* requirements add up */
-        bool first = !call->options.require;
-        gc_say(&call->tags, "%s%s%s", call->tags.text, first ? "" : ",", optarg);
+        gc_append(&call->tags, "%s%s", call->options.require ? "," : "", optarg);
         call->options.require = call->tags.text;
         return strlen(call->tags.text) + 1 < sizeof call->tags.text ||
                gc_fail(why, "--require is too long");
@@ -228,10 +225,9 @@ bool gc_may_write(const struct gc_call *call, const char *path, struct gc_reason
     if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
         return gc_output_possible(path, why);
     for (char **word = call->words; *word; word++) {
-        const char *name =
-            strncmp(*word, "--", 2) == 0 && strchr(*word, '=') ? strchr(*word, '=') + 1 : *word;
-        struct gc_reason container; /* of FILE:KEY */
-        gc_say(&container, "%.*s", (int)(strrchr(name, ':') ? strrchr(name, ':') - name : 0), name);
+        const char *equals = strncmp(*word, "--", 2) == 0 ? strchr(*word, '=') : NULL;
+        const char *name = equals ? equals + 1 : *word, *colon = strrchr(name, ':'); /* FILE:KEY */
+        struct gc_reason container = gc_words("%.*s", colon ? (int)(colon - name) : 0, name);
         if (name != path && (same_file(name, &file) || same_file(container.text, &file)))
             return gc_fail(why, "%s is also an input, and will not be overwritten", path);
     }

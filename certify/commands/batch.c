@@ -20,16 +20,12 @@ struct batch {
         size_t input;
         int output; /* a file in memory: the worker's standard output; 0 in a free slot */
     } slot[GC_MAX_WORKERS];
-    struct {
-        json_t *json; /* NULL until the input's worker has ended */
-        enum gc_verdict verdict;
-    } * results;
+    json_t **results; /* NULL until the input's worker has ended */
 };
 
-static void fail_input(struct batch *batch, size_t input, const struct gammacert *failure)
+static void fail_input(struct batch *batch, size_t input, enum gc_verdict verdict, const char *why)
 {
-    batch->results[input].json = gc_result_json(failure, batch->call->operands[input], NULL);
-    batch->results[input].verdict = failure->verdict;
+    batch->results[input] = gc_failure_json(verdict, batch->call->operands[input], why);
 }
 
 static _Noreturn void work(const struct batch *batch, const char *input, int output)
@@ -66,12 +62,11 @@ static bool start_next(struct batch *batch)
         batch->running++;
         return true;
     }
-    struct gammacert failure = {0};
-    gc_fail(&failure.why, "cannot start a process: %s", strerror(errno));
+    struct gc_reason why = gc_words("cannot start a process: %s", strerror(errno));
     if (output >= 0)
         close(output);
     if (batch->running == 0)
-        fail_input(batch, batch->started++, &failure);
+        fail_input(batch, batch->started++, GC_ERROR, why.text);
     return false;
 }
 
@@ -79,6 +74,15 @@ static const char *member(const json_t *result, const char *name)
 {
     const char *text = json_string_value(json_object_get(result, name));
     return text ? text : "";
+}
+
+static enum gc_verdict verdict_of(const json_t *result)
+{
+    for (size_t k = 0; k < GC_COUNT(by_gravity); k++) {
+        if (strcmp(member(result, "verdict"), gc_verdict_name(by_gravity[k])) == 0)
+            return by_gravity[k];
+    }
+    return GC_ERROR;
 }
 
 /* A verdict counts only if the worker's line and its exit code agree on it. */
@@ -95,45 +99,39 @@ static void collect_one(struct batch *batch)
     batch->slot[slot].output = 0;
     batch->running--;
     int exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-    for (size_t k = 0; k < GC_COUNT(by_gravity); k++) {
-        if (exit_code == gc_verdict_exit_code(by_gravity[k]) &&
-            strcmp(member(json, "verdict"), gc_verdict_name(by_gravity[k])) == 0) {
-            batch->results[input].json = json;
-            batch->results[input].verdict = by_gravity[k];
-            return;
-        }
-    }
-    json_decref(json);
-    struct gammacert failure = {0};
-    if (exit_code == gc_verdict_exit_code(GC_UNDECIDED))
-        failure = (struct gammacert){.verdict = GC_UNDECIDED, .why = {"out of memory"}};
+    if (json && exit_code == gc_verdict_exit_code(verdict_of(json)))
+        batch->results[input] = json_incref(json);
+    else if (exit_code == gc_verdict_exit_code(GC_UNDECIDED))
+        fail_input(batch, input, GC_UNDECIDED, "out of memory");
     else if (exit_code < 0)
-        gc_fail(&failure.why, "its process was ended by a signal: %s", strsignal(WTERMSIG(status)));
+        fail_input(
+            batch, input, GC_ERROR,
+            gc_words("its process was ended by a signal: %s", strsignal(WTERMSIG(status))).text);
     else
-        gc_fail(&failure.why, "its process failed with exit code %d", exit_code);
-    fail_input(batch, input, &failure);
+        fail_input(batch, input, GC_ERROR,
+                   gc_words("its process failed with exit code %d", exit_code).text);
+    json_decref(json);
 }
 
-static void print_line(const json_t *result, bool settled)
+static void print_line(const json_t *result)
 {
-    struct gc_reason line;
+    bool settled = gc_is_settled(verdict_of(result));
     const char *file = member(result, "file");
     const char *detail = member(result, settled ? "claim" : "message");
     size_t length = strlen(file);
     if (strncmp(detail, file, length) == 0 && strncmp(detail + length, ": ", 2) == 0)
         detail += length + 2;
-    gc_say(&line, "%-9s  %s: %s", member(result, "verdict"), file, detail);
+    struct gc_reason line = gc_words("%-9s  %s: %s", member(result, "verdict"), file, detail);
     if (!settled && *member(result, "claim"))
-        gc_say(&line, "%s (%s)", line.text, member(result, "claim"));
+        gc_append(&line, " (%s)", member(result, "claim"));
     if (*member(result, "claim") && *member(result, "time"))
-        gc_say(&line, "%s, in %s", line.text, member(result, "time"));
+        gc_append(&line, ", in %s", member(result, "time"));
     if (settled && *member(result, "certificate"))
-        gc_say(&line, "%s; %s %s", line.text,
-               json_object_get(result, "reused") ? "already in" : "in",
-               member(result, "certificate"));
+        gc_append(&line, "; %s %s", json_object_get(result, "reused") ? "already in" : "in",
+                  member(result, "certificate"));
     if (json_object_get(result, "simulation"))
-        gc_say(&line, "%s; simulated for one input: %s", line.text,
-               member(json_object_get(result, "simulation"), "behaviour"));
+        gc_append(&line, "; simulated for one input: %s",
+                  member(json_object_get(result, "simulation"), "behaviour"));
     puts(line.text);
 }
 
@@ -141,23 +139,19 @@ static void print_line(const json_t *result, bool settled)
 static void print_ready(struct batch *batch)
 {
     const struct gc_call *call = batch->call;
-    for (; batch->printed < batch->started && batch->results[batch->printed].json;
-         batch->printed++) {
-        json_t *json = batch->results[batch->printed].json;
-        enum gc_verdict verdict = batch->results[batch->printed].verdict;
-        batch->tally[verdict]++;
+    while (batch->printed < batch->started && batch->results[batch->printed]) {
+        json_t *json = batch->results[batch->printed++];
+        batch->tally[verdict_of(json)]++;
         gc_end_work();
         if (call->json)
             gc_json_print(stdout, json_incref(json));
         else
-            print_line(json, verdict == GC_PROVED || verdict == GC_REFUTED);
+            print_line(json);
         json_decref(json);
     }
     fflush(stdout);
-    struct gc_reason progress;
-    gc_say(&progress, "%zu of %zu done", batch->started - batch->running, call->operand_count);
-    if (call->options.progress)
-        call->options.progress(NULL, progress.text);
+    gc_effort_report(&(struct gc_effort){.progress = call->options.progress}, "%zu of %zu done",
+                     batch->started - batch->running, call->operand_count);
 }
 
 static int summarize(const struct batch *batch)
@@ -168,9 +162,8 @@ static int summarize(const struct batch *batch)
         if (batch->tally[by_gravity[k]] == 0)
             continue;
         gravest = by_gravity[k];
-        gc_say(&counts, "%s%s%zu %s%s", counts.text, *counts.text ? ", " : "",
-               batch->tally[gravest], gc_verdict_name(gravest),
-               gravest == GC_REFUTED ? " (which does not mean unstable)" : "");
+        gc_append_item(&counts, ", ", "%zu %s%s", batch->tally[gravest], gc_verdict_name(gravest),
+                       gravest == GC_REFUTED ? " (which does not mean unstable)" : "");
     }
     gc_end_work();
     if (!batch->call->json && batch->printed > 1)
@@ -191,8 +184,8 @@ static size_t count_jobs(const struct gc_call *call)
 /* This process does no linear algebra, after which forking would not be safe. */
 int gc_run_batch(struct gc_call *call, gc_task *task)
 {
-    struct batch batch = {call, task,
-                          .results = gc_allocate(call->operand_count, sizeof *batch.results)};
+    GC_FREED json_t **results = gc_allocate(call->operand_count, sizeof(json_t *));
+    struct batch batch = {call, task, .results = results};
     size_t jobs = count_jobs(call);
     if (!call->threads)
         gc_set_threads(gc_threads() > (int)jobs ? gc_threads() / (int)jobs : 1);
@@ -203,6 +196,5 @@ int gc_run_batch(struct gc_call *call, gc_task *task)
             collect_one(&batch);
         print_ready(&batch);
     }
-    free(batch.results);
     return summarize(&batch);
 }

@@ -1,9 +1,6 @@
 #include "certify/commands/command.h"
 
 #include "certify/simulate/simulate.h"
-#include "formats/write/output.h"
-
-#include <stdlib.h>
 
 enum { SIMULATE };
 
@@ -39,50 +36,57 @@ static int report_reuse(struct gammacert *stored, const struct gammacert *networ
     return gc_verdict_exit_code(stored->verdict);
 }
 
+static int report(const struct gc_call *call, const struct gammacert *handle, const double *q,
+                  const char *input, const char *saved)
+{
+    GC_SCOPED(gc_simulation) simulation = {0};
+    struct gc_reason why;
+    gc_end_work();
+    if (!call->own[SIMULATE] || handle->verdict == GC_ERROR)
+        return gc_report(call, handle, input, saved);
+    if (gc_simulate_verdict(&simulation, call, handle, q, &why))
+        return gc_report_simulation(call, handle, &simulation, input, saved,
+                                    handle->verified && gc_is_standard_output(saved));
+    fprintf(stderr, "not simulated: %s\n", why.text);
+    return gc_report(call, handle, input, saved);
+}
+
 static int certify(const struct gc_call *call, const char *input, const char *path)
 {
-    struct gammacert handle = {0}, stored = {0};
-    double *q = NULL;
-    bool read = gc_start_timer(call, input, 0, &handle.why) &&
-                gammacert_read_weights(&handle, input, &call->options) &&
-                gc_read_input(&q, call, GC_DEFAULT_SEED, &handle.certificate.network, &handle.why);
-    int exit_code;
-    if (read && call->out_dir && still_answers(&stored, path, &handle, call->options)) {
-        exit_code = call->own[SIMULATE] ? gc_report_and_simulate(call, &stored, q, input, path)
-                                        : report_reuse(&stored, &handle, input, path);
-    } else {
-        gc_handle_clear(&stored);
-        if (read && (!call->out_dir || gc_output_possible(path, &handle.why)))
-            gammacert_certify(&handle, &call->options);
-        gc_end_work();
-        gc_save_result(&handle, path);
-        exit_code = call->own[SIMULATE] ? gc_report_and_simulate(call, &handle, q, input, path)
-                                        : gc_report(call, &handle, input, path);
-    }
-    free(q);
-    gc_handle_clear(&handle);
-    gc_handle_clear(&stored);
-    return exit_code;
+    GC_SCOPED(gammacert) handle = {0}, stored = {0};
+    GC_FREED double *q = NULL;
+    if (!gc_start_timer(call, input, 0, &handle.why) ||
+        !gammacert_read_weights(&handle, input, &call->options) ||
+        !gc_read_input(&q, call, GC_DEFAULT_SEED, &handle.certificate.network, &handle.why))
+        return gc_report(call, &handle, input, path);
+    if (call->out_dir && still_answers(&stored, path, &handle, call->options))
+        return call->own[SIMULATE] ? report(call, &stored, q, input, path)
+                                   : report_reuse(&stored, &handle, input, path);
+    gc_handle_clear(&stored); /* the search may need the room */
+    if (!call->out_dir || gc_output_possible(path, &handle.why))
+        gammacert_certify(&handle, &call->options);
+    gc_end_work();
+    gc_save_result(&handle, path);
+    return report(call, &handle, q, input, path);
 }
 
 static int run(struct gc_call *call)
 {
     struct gc_reason why;
-    if (call->input && !call->own[SIMULATE]) {
-        gc_fail(&why, "--input is for --simulate; a condition is about every input");
-        return gc_report_error(call, &why);
-    }
+    if (call->input && !call->own[SIMULATE])
+        return gc_report_error(call, "--input is for --simulate; a condition is about every input");
     if (call->own[SIMULATE] && !gc_can_simulate(&why))
-        return gc_report_error(call, &why);
+        return gc_report_error(call, why.text);
     if (call->operand_count == 1 && !call->out_dir)
         return certify(call, call->operands[0], call->output);
+    if (call->output)
+        return gc_report_error(
+            call, "-o names the certificate of one input; for several, use --out-dir instead");
     /* Bad options are refused once, and even if nothing is searched. */
     struct gc_search search = {0};
-    bool ok = (!call->output || gc_fail(&why, "-o names the certificate of one input; for several, "
-                                              "use --out-dir instead")) &&
-              gc_request_search(&search, &call->options, &why) &&
+    bool ok = gc_request_search(&search, &call->options, &why) &&
               (!call->out_dir || gc_make_folder(call->out_dir, &why));
-    return ok ? gc_run_batch(call, certify) : gc_report_error(call, &why);
+    return ok ? gc_run_batch(call, certify) : gc_report_error(call, why.text);
 }
 
 const struct gc_command gc_certify_command = {

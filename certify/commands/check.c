@@ -16,40 +16,33 @@ struct advice {
     struct gc_reason found;
 };
 
-static void describe_other(struct advice *advice, const struct gc_certificate *certificate)
+static struct gc_reason describe_other(enum gc_verdict verdict, const struct gc_certificate *other)
 {
-    struct gc_vector gamma = {0};
-    struct gc_indices blamed = {0};
-    struct gc_reason claim = gc_claim_name(&certificate->claim);
-    gc_short_multiplier(&gamma, &(struct gammacert){*certificate, .verdict = advice->other});
-    if (advice->other == GC_PROVED) {
-        gc_say(&advice->found,
-               "another multiplier works, so %s holds; `gammacert certify` finds it%s", claim.text,
-               gamma.n ? ": " : "");
-        for (size_t i = 0; i < gamma.n; i++)
-            gc_say(&advice->found, "%s%s%s", advice->found.text, i ? ", " : "",
-                   gc_number_brief(&gamma.at[i]).text);
-    } else if (advice->other == GC_REFUTED) {
-        gc_blamed_neurons(&blamed, certificate);
-        gc_say(&advice->found, "none exists: %s fails%s", claim.text,
-               blamed.n ? ", because of the neurons " : "");
-        gc_list_neurons(&advice->found, &certificate->network, &blamed);
-    } else {
-        gc_say(&advice->found, "a quick search did not settle whether another multiplier works; "
-                               "`gammacert certify` searches in full");
+    struct gc_reason claim = gc_claim_name(&other->claim);
+    if (verdict == GC_PROVED) {
+        struct gc_reason gamma =
+            gc_list_multiplier(&(struct gammacert){*other, .verdict = verdict});
+        return gc_words("another multiplier works, so %s holds; `gammacert certify` finds it%s%s",
+                        claim.text, *gamma.text ? ": " : "", gamma.text);
     }
-    gc_vector_clear(&gamma);
-    gc_indices_clear(&blamed);
+    if (verdict != GC_REFUTED)
+        return gc_words("a quick search did not settle whether another multiplier works; "
+                        "`gammacert certify` searches in full");
+    GC_SCOPED(gc_indices) blamed = {0};
+    gc_blamed_neurons(&blamed, other);
+    struct gc_reason text = gc_words("none exists: %s fails%s", claim.text,
+                                     blamed.n ? ", because of the neurons " : "");
+    gc_list_neurons(&text, &other->network, &blamed);
+    return text;
 }
 
-/* Large components get only the cheap tries, so that a false claim takes no longer than a true one.
- */
+/* Large components get only the cheap tries: a false claim should cost no more than a true one. */
 static void advise(struct advice *advice, const struct gammacert *handle,
                    const struct gc_call *call)
 {
     const struct gc_certificate *given = &handle->certificate;
     const struct gc_vector *gamma = gc_numbers(&given->proof.parts, "multiplier");
-    struct gc_search search = {0};
+    GC_SCOPED(gc_search) search = {0};
     struct gc_certificate other = {given->network, {given->claim.condition}}; /* borrowed */
     gc_parts_copy(&other.claim.parts, &given->claim.parts);
     gc_request_search(&search, &call->options, &search.why);
@@ -62,27 +55,21 @@ static void advise(struct advice *advice, const struct gammacert *handle,
         other.network.W = given->network.W;
     }
     advice->other = gc_prove(&search, &other);
-    describe_other(advice, &other);
+    advice->found = describe_other(advice->other, &other);
     gc_proof_clear(&other.proof);
     gc_claim_clear(&other.claim);
-    gc_search_clear(&search);
-}
-
-static struct gc_reason row_name(const struct gc_network *network, size_t row)
-{
-    struct gc_reason name = gc_neuron_name(network, row % network->W.rows);
-    gc_say(&name, "%s%s", name.text, row < network->W.rows ? "" : "'");
-    return name;
 }
 
 static void print_advice(const struct advice *advice, const struct gc_certificate *certificate)
 {
     const struct gc_matrix *V = &certificate->proof.V;
+    size_t n = certificate->network.W.rows;
     struct gc_reason v = {""};
-    for (size_t k = 0; k < V->nonzeros && V->nonzeros <= SHOWN_ENTRIES; k++)
-        gc_say(&v, "%s%sv[%.12s] = %s", v.text, k ? ", " : "",
-               row_name(&certificate->network, V->index[k]).text,
-               gc_number_brief(&V->value[k]).text);
+    for (size_t k = 0; k < V->nonzeros && V->nonzeros <= SHOWN_ENTRIES; k++) {
+        struct gc_reason row = gc_neuron_name(&certificate->network, V->index[k] % n);
+        gc_append(&row, "%s", V->index[k] < n ? "" : "'");
+        gc_append_item(&v, ", ", "v[%.12s] = %s", row.text, gc_number_brief(&V->value[k]).text);
+    }
     if (V->nonzeros > SHOWN_ENTRIES)
         gc_print_line("vector", "v has %zu nonzero entries; -o and --json give them", V->nonzeros);
     else if (V->nonzeros > 0)
@@ -106,14 +93,14 @@ static json_t *advice_json(const struct advice *advice, const struct gammacert *
         json_array_append_new(json_object_get(result, "vector"),
                               gc_json_number(gc_matrix_entry(V, 0, j)));
     json_object_set_new(result, "fits_transpose", json_boolean(advice->fits_transpose));
-    json_object_set_new(result, "any_multiplier", json_string(gc_verdict_name(advice->other)));
-    json_object_set_new(result, "advice", json_string(advice->found.text));
+    gc_json_set(result, "any_multiplier", gc_verdict_name(advice->other));
+    gc_json_set(result, "advice", advice->found.text);
     return result;
 }
 
 static int run(struct gc_call *call)
 {
-    struct gammacert handle = {0};
+    GC_SCOPED(gammacert) handle = {0};
     struct advice advice = {0};
     const char *input = call->operands[0];
     if (!call->own[GAMMA])
@@ -123,19 +110,17 @@ static int run(struct gc_call *call)
         gammacert_check(&handle, call->own[GAMMA], &call->options);
     gc_end_work();
     gc_save_result(&handle, call->output);
-    bool advised = handle.verdict == GC_REJECTED && !gc_is_standard_output(call->output);
-    if (advised)
-        advise(&advice, &handle, call);
+    if (handle.verdict != GC_REJECTED || gc_is_standard_output(call->output))
+        return gc_report(call, &handle, input, call->output);
+    advise(&advice, &handle, call);
     gc_end_work();
-    if (advised && call->json)
+    if (call->json) {
         gc_json_print(stdout, advice_json(&advice, &handle, call));
-    else
-        gc_report(call, &handle, input, call->output);
-    if (advised && !call->json)
+    } else {
+        gc_print_verdict(call, &handle, input, call->output);
         print_advice(&advice, &handle.certificate);
-    int exit_code = gc_verdict_exit_code(handle.verdict);
-    gc_handle_clear(&handle);
-    return exit_code;
+    }
+    return gc_verdict_exit_code(GC_REJECTED);
 }
 
 const struct gc_command gc_check_command = {

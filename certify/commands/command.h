@@ -3,6 +3,7 @@
 #define GC_COMMAND_H
 
 #include "certify/handle.h"
+#include "formats/write/output.h"
 
 #include <sys/types.h>
 
@@ -92,9 +93,6 @@ int gc_simulated_exit_code(const struct gammacert *handle, const struct gc_simul
 int gc_report_simulation(const struct gc_call *call, const struct gammacert *handle,
                          const struct gc_simulation *simulation, const char *input,
                          const char *saved, bool silent);
-/* Like gc_report, after gc_simulate_verdict. */
-int gc_report_and_simulate(const struct gc_call *call, const struct gammacert *handle,
-                           const double *q, const char *input, const char *saved);
 
 /* batch.c */
 /* Reports on one input, and returns its exit code. `certificate` may be NULL. */
@@ -121,10 +119,24 @@ enum { GC_MAX_WORKERS = 512 };
 pid_t gc_fork_worker(size_t *slot);
 /* Waits for any worker to end, and returns the slot that is free again. */
 size_t gc_wait_for_worker(int *status);
+/* Ends the work, prints the verdict, and returns its exit code. */
+int gc_report(const struct gc_call *call, const struct gammacert *handle, const char *input,
+              const char *saved);
+/* The same for an error, which goes to standard error, and as JSON if that is asked. */
+int gc_report_error(const struct gc_call *call, const char *reason);
+/* Starts the timer, and then reads and verifies the certificate that is the call's operand. */
+void gc_load_verified(struct gammacert *handle, const struct gc_call *call);
+
+/* memory_cap.c: what standard output gets when memory runs out, or NULL. The text is borrowed. */
+void gc_set_exhaustion_line(const char *line);
+/* Ends the process as undecided unless a little memory is left. */
+void gc_need_spare_memory(void);
 
 /* result.c */
 /* One indented line under the verdict. */
-void gc_print_line(const char *heading, const char *format, ...) GC_PRINTF(2);
+#define gc_print_line(heading, ...) printf("  %-11s %s\n", heading, gc_words(__VA_ARGS__).text)
+/* The handle's multiplier as a list, if it is short; otherwise empty. */
+struct gc_reason gc_list_multiplier(const struct gammacert *handle);
 /* Appends the names of the first few neurons, and how many more there are. */
 void gc_list_neurons(struct gc_reason *text, const struct gc_network *network,
                      const struct gc_indices *neurons);
@@ -133,11 +145,5 @@ void gc_save_result(struct gammacert *handle, const char *path);
 /* Prints the verdict as the call asks, unless the certificate has taken standard output. */
 void gc_print_verdict(const struct gc_call *call, const struct gammacert *handle, const char *input,
                       const char *saved);
-
-/* finish.c: ends the work, prints the verdict, and returns its exit code. */
-int gc_report(const struct gc_call *call, const struct gammacert *handle, const char *input,
-              const char *saved);
-/* Prints an error on standard error, and as JSON if asked; returns its exit code. */
-int gc_report_error(const struct gc_call *call, const struct gc_reason *why);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "certify/search/survey.h"
 #include "formats/write/certificate.h"
-#include "formats/write/output.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,18 +18,12 @@ static const char *name_of(const struct gc_finding *finding)
     return finding->certificate.claim.condition->name;
 }
 
-static bool is_settled(const struct gc_finding *finding)
-{
-    return finding->verdict == GC_PROVED || finding->verdict == GC_REFUTED;
-}
-
 static bool prepare_folder(const struct gc_call *call, struct gc_reason *why)
 {
     bool ok = gc_make_folder(call->out_dir, why);
     for (size_t k = 0; ok && gc_condition_at(k); k++) {
-        char *path = gc_printed("%s/%s.cert", call->out_dir, gc_condition_at(k)->name);
+        GC_FREED char *path = gc_printed("%s/%s.cert", call->out_dir, gc_condition_at(k)->name);
         ok = gc_may_write(call, path, why);
-        free(path);
     }
     return ok;
 }
@@ -38,14 +31,14 @@ static bool prepare_folder(const struct gc_call *call, struct gc_reason *why)
 static bool save_all(const struct gc_survey *survey, const struct gc_call *call,
                      struct gc_reason *why)
 {
-    bool ok = true;
-    for (size_t k = 0; ok && call->out_dir && k < survey->count; k++) {
+    for (size_t k = 0; call->out_dir && k < survey->count; k++) {
         const struct gc_finding *finding = &survey->findings[k];
-        char *path = gc_printed("%s/%s.cert", call->out_dir, name_of(finding));
-        ok = !is_settled(finding) || gc_certificate_save(&finding->certificate, path, why);
-        free(path);
+        GC_FREED char *path = gc_printed("%s/%s.cert", call->out_dir, name_of(finding));
+        if (gc_is_settled(finding->verdict) &&
+            !gc_certificate_save(&finding->certificate, path, why))
+            return false;
     }
-    return ok;
+    return true;
 }
 
 static unsigned tags_of(const struct gc_finding *finding)
@@ -57,20 +50,19 @@ static struct gc_reason remark(const struct gc_finding *finding)
 {
     struct gc_reason text = {""};
     const char *after = strstr(finding->why.text, "does not apply");
-    if (!is_settled(finding))
-        gc_say(&text, "%s",
-               after ? after + strlen("does not apply ") + (after[14] == ':') : finding->why.text);
+    if (!gc_is_settled(finding->verdict))
+        return after ? gc_words("%s", after + strlen("does not apply ") + (after[14] == ':'))
+                     : finding->why;
     /* A condition that is named after a property must not seem to deny it. */
     struct gc_reason claim = gc_claim_name(&finding->certificate.claim);
     if (finding->verdict == GC_REFUTED && strcmp(claim.text, name_of(finding)) != 0)
         gc_say(&text, "%s fails, which leaves %s itself open", claim.text, name_of(finding));
     for (int tag = 0; gc_tag_names[tag]; tag++) {
         if (tags_of(finding) & GC_BIT(tag))
-            gc_say(&text, "%s%s%s", text.text, text.text[0] ? ", " : "", gc_tag_names[tag]);
+            gc_join(&text, ", ", gc_tag_names[tag]);
     }
-    if (finding->source && is_settled(finding))
-        gc_say(&text, "%s%s(as %s does)", text.text, text.text[0] ? " " : "",
-               name_of(finding->source));
+    if (finding->source)
+        gc_append_item(&text, " ", "(as %s does)", name_of(finding->source));
     return text;
 }
 
@@ -94,15 +86,10 @@ static void print_text(const struct gc_survey *survey, const struct gammacert *h
 
 static json_t *finding_json(const struct gc_finding *finding)
 {
-    json_t *tags = json_array();
-    for (int tag = 0; gc_tag_names[tag]; tag++) {
-        if (tags_of(finding) & GC_BIT(tag))
-            json_array_append_new(tags, json_string(gc_tag_names[tag]));
-    }
     return json_pack("{s:s, s:s, s:o, s:s*, s:s*}", "condition", name_of(finding), "status",
-                     statuses[finding->verdict], "conclusions", tags, "follows_from",
-                     finding->source ? name_of(finding->source) : NULL, "message",
-                     is_settled(finding) ? NULL : finding->why.text);
+                     statuses[finding->verdict], "conclusions", gc_json_tags(tags_of(finding)),
+                     "follows_from", finding->source ? name_of(finding->source) : NULL, "message",
+                     gc_is_settled(finding->verdict) ? NULL : finding->why.text);
 }
 
 static void print_json(const struct gc_survey *survey, const struct gammacert *handle,
@@ -114,37 +101,33 @@ static void print_json(const struct gc_survey *survey, const struct gammacert *h
                           : gc_json_verdict(GC_UNDECIDED, &handle->certificate, nothing_proved);
     for (size_t k = 0; k < survey->count; k++)
         json_array_append_new(rows, finding_json(&survey->findings[k]));
-    json_object_set_new(result, "file", gc_json_text(input));
-    json_object_set_new(result, "read", gc_json_text(handle->description));
+    gc_json_set(result, "file", input);
+    gc_json_set(result, "read", handle->description);
     json_object_set_new(result, "conditions", rows);
     gc_json_print(stdout, result);
 }
 
 static int run(struct gc_call *call)
 {
-    struct gammacert handle = {0};
-    struct gc_search search = {0};
-    struct gc_survey survey = {0};
+    GC_SCOPED(gammacert) handle = {0};
+    GC_SCOPED(gc_search) search = {0};
+    GC_SCOPED(gc_survey) survey = {0};
     const char *input = call->operands[0];
-    bool ok = gc_request_search(&search, &call->options, &handle.why) &&
-              gc_start_timer(call, input, 0.25, &handle.why) &&
-              gammacert_read_weights(&handle, input, &call->options) &&
-              (!call->out_dir || prepare_folder(call, &handle.why));
-    if (ok)
-        gc_survey_run(&search, &survey, &handle.certificate.network, call->out_dir);
+    if (!gc_request_search(&search, &call->options, &handle.why) ||
+        !gc_start_timer(call, input, 0.25, &handle.why) ||
+        !gammacert_read_weights(&handle, input, &call->options) ||
+        (call->out_dir && !prepare_folder(call, &handle.why)))
+        return gc_report_error(call, handle.why.text);
+    gc_survey_run(&search, &survey, &handle.certificate.network, call->out_dir);
     gc_end_work();
-    int exit_code =
-        gc_effort_expired(&search.effort) ? gc_verdict_exit_code(GC_UNDECIDED) : EXIT_SUCCESS;
-    if (!ok || !save_all(&survey, call, &handle.why))
-        exit_code = gc_report_error(call, &handle.why);
-    else if (call->json)
+    bool late = gc_effort_expired(&search.effort);
+    if (!save_all(&survey, call, &handle.why))
+        return gc_report_error(call, handle.why.text);
+    if (call->json)
         print_json(&survey, &handle, input);
     else
         print_text(&survey, &handle);
-    gc_survey_clear(&survey);
-    gc_search_clear(&search);
-    gc_handle_clear(&handle);
-    return exit_code;
+    return late ? gc_verdict_exit_code(GC_UNDECIDED) : EXIT_SUCCESS;
 }
 
 const struct gc_command gc_conditions_command = {

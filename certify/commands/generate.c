@@ -44,7 +44,7 @@ static bool make_random(struct product *out, const struct gc_call *call, struct 
     if (!gc_parse_whole(&n, "neurons", call->own[NEURONS], 1, GC_MAX_NEURONS, why) ||
         !gc_parse_probability(&p, "p", call->own[P], why) ||
         !gc_parse_seed(&seed, call->own[SEED], why) ||
-        (call->own[RADIUS] && !gc_parse_positive(&radius, "radius", call->own[RADIUS], why)))
+        !gc_parse_positive(&radius, "radius", call->own[RADIUS], why))
         return false;
     gc_say(&out->comment, "random network: p = %.15g, radius %.15g, seed %zu", p, radius, seed);
     return gc_generate_random(&out->W, n, p, radius, seed, why);
@@ -62,42 +62,38 @@ static bool read_table(struct gc_array *out, const struct gc_call *call, size_t 
 
 static bool parse_grid(size_t *rows, size_t *columns, const char *text, struct gc_reason *why)
 {
-    char *copy = gc_copy_text(text), *rest = copy, *first = strsep(&rest, "xX,");
+    GC_FREED char *copy = gc_copy_text(text);
+    char *rest = copy, *first = strsep(&rest, "xX,");
     bool ok = gc_parse_whole(rows, "grid", first, 1, GC_MAX_NEURONS, why) &&
               gc_parse_whole(columns, "grid", rest ? rest : first, 1, GC_MAX_NEURONS, why);
-    free(copy);
     return ok || gc_fail(why, "--grid needs rows and columns, such as 32x48, not '%s'", text);
 }
 
 static bool make_cellular(struct product *out, const struct gc_call *call, struct gc_reason *why)
 {
     static const char *const borders[] = {"zero", "periodic", "zero-flux", NULL};
-    int border = call->own[BORDER] ? gc_choose(borders, call->own[BORDER], "border", why) : 0;
+    int border = gc_choose(borders, call->own[BORDER], "border", why);
     size_t rows = 0, columns = 0;
-    struct gc_array template = {0};
-    bool ok = border >= 0 && parse_grid(&rows, &columns, call->own[GRID], why) &&
-              read_table(&template, call, 1, why) &&
-              gc_generate_cellular(&out->W, &template.matrix, rows, columns, border, why);
-    if (ok)
-        gc_say(&out->comment, "cellular network: %zu x %zu cells, row by row; %s border", rows,
-               columns, borders[border]);
-    gc_array_clear(&template);
-    return ok;
+    GC_SCOPED(gc_array) template = {0};
+    if (border < 0 || !parse_grid(&rows, &columns, call->own[GRID], why) ||
+        !read_table(&template, call, 1, why))
+        return false;
+    gc_say(&out->comment, "cellular network: %zu x %zu cells, row by row; %s border", rows, columns,
+           borders[border]);
+    return gc_generate_cellular(&out->W, &template.matrix, rows, columns, border, why);
 }
 
 static bool make_bam(struct product *out, const struct gc_call *call, struct gc_reason *why)
 {
-    struct gc_array A = {0}, B = {0};
+    GC_SCOPED(gc_array) A = {0}, B = {0};
     bool both = call->operand_count > 2;
-    bool ok = read_table(&A, call, 1, why) && (!both || read_table(&B, call, 2, why));
-    if (ok && !both)
+    if (!read_table(&A, call, 1, why) || (both && !read_table(&B, call, 2, why)))
+        return false;
+    if (!both)
         gc_matrix_transpose(&B.matrix, &A.matrix);
-    ok = ok && gc_generate_bam(&out->W, &A.matrix, &B.matrix, why);
     gc_say(&out->comment, "bidirectional associative memory: layers of %zu and %zu neurons",
            A.matrix.rows, A.matrix.columns);
-    gc_array_clear(&A);
-    gc_array_clear(&B);
-    return ok;
+    return gc_generate_bam(&out->W, &A.matrix, &B.matrix, why);
 }
 
 static const char *const kind_names[] = {"small-world", "random", "cnn", "bam", NULL};
@@ -136,7 +132,7 @@ static int run(struct gc_call *call)
               kinds[kind].make(&product, call, &why) &&
               gc_market_save(&product.W, product.comment.text, call->output, &why);
     gc_matrix_clear(&product.W);
-    return ok ? EXIT_SUCCESS : gc_report_error(call, &why);
+    return ok ? EXIT_SUCCESS : gc_report_error(call, why.text);
 }
 
 const struct gc_command gc_generate_command = {

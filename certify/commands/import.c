@@ -6,13 +6,12 @@
 
 static int run(struct gc_call *call)
 {
-    struct gammacert handle = {0};
-    bool ok = gammacert_read_weights(&handle, call->operands[0], &call->options) &&
-              gc_network_save(&handle.certificate.network, call->output, &handle.why);
-    if (ok)
-        fprintf(stderr, "read: %s\n", handle.description);
-    gc_handle_clear(&handle);
-    return ok ? EXIT_SUCCESS : gc_report_error(call, &handle.why);
+    GC_SCOPED(gammacert) handle = {0};
+    if (!gammacert_read_weights(&handle, call->operands[0], &call->options) ||
+        !gc_network_save(&handle.certificate.network, call->output, &handle.why))
+        return gc_report_error(call, handle.why.text);
+    fprintf(stderr, "read: %s\n", handle.description);
+    return EXIT_SUCCESS;
 }
 
 const struct gc_command gc_import_command = {

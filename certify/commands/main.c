@@ -39,7 +39,7 @@ static int run(struct gc_call *call, int count, char **words)
         call->json = gc_name_index((const char *const *)words, "--json") >= 0;
     if (!call->command || !(call->help || (gc_parse_arguments(call, count, words, &why) &&
                                            gc_prepare_process(call, &why))))
-        return gc_report_error(call, &why);
+        return gc_report_error(call, why.text);
     if (!call->help)
         return call->command->run(call);
     gc_print_help(call->command);

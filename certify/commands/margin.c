@@ -3,7 +3,6 @@
 #include "certify/search/margins/margins.h"
 #include "formats/real.h"
 #include "formats/write/certificate.h"
-#include "formats/write/output.h"
 
 #include <stdlib.h>
 
@@ -29,14 +28,20 @@ struct result {
     char *saved[2];
 };
 
+static void result_clear(struct result *r)
+{
+    free(r->saved[0]);
+    free(r->saved[1]);
+    gc_bracket_clear(&r->bracket);
+    gc_handle_clear(&r->handle);
+}
+
 static bool read_request(struct result *r, struct gc_call *call)
 {
     struct gc_reason *why = &r->handle.why;
-    int quantity =
-        call->own[OF] ? gc_choose(quantities, call->own[OF], "quantity", why) : GC_OF_GAIN;
+    int quantity = gc_choose(quantities, call->own[OF], "quantity", why);
     r->precision = 1e-6;
-    if (quantity < 0 || (call->own[PRECISION] &&
-                         !gc_parse_positive(&r->precision, "precision", call->own[PRECISION], why)))
+    if (quantity < 0 || !gc_parse_positive(&r->precision, "precision", call->own[PRECISION], why))
         return false;
     r->quantity = quantity;
     if (r->precision < 0.999e-13 || r->precision > 1)
@@ -99,12 +104,9 @@ static bool save_ends(struct result *r)
 static struct gc_reason value_text(const struct result *r, const struct gc_end *end)
 {
     bool percent = r->quantity == GC_OF_TOLERANCE && r->kind == GC_RELATIVE;
-    struct gc_number shown = gc_number_of(false, percent ? 100 : 1, 0, 0);
-    struct gc_reason text;
+    GC_SCOPED(gc_number) shown = gc_number_of(false, percent ? 100 : 1, 0, 0);
     gc_number_multiply(&shown, &end->value, &shown);
-    gc_say(&text, "%s%s", gc_number_brief(&shown).text, percent ? "%" : "");
-    gc_number_clear(&shown);
-    return text;
+    return gc_words("%s%s", gc_number_brief(&shown).text, percent ? "%" : "");
 }
 
 static bool is_wide(const struct result *r)
@@ -123,36 +125,31 @@ static struct gc_reason summary(const struct result *r)
                        : r->kind == GC_BOUNDS      ? "a factor on the bounds of"
                        : r->kind == GC_NONZERO     ? "a tolerance on nonzero weights of"
                                                    : "a tolerance of";
-    struct gc_reason text = r->handle.why;
     if (r->handle.verdict == GC_REFUTED)
-        gc_say(&text, "%s fails even without a %s", name, quantities[r->quantity]);
-    else if (r->handle.verdict != GC_PROVED)
-        return text;
-    else if (b->unbounded)
-        gc_say(&text, "%s holds at every gain: the margin is unbounded", name);
-    else if (b->at_cap)
-        gc_say(&text, "%s holds at %s %s, which is the cap: half the slowest leak rate", name, what,
-               value_text(r, &b->lower).text);
-    else if (!b->upper.found)
-        gc_say(&text, "%s holds up to %s %s; no upper end was proved", name, what,
-               value_text(r, &b->lower).text);
-    else
-        gc_say(&text, "%s holds up to %s %s, and fails from %s on%s", name, what,
-               value_text(r, &b->lower).text, value_text(r, &b->upper).text,
-               is_wide(r) ? "; between them it is undecided" : "");
-    return text;
+        return gc_words("%s fails even without a %s", name, quantities[r->quantity]);
+    if (r->handle.verdict != GC_PROVED)
+        return r->handle.why;
+    if (b->unbounded)
+        return gc_words("%s holds at every gain: the margin is unbounded", name);
+    struct gc_reason lower = gc_words("%s %s", what, value_text(r, &b->lower).text);
+    if (b->at_cap)
+        return gc_words("%s holds at %s, which is the cap: half the slowest leak rate", name,
+                        lower.text);
+    if (!b->upper.found)
+        return gc_words("%s holds up to %s; no upper end was proved", name, lower.text);
+    return gc_words("%s holds up to %s, and fails from %s on%s", name, lower.text,
+                    value_text(r, &b->upper).text,
+                    is_wide(r) ? "; between them it is undecided" : "");
 }
 
 static struct gc_reason as_given_in_words(const struct result *r)
 {
     const struct gc_certificate *given = &r->handle.certificate;
-    struct gc_reason text;
-    gc_say(&text, "as given: %s %s for %s", gc_claim_name(&given->claim).text,
-           r->as_given == GC_PROVED    ? "holds"
-           : r->as_given == GC_REFUTED ? "fails"
-                                       : "is undecided",
-           gc_network_phrase(&given->network).text);
-    return text;
+    const char *outcome = r->as_given == GC_PROVED    ? "holds"
+                          : r->as_given == GC_REFUTED ? "fails"
+                                                      : "is undecided";
+    return gc_words("as given: %s %s for %s", gc_claim_name(&given->claim).text, outcome,
+                    gc_network_phrase(&given->network).text);
 }
 
 /* A theorem is stated only about the network as given, which the ends of a gain are not. */
@@ -169,16 +166,15 @@ static const struct gc_certificate *stated(const struct result *r)
 
 static void print_json(const struct result *r, const char *input)
 {
-    struct gc_reason message;
-    gc_say(&message, "%s; %s", as_given_in_words(r).text, summary(r).text);
+    struct gc_reason message = gc_words("%s; %s", as_given_in_words(r).text, summary(r).text);
     json_t *result = gc_json_verdict(stated_verdict(r), stated(r), message.text);
-    json_object_set_new(result, "verdict", json_string(gc_verdict_name(r->handle.verdict)));
-    json_object_set_new(result, "as_given", json_string(gc_verdict_name(r->as_given)));
+    gc_json_set(result, "verdict", gc_verdict_name(r->handle.verdict));
+    gc_json_set(result, "as_given", gc_verdict_name(r->as_given));
     if (!json_object_get(result, "theorem") && r->handle.verdict == GC_PROVED)
         json_object_set_new(result, "theorem", json_array());
-    json_object_set_new(result, "file", gc_json_text(input));
-    json_object_set_new(result, "read", gc_json_text(r->handle.description));
-    json_object_set_new(result, "of", json_string(quantities[r->quantity]));
+    gc_json_set(result, "file", input);
+    gc_json_set(result, "read", r->handle.description);
+    gc_json_set(result, "of", quantities[r->quantity]);
     for (int side = 0; side < 2; side++)
         json_object_set_new(result, end_names[side],
                             r->ends[side]->found ? gc_json_number(&r->ends[side]->value)
@@ -200,7 +196,7 @@ static void print_text(const struct result *r)
                           side ? "refuted" : "proved", r->saved[side] ? " in " : "",
                           r->saved[side] ? r->saved[side] : "");
     }
-    if (stated_verdict(r) == GC_PROVED || stated_verdict(r) == GC_REFUTED) {
+    if (gc_is_settled(stated_verdict(r))) {
         struct gc_theorem theorem;
         gc_theorem_state(&theorem, stated(r));
         gc_theorem_print(stdout, &theorem);
@@ -209,31 +205,25 @@ static void print_text(const struct result *r)
 
 static int run(struct gc_call *call)
 {
-    struct result r = {.ends = {&r.bracket.lower, &r.bracket.upper}};
-    struct gc_search search = {0};
+    GC_SCOPED(result) r = {.ends = {&r.bracket.lower, &r.bracket.upper}};
+    GC_SCOPED(gc_search) search = {0};
     struct gammacert *handle = &r.handle;
     /* The grace is for verifying the ends found so far. */
-    if (gc_request_search(&search, &call->options, &handle->why) &&
-        gc_start_timer(call, call->operands[0], 0.25, &handle->why) && read_request(&r, call)) {
-        handle->verdict =
-            gc_find_bracket(&search, &r.bracket, &handle->certificate, r.quantity, r.precision);
-        handle->why = search.why;
-        r.as_given = judge_as_given(&search, &r);
-    }
+    if (!gc_request_search(&search, &call->options, &handle->why) ||
+        !gc_start_timer(call, call->operands[0], 0.25, &handle->why) || !read_request(&r, call))
+        return gc_report_error(call, handle->why.text);
+    handle->verdict =
+        gc_find_bracket(&search, &r.bracket, &handle->certificate, r.quantity, r.precision);
+    handle->why = search.why;
+    r.as_given = judge_as_given(&search, &r);
     gc_end_work();
-    int exit_code = gc_verdict_exit_code(handle->verdict);
     if (handle->verdict == GC_ERROR || !save_ends(&r))
-        exit_code = gc_report_error(call, &handle->why);
-    else if (call->json)
+        return gc_report_error(call, handle->why.text);
+    if (call->json)
         print_json(&r, call->operands[0]);
     else
         print_text(&r);
-    free(r.saved[0]);
-    free(r.saved[1]);
-    gc_bracket_clear(&r.bracket);
-    gc_search_clear(&search);
-    gc_handle_clear(handle);
-    return exit_code;
+    return gc_verdict_exit_code(handle->verdict);
 }
 
 const struct gc_command gc_margin_command = {

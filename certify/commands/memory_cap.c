@@ -1,8 +1,5 @@
 /* Under `ulimit -v` or `-d`, a run ends in a verdict, or as undecided with its line of JSON. */
-#include "certify/commands/memory_cap.h"
-
-#include "formats/write/output.h"
-#include "solvers/effort.h"
+#include "certify/commands/command.h"
 
 #include <math.h>
 #include <signal.h>

@@ -1,9 +1,7 @@
 /* What concerns the whole process: signals, threads, the progress line and the time limit. */
 #include "certify/commands/command.h"
 
-#include "certify/commands/memory_cap.h"
-#include "formats/write/output.h"
-
+#include <limits.h>
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -29,9 +27,8 @@ static void wipe_progress(void)
     progress_shown = 0;
 }
 
-static void show_progress(void *data, const char *text)
+static void show_progress(GC_UNUSED void *data, const char *text)
 {
-    (void)data;
     if (gc_clock() < next_progress)
         return;
     next_progress = gc_clock() + 0.1;
@@ -61,9 +58,8 @@ static void on_interrupt(int number)
     raise(number);
 }
 
-static void on_timeout(int number)
+static void on_timeout(GC_UNUSED int number)
 {
-    (void)number;
     gc_output_abandon();
     wipe_progress();
     gc_write_text(STDOUT_FILENO, timeout_line);
@@ -72,21 +68,10 @@ static void on_timeout(int number)
 
 static void report_broken_build(const char *message)
 {
-    struct gammacert failure = {0};
-    gc_fail(&failure.why, "%s", message);
     gc_output_abandon();
-    gc_end_work();
-    gc_print_verdict(current_call, &failure, current_input, NULL);
+    gc_report(current_call, &(struct gammacert){.why = gc_words("%s", message)}, current_input,
+              NULL);
     fflush(stdout);
-}
-
-/* A count that is not given is 0. */
-static bool parse_count(size_t *count, const char *option, const char *text, struct gc_reason *why)
-{
-    double x = 0;
-    bool ok = !text || (gc_parse_positive(&x, option, text, why) && x == floor(x));
-    *count = ok ? (size_t)fmin(x, GC_MAX_WORKERS) : 0;
-    return ok || gc_fail(why, "--%s needs a positive whole number, not '%s'", option, text);
 }
 
 bool gc_prepare_process(struct gc_call *call, struct gc_reason *why)
@@ -102,12 +87,12 @@ bool gc_prepare_process(struct gc_call *call, struct gc_reason *why)
     if (isatty(STDERR_FILENO))
         call->options.progress = show_progress;
     next_progress = gc_clock() + 0.5;
-    size_t threads;
-    if (!parse_count(&threads, "threads", call->threads, why))
+    size_t threads = 0;
+    if (!gc_parse_whole(&threads, "threads", call->threads, 1, INT_MAX, why))
         return false;
     if (threads > 0)
         gc_set_threads((int)threads);
-    return parse_count(&call->job_count, "jobs", call->jobs, why);
+    return gc_parse_whole(&call->job_count, "jobs", call->jobs, 1, INT_MAX, why);
 }
 
 /* Signals wait until each of the two processes knows which workers are its own. */
@@ -153,13 +138,10 @@ size_t gc_wait_for_worker(int *status)
 /* Made in advance, since a process at its limit can only write it. */
 static char *undecided_json(const char *input, const char *reason)
 {
-    struct gammacert stopped = {.verdict = GC_UNDECIDED};
-    gc_say(&stopped.why, "%s", reason);
-    json_t *result = gc_result_json(&stopped, input, NULL);
-    char *json = json_dumps(result, 0), *line = gc_printed("%s\n", json);
-    free(json);
+    json_t *result = gc_failure_json(GC_UNDECIDED, input, reason);
+    GC_FREED char *json = json_dumps(result, 0);
     json_decref(result);
-    return line;
+    return gc_printed("%s\n", json);
 }
 
 /* The search watches the clock itself, but reading, exact checks and CSDP's steps cannot. */
@@ -180,10 +162,8 @@ bool gc_start_timer(const struct gc_call *call, const char *input, double grace,
     timeout_line = call->json ? undecided_json(input, late) : gc_printed("undecided: %s\n", late);
     seconds = fmin(seconds * (1 + grace), 1e8) + 1e-6;
     handle_signal(SIGALRM, on_timeout);
-    setitimer(
-        ITIMER_REAL,
-        &(struct itimerval){.it_value = {(time_t)seconds, (suseconds_t)(fmod(seconds, 1) * 1e6)}},
-        NULL);
+    struct timeval left = {(time_t)seconds, (suseconds_t)(fmod(seconds, 1) * 1e6)};
+    setitimer(ITIMER_REAL, &(struct itimerval){.it_value = left}, NULL);
     return true;
 }
 
@@ -191,4 +171,24 @@ void gc_end_work(void)
 {
     setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
     wipe_progress();
+}
+
+int gc_report(const struct gc_call *call, const struct gammacert *handle, const char *input,
+              const char *saved)
+{
+    gc_end_work();
+    gc_print_verdict(call, handle, input, saved);
+    return gc_verdict_exit_code(handle->verdict);
+}
+
+int gc_report_error(const struct gc_call *call, const char *reason)
+{
+    return gc_report(call, &(struct gammacert){.why = gc_words("%s", reason)}, NULL, NULL);
+}
+
+void gc_load_verified(struct gammacert *handle, const struct gc_call *call)
+{
+    const char *input = call->operands[0];
+    if (gc_start_timer(call, input, 0, &handle->why) && gammacert_read_certificate(handle, input))
+        gammacert_verify(handle, NULL, &call->options);
 }

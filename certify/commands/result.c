@@ -2,36 +2,23 @@
 #include "certify/commands/command.h"
 
 #include <math.h>
-#include <stdarg.h>
 #include <string.h>
 
 enum { NAMED_NEURONS = 24 };
-
-void gc_print_line(const char *heading, const char *format, ...)
-{
-    struct gc_reason text;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text.text, sizeof text.text, format, arguments);
-    va_end(arguments);
-    gc_say(&text, "%s", text.text);
-    printf("  %-11s %s\n", heading, text.text);
-}
 
 void gc_list_neurons(struct gc_reason *text, const struct gc_network *network,
                      const struct gc_indices *neurons)
 {
     size_t p = 0;
     for (; p < neurons->n && p < NAMED_NEURONS && strlen(text->text) < 600; p++)
-        gc_say(text, "%s%s%.200s", text->text, p ? ", " : "",
-               gc_neuron_name(network, neurons->at[p]).text);
+        gc_append(text, "%s%.200s", p ? ", " : "", gc_neuron_name(network, neurons->at[p]).text);
     if (p < neurons->n)
-        gc_say(text, "%s and %zu more", text->text, neurons->n - p);
+        gc_append(text, " and %zu more", neurons->n - p);
 }
 
 static void print_blame(const struct gc_certificate *certificate)
 {
-    struct gc_indices blamed = {0};
+    GC_SCOPED(gc_indices) blamed = {0};
     struct gc_reason names = {""};
     const struct gc_test *test = gc_certificate_tested(certificate)->test;
     gc_blamed_neurons(&blamed, certificate);
@@ -40,26 +27,29 @@ static void print_blame(const struct gc_certificate *certificate)
         gc_print_line("blame", "%zu of %zu neurons %s: %s", blamed.n, certificate->network.W.rows,
                       test == &gc_diagonal_test ? "alone rule out every Γ" : "carry the refutation",
                       names.text);
-    gc_indices_clear(&blamed);
+}
+
+struct gc_reason gc_list_multiplier(const struct gammacert *handle)
+{
+    GC_SCOPED(gc_vector) gamma = {0};
+    struct gc_reason list = {""};
+    gc_short_multiplier(&gamma, handle);
+    for (size_t i = 0; i < gamma.n; i++)
+        gc_join(&list, ", ", gc_number_brief(&gamma.at[i]).text);
+    return list;
 }
 
 static void print_multiplier(const struct gammacert *handle)
 {
-    struct gc_vector gamma = {0};
-    struct gc_reason list = {""};
-    gc_short_multiplier(&gamma, handle);
-    for (size_t i = 0; i < gamma.n; i++)
-        gc_say(&list, "%s%s%s", list.text, i ? ", " : "", gc_number_brief(&gamma.at[i]).text);
+    struct gc_reason list = gc_list_multiplier(handle);
+    bool of_rows = gc_numbers(&handle->certificate.proof.parts, "multiplier")->n > 0;
     if (handle->margin > 0 && isfinite(handle->margin))
         gc_print_line(
             "margin",
             "about %.2g (an estimate: the least eigenvalue of sym(ΓB), scaled to a unit diagonal)",
             handle->margin);
-    if (gamma.n > 0)
-        gc_print_line("multiplier", "%s = %s",
-                      gc_numbers(&handle->certificate.proof.parts, "multiplier")->n ? "ξ" : "Γ",
-                      list.text);
-    gc_vector_clear(&gamma);
+    if (*list.text)
+        gc_print_line("multiplier", "%s = %s", of_rows ? "ξ" : "Γ", list.text);
 }
 
 /* The theorem, what was read, and the multiplier or the blame. */
@@ -72,11 +62,10 @@ static void print_result(const struct gammacert *handle)
     }
     struct gc_theorem theorem = {.headline = handle->why};
     const struct gc_certificate *certificate = &handle->certificate;
-    bool settled = handle->verdict == GC_PROVED || handle->verdict == GC_REFUTED;
-    if (settled)
+    if (gc_is_settled(handle->verdict))
         gc_theorem_state(&theorem, certificate);
     printf("%s: %s\n", verdict, theorem.headline.text);
-    if (!settled && certificate->claim.condition)
+    if (!gc_is_settled(handle->verdict) && certificate->claim.condition)
         gc_print_line("claim", "%s, for %s", gc_claim_name(&certificate->claim).text,
                       gc_network_phrase(&certificate->network).text);
     if (handle->description)

@@ -10,45 +10,35 @@ static const struct gc_option options[] = {
 
 static bool print_multiplier(const struct gc_call *call, struct gammacert *handle)
 {
-    struct gc_vector gamma = {0};
+    GC_SCOPED(gc_vector) gamma = {0};
     struct gc_number_text entry;
-    bool ok = gc_whole_multiplier(&gamma, &handle->certificate, &call->options, &handle->why);
+    if (!gc_whole_multiplier(&gamma, &handle->certificate, &call->options, &handle->why))
+        return false;
     gc_end_work();
-    json_t *list = json_array(), *result = gc_result_json(handle, call->operands[0], NULL);
-    for (size_t i = 0; ok && i < gamma.n; i++) {
-        if (call->json)
-            json_array_append_new(list, gc_json_number(&gamma.at[i]));
-        else if (gc_number_format(&entry, &gamma.at[i]))
-            puts(entry.text);
-        else
-            ok = gc_fail(&handle->why, "entry %zu of Γ is past the size limit of numbers", i + 1);
+    if (call->json) {
+        json_t *result = gc_result_json(handle, call->operands[0], NULL);
+        json_object_set_new(result, "gamma", gc_json_vector(&gamma));
+        gc_json_print(stdout, result);
     }
-    json_object_set_new(result, "gamma", list);
-    if (ok && call->json)
-        gc_json_print(stdout, json_incref(result));
-    json_decref(result);
-    gc_vector_clear(&gamma);
-    return ok;
+    for (size_t i = 0; !call->json && i < gamma.n; i++) {
+        if (!gc_number_format(&entry, &gamma.at[i]))
+            return gc_fail(&handle->why, "entry %zu of Γ is past the size limit of numbers", i + 1);
+        puts(entry.text);
+    }
+    return true;
 }
 
 static int run(struct gc_call *call)
 {
-    struct gammacert handle = {0};
+    GC_SCOPED(gammacert) handle = {0};
     const char *input = call->operands[0];
-    if (gc_start_timer(call, input, 0, &handle.why) && gammacert_read_certificate(&handle, input))
-        gammacert_verify(&handle, NULL, &call->options);
-    int exit_code;
-    if (call->own[GAMMA] && handle.verdict == GC_REFUTED) {
-        gc_fail(&handle.why, "%s is a refutation, so it has no Γ", input);
-        exit_code = gc_report_error(call, &handle.why);
-    } else if (call->own[GAMMA] && handle.verdict == GC_PROVED) {
-        exit_code = print_multiplier(call, &handle) ? gc_verdict_exit_code(GC_PROVED)
-                                                    : gc_report_error(call, &handle.why);
-    } else {
-        exit_code = gc_report(call, &handle, input, NULL);
-    }
-    gc_handle_clear(&handle);
-    return exit_code;
+    gc_load_verified(&handle, call);
+    if (!call->own[GAMMA] || !gc_is_settled(handle.verdict))
+        return gc_report(call, &handle, input, NULL);
+    if (handle.verdict == GC_REFUTED)
+        return gc_report_error(call, gc_words("%s is a refutation, so it has no Γ", input).text);
+    return print_multiplier(call, &handle) ? gc_verdict_exit_code(GC_PROVED)
+                                           : gc_report_error(call, handle.why.text);
 }
 
 const struct gc_command gc_show_command = {

@@ -1,10 +1,8 @@
 #include "certify/commands/command.h"
 
 #include "certify/simulate/simulate.h"
-#include "formats/write/output.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { START, STARTS, SPREAD, SEED, HORIZON, SAMPLES, RTOL, ATOL, BOTH, CSV, PLOT };
 
@@ -24,12 +22,6 @@ static const struct gc_option options[] = {
     {0},
 };
 
-static bool read_real(double *out, const struct gc_call *call, int option, struct gc_reason *why)
-{
-    return !call->own[option] ||
-           gc_parse_positive(out, options[option].name, call->own[option], why);
-}
-
 static bool read_start(double **start, const struct gc_call *call, const struct gc_network *network,
                        struct gc_reason *why)
 {
@@ -39,16 +31,6 @@ static bool read_start(double **start, const struct gc_call *call, const struct 
             return gc_fail(why, "--start: populations cannot be negative");
     }
     return *start != NULL;
-}
-
-static bool read_input(struct gc_simulation *simulation, const struct gc_call *call,
-                       struct gc_reason *why)
-{
-    double *q = NULL;
-    bool read = gc_read_input(&q, call, simulation->plan.seed, simulation->model.network, why);
-    gc_simulation_set_input(simulation, q);
-    free(q);
-    return read;
 }
 
 static bool read_plan(struct gc_simulation *simulation, double **start, const struct gc_call *call,
@@ -63,10 +45,10 @@ static bool read_plan(struct gc_simulation *simulation, double **start, const st
     if (!gc_parse_whole(&plan->starts, "starts", call->own[STARTS], 1, fmin(room, 10000), why) ||
         !gc_parse_whole(&plan->samples, "samples", call->own[SAMPLES], 1, fmin(room, 1e6), why) ||
         !gc_parse_seed(&plan->seed, call->own[SEED], why) ||
-        !read_real(&plan->spread, call, SPREAD, why) ||
-        !read_real(&plan->horizon, call, HORIZON, why) ||
-        !read_real(&plan->accuracy.relative, call, RTOL, why) ||
-        !read_real(&plan->accuracy.absolute, call, ATOL, why) ||
+        !gc_parse_positive(&plan->spread, "spread", call->own[SPREAD], why) ||
+        !gc_parse_positive(&plan->horizon, "horizon", call->own[HORIZON], why) ||
+        !gc_parse_positive(&plan->accuracy.relative, "rtol", call->own[RTOL], why) ||
+        !gc_parse_positive(&plan->accuracy.absolute, "atol", call->own[ATOL], why) ||
         (call->own[START] && !read_start(start, call, simulation->model.network, why)))
         return false;
     plan->start = *start;
@@ -79,18 +61,11 @@ static bool read_plan(struct gc_simulation *simulation, double **start, const st
     if (simulation->model.dynamics.discrete && fmod(plan->horizon, fmax(plan->samples, 1)) != 0)
         return gc_fail(why, "in discrete time, --horizon is a whole number and a multiple of "
                             "--samples");
-    return read_input(simulation, call, why) &&
-           (!call->own[BOTH] || gc_twin_applies(simulation, why));
-}
-
-static bool draw(const struct gc_simulation *simulation, const char *path, struct gc_reason *why)
-{
-    struct gc_plot plots[GC_SIMULATION_PLOTS] = {0};
-    size_t count = gc_simulation_plots(plots, simulation);
-    bool ok = gc_plots_save(plots, count, path, why);
-    for (size_t k = 0; k < count; k++)
-        gc_plot_clear(&plots[k]);
-    return ok;
+    GC_FREED double *q = NULL;
+    if (!gc_read_input(&q, call, plan->seed, simulation->model.network, why))
+        return false;
+    gc_simulation_set_input(simulation, q);
+    return !call->own[BOTH] || gc_twin_applies(simulation, why);
 }
 
 static bool perform(struct gc_simulation *simulation, const struct gc_call *call,
@@ -104,50 +79,45 @@ static bool perform(struct gc_simulation *simulation, const struct gc_call *call
     gc_simulate(simulation);
     bool ok = !call->own[BOTH] || gc_simulate_twin(simulation, why);
     gc_end_work();
-    ok = ok && (!call->own[PLOT] || draw(simulation, call->own[PLOT], why));
+    if (ok && call->own[PLOT]) {
+        GC_SCOPED(gc_figure) figure = gc_simulation_figure(simulation);
+        ok = gc_figure_save(&figure, call->own[PLOT], why);
+    }
     return csv.file ? gc_output_close(&csv, ok, why) : ok;
 }
 
 static bool load(struct gammacert *handle, const struct gc_call *call, bool certificate)
 {
     const char *input = call->operands[0];
-    if (!gc_may_write_both(call, call->own[CSV], call->own[PLOT], &handle->why) ||
-        !gc_start_timer(call, input, 0, &handle->why))
+    if (!gc_may_write_both(call, call->own[CSV], call->own[PLOT], &handle->why))
         return false;
     if (!certificate)
-        return gammacert_read_weights(handle, input, &call->options);
+        return gc_start_timer(call, input, 0, &handle->why) &&
+               gammacert_read_weights(handle, input, &call->options);
     if (call->groups_used & GC_NETWORK_OPTIONS)
-        return gc_fail(&handle->why,
-                       "a certificate describes its own network; to simulate another, "
-                       "give its weights");
-    return gammacert_read_certificate(handle, input) &&
-           gammacert_verify(handle, NULL, &call->options) && handle->verified &&
-           handle->verdict != GC_REJECTED;
+        return gc_fail(
+            &handle->why,
+            "a certificate describes its own network; to simulate another, give its weights");
+    gc_load_verified(handle, call);
+    return gc_is_settled(handle->verdict);
 }
 
 static int run(struct gc_call *call)
 {
-    struct gammacert handle = {0};
-    struct gc_simulation simulation = {0};
+    GC_SCOPED(gammacert) handle = {0};
+    GC_SCOPED(gc_simulation) simulation = {0};
     struct gc_reason why;
-    double *start = NULL;
+    GC_FREED double *start = NULL;
     const char *input = call->operands[0];
     bool certificate = gc_is_own_file(input, "certificate");
-    int exit_code;
     if (!load(&handle, call, certificate))
-        exit_code = gc_report(call, &handle, input, NULL);
-    else if (gc_simulation_init(&simulation, &handle.certificate.network,
-                                certificate ? &handle.certificate : NULL, &why) &&
-             read_plan(&simulation, &start, call, &why) && perform(&simulation, call, &why))
-        exit_code = gc_report_simulation(call, &handle, &simulation, input, NULL,
-                                         gc_is_standard_output(call->own[CSV]) ||
-                                             gc_is_standard_output(call->own[PLOT]));
-    else
-        exit_code = gc_report_error(call, &why);
-    gc_simulation_clear(&simulation);
-    gc_handle_clear(&handle);
-    free(start);
-    return exit_code;
+        return gc_report(call, &handle, input, NULL);
+    if (!gc_simulation_init(&simulation, &handle.certificate.network,
+                            certificate ? &handle.certificate : NULL, &why) ||
+        !read_plan(&simulation, &start, call, &why) || !perform(&simulation, call, &why))
+        return gc_report_error(call, why.text);
+    bool taken = gc_is_standard_output(call->own[CSV]) || gc_is_standard_output(call->own[PLOT]);
+    return gc_report_simulation(call, &handle, &simulation, input, NULL, taken);
 }
 
 const struct gc_command gc_simulate_command = {

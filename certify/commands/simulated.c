@@ -10,12 +10,11 @@
 double *gc_read_state(const struct gc_call *call, const char *option, const char *argument,
                       const struct gc_network *network, struct gc_reason *why)
 {
-    struct gc_vector exact = {0};
+    GC_SCOPED(gc_vector) exact = {0};
     size_t n = network->W.rows;
     if (!gc_read_option_vector(&exact, option, argument, n, network, &call->options, why))
         return NULL;
     double *state = gc_vector_in_doubles(&exact, n);
-    gc_vector_clear(&exact);
     if (gc_distance(n, state, NULL) < 1e100)
         return state;
     gc_fail(why, "--%s must be below 1e100 in size", option);
@@ -68,11 +67,12 @@ static void print_json(const struct gammacert *handle, const struct gc_simulatio
                         gc_model_time(network->model), "neurons", (json_int_t)network->W.rows,
                         "read", gc_json_text(handle->description), "file", gc_json_text(input));
     if (simulation->contradicted) { /* a pipeline that reads only the verdict must stop too */
-        json_object_set_new(result, "verdict", json_string(gc_verdict_name(GC_REJECTED)));
+        gc_json_set(result, "verdict", gc_verdict_name(GC_REJECTED));
         json_object_set_new(result, "conclusions", json_array());
-        json_object_set_new(result, "message",
-                            json_sprintf("the simulation contradicts the certificate: %s",
-                                         simulation->contradiction.text));
+        gc_json_set(result, "message",
+                    gc_words("the simulation contradicts the certificate: %s",
+                             simulation->contradiction.text)
+                        .text);
     }
     json_object_set_new(result, "simulation", gc_simulation_json(simulation));
     gc_json_print(stdout, result);
@@ -119,24 +119,4 @@ bool gc_simulate_verdict(struct gc_simulation *simulation, const struct gc_call 
     gc_simulate(simulation);
     gc_end_work();
     return true;
-}
-
-int gc_report_and_simulate(const struct gc_call *call, const struct gammacert *handle,
-                           const double *q, const char *input, const char *saved)
-{
-    struct gc_simulation simulation = {0};
-    struct gc_reason why;
-    int exit_code;
-    gc_end_work();
-    if (handle->verdict == GC_ERROR)
-        return gc_report(call, handle, input, saved);
-    if (gc_simulate_verdict(&simulation, call, handle, q, &why)) {
-        exit_code = gc_report_simulation(call, handle, &simulation, input, saved,
-                                         handle->verified && gc_is_standard_output(saved));
-    } else {
-        exit_code = gc_report(call, handle, input, saved);
-        fprintf(stderr, "not simulated: %s\n", why.text);
-    }
-    gc_simulation_clear(&simulation);
-    return exit_code;
 }

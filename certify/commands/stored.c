@@ -5,8 +5,6 @@
  */
 #include "certify/commands/command.h"
 
-#include "formats/write/output.h"
-
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -18,12 +16,9 @@ enum { LONGEST_STEM = 100 };
 /* The absolute path without links, ending with a slash; or NULL. The caller frees it. */
 static char *resolve_folder(const char *path, size_t length)
 {
-    char *typed = gc_printed("%.*s", (int)length, path);
-    char *real = realpath(length > 0 ? typed : ".", NULL);
-    char *folder = real ? gc_printed("%s%s", real, real[1] ? "/" : "") : NULL;
-    free(typed);
-    free(real);
-    return folder;
+    GC_FREED char *typed = gc_printed("%.*s", (int)length, path);
+    GC_FREED char *real = realpath(length > 0 ? typed : ".", NULL);
+    return real ? gc_printed("%s%s", real, real[1] ? "/" : "") : NULL;
 }
 
 static uint64_t hash_way(const char *from, const char *to)
@@ -39,8 +34,8 @@ static uint64_t hash_way(const char *from, const char *to)
 
 static int stem_length(const char *name)
 {
-    size_t end = strrchr(name, '.') ? (size_t)(strrchr(name, '.') - name) : strlen(name),
-           length = 0;
+    const char *dot = strrchr(name, '.');
+    size_t end = dot ? (size_t)(dot - name) : strlen(name), length = 0;
     while (length < end && length < LONGEST_STEM && gc_plain_character(name + length))
         length += gc_plain_character(name + length);
     return (int)length;
@@ -55,17 +50,13 @@ char *gc_stored_path(const struct gc_call *call, const char *input, struct gc_re
         return NULL;
     }
     const char *name = strrchr(input, '/') ? strrchr(input, '/') + 1 : input, *dir = call->out_dir;
-    char *from = resolve_folder(dir, strlen(dir)), *path = NULL;
-    char *to = from ? resolve_folder(input, (size_t)(name - input)) : NULL;
-    if (to) {
-        uint64_t hash = gc_hash_text(gc_hash_text(hash_way(from, to), name), call->options.key);
-        path = gc_printed("%s%s%.*s-%016" PRIx64 ".cert", dir,
-                          !*dir || dir[strlen(dir) - 1] == '/' ? "" : "/", stem_length(name), name,
-                          hash);
-    } else {
+    GC_FREED char *from = resolve_folder(dir, strlen(dir));
+    GC_FREED char *to = from ? resolve_folder(input, (size_t)(name - input)) : NULL;
+    if (!to) {
         gc_fail(why, "%s: %s", from ? input : dir, strerror(errno));
+        return NULL;
     }
-    free(from);
-    free(to);
-    return path;
+    uint64_t hash = gc_hash_text(gc_hash_text(hash_way(from, to), name), call->options.key);
+    const char *slash = !*dir || dir[strlen(dir) - 1] == '/' ? "" : "/";
+    return gc_printed("%s%s%.*s-%016" PRIx64 ".cert", dir, slash, stem_length(name), name, hash);
 }

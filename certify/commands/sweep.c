@@ -1,7 +1,6 @@
 #include "certify/commands/command.h"
 
 #include "certify/generate/study.h"
-#include "formats/write/output.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -26,22 +25,22 @@ static bool read_list(double *values, size_t *count, const struct gc_call *call,
         [NEURONS] = "5,10,12,15,20,25,30,40,50,60,70,80,90,100",
         [P] = "0,0.01,0.02,0.03,0.04,0.05,0.06,0.08,0.1,0.13,0.16,0.2,0.25,0.3,0.4,0.6,0.8,1"};
     const char *name = options[option].name;
-    char *copy = gc_copy_text(call->own[option] ? call->own[option] : defaults[option]);
-    bool ok = true;
-    for (char *rest = copy; ok && rest && *count < GC_MAX_GRID; ++*count) {
+    GC_FREED char *copy = gc_copy_text(call->own[option] ? call->own[option] : defaults[option]);
+    for (char *rest = copy; rest; ++*count) {
         char *word = strsep(&rest, ",");
         size_t n = 0;
         word += strspn(word, " ");
-        ok = option == P ? gc_parse_probability(&values[*count], name, word, why)
-                         : gc_parse_whole(&n, name, word, 5, GC_MAX_NEURONS, why);
+        if (option == P ? !gc_parse_probability(&values[*count], name, word, why)
+                        : !gc_parse_whole(&n, name, word, 5, GC_MAX_NEURONS, why))
+            return false;
         if (option == NEURONS)
             values[*count] = (double)n;
-        if (ok && ((*count > 0 && values[*count] <= values[*count - 1]) ||
-                   (rest && *count + 1 == GC_MAX_GRID)))
-            ok = gc_fail(why, "--%s takes up to %d values, in ascending order", name, GC_MAX_GRID);
+        if ((*count > 0 && values[*count] <= values[*count - 1]) ||
+            (rest && *count + 1 == GC_MAX_GRID))
+            return gc_fail(why, "--%s takes up to %d values, in ascending order", name,
+                           GC_MAX_GRID);
     }
-    free(copy);
-    return ok;
+    return true;
 }
 
 static bool read_study(struct gc_study *study, struct gc_call *call, struct gc_reason *why)
@@ -62,7 +61,6 @@ static bool read_study(struct gc_study *study, struct gc_call *call, struct gc_r
 static bool perform(struct gc_study *study, const struct gc_call *call, struct gc_reason *why)
 {
     struct gc_output csv = {0};
-    struct gc_plot plots[GC_STUDY_PLOTS] = {0};
     if (call->own[CSV] && !gc_output_open(&csv, call->own[CSV], why))
         return false;
     bool ok = gc_study_run(study, &call->options, why);
@@ -70,11 +68,9 @@ static bool perform(struct gc_study *study, const struct gc_call *call, struct g
     if (ok && csv.file)
         gc_study_write(csv.file, study);
     if (ok && call->own[PLOT]) {
-        gc_study_plots(plots, study);
-        ok = gc_plots_save(plots, GC_STUDY_PLOTS, call->own[PLOT], why);
+        GC_SCOPED(gc_figure) figure = gc_study_figure(study);
+        ok = gc_figure_save(&figure, call->own[PLOT], why);
     }
-    for (size_t k = 0; k < GC_STUDY_PLOTS; k++)
-        gc_plot_clear(&plots[k]);
     return csv.file ? gc_output_close(&csv, ok, why) : ok;
 }
 
@@ -112,7 +108,7 @@ static int run(struct gc_call *call)
     bool taken = gc_is_standard_output(call->own[CSV]) || gc_is_standard_output(call->own[PLOT]);
     int exit_code = EXIT_SUCCESS;
     if (!read_study(&study, call, &why) || !perform(&study, call, &why))
-        exit_code = gc_report_error(call, &why);
+        exit_code = gc_report_error(call, why.text);
     else if (summarise(taken ? stderr : stdout, &study) > 0)
         exit_code = gc_verdict_exit_code(GC_UNDECIDED);
     free(study.sample);

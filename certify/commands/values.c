@@ -7,7 +7,7 @@
 /* GMP's conversion is the same on every platform, as seeded results need. */
 static double real_of(const char *text)
 {
-    struct gc_number x = {0};
+    GC_SCOPED(gc_number) x = {0};
     if (gc_number_parse(&x, text, strlen(text)))
         return NAN;
     mpq_t q;
@@ -15,7 +15,6 @@ static double real_of(const char *text)
     gc_number_get_mpq(q, &x);
     double value = mpq_get_d(q);
     mpq_clear(q);
-    gc_number_clear(&x);
     return value;
 }
 

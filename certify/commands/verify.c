@@ -12,7 +12,7 @@ static const struct gc_option options[] = {
 /* Without `weights`, the certificate may be about any network. */
 static int verify(const struct gc_call *call, const char *certificate, const char *weights)
 {
-    struct gammacert handle = {0}, network = {0};
+    GC_SCOPED(gammacert) handle = {0}, network = {0};
     const char *input = call->out_dir ? weights : certificate;
     bool ok = gc_start_timer(call, input, 0, &handle.why);
     if (ok && weights && !gammacert_read_weights(&network, weights, &call->options))
@@ -23,10 +23,7 @@ static int verify(const struct gc_call *call, const char *certificate, const cha
         handle.description = weights ? gc_copy_text(network.description) : NULL;
         gammacert_verify(&handle, weights ? &network : NULL, &call->options);
     }
-    int exit_code = gc_report(call, &handle, input, call->out_dir ? certificate : NULL);
-    gc_handle_clear(&handle);
-    gc_handle_clear(&network);
-    return exit_code;
+    return gc_report(call, &handle, input, call->out_dir ? certificate : NULL);
 }
 
 static int verify_input(const struct gc_call *call, const char *input, const char *stored)
@@ -36,22 +33,18 @@ static int verify_input(const struct gc_call *call, const char *input, const cha
 
 static int run(struct gc_call *call)
 {
-    struct gc_reason why;
     char *const *files = call->operands;
-    if (call->own[WEIGHTS] && (call->out_dir || call->operand_count > 1)) {
-        gc_fail(&why, "--weights goes with one certificate, and excludes --out-dir");
-        return gc_report_error(call, &why);
-    }
+    if (call->own[WEIGHTS] && (call->out_dir || call->operand_count > 1))
+        return gc_report_error(call, "--weights goes with one certificate, and excludes --out-dir");
     if (call->own[WEIGHTS])
         return verify(call, files[0], call->own[WEIGHTS]);
     if (call->out_dir)
         return gc_run_batch(call, verify_input);
     if (call->operand_count == 2 && !gc_is_own_file(files[1], "certificate"))
         return verify(call, files[0], files[1]);
-    if (call->groups_used & GC_NETWORK_OPTIONS) {
-        gc_fail(&why, "the options that describe a network need CERT WEIGHTS, or --out-dir");
-        return gc_report_error(call, &why);
-    }
+    if (call->groups_used & GC_NETWORK_OPTIONS)
+        return gc_report_error(
+            call, "the options that describe a network need CERT WEIGHTS, or --out-dir");
     return call->operand_count > 1 ? gc_run_batch(call, verify_input)
                                    : verify(call, files[0], NULL);
 }

@@ -62,7 +62,7 @@ bool gc_generate_random(struct gc_matrix *W, size_t n, double p, double radius, 
         return false;
     struct gc_random random = {seed};
     struct gc_trials trials;
-    struct gc_number bound = gc_number_of_double(sqrt(3 / fmax(n * p, 1)));
+    GC_SCOPED(gc_number) bound = gc_number_of_double(sqrt(3 / fmax(n * p, 1)));
     struct gc_number factor = gc_number_of_double(radius);
     gc_number_multiply(&bound, &bound, &factor);
     gc_number_round(&bound, &bound, 3, GC_ROUND_NEAREST);
@@ -71,15 +71,13 @@ bool gc_generate_random(struct gc_matrix *W, size_t n, double p, double radius, 
     uint64_t j = gc_trials_skip(&trials, &random);
     for (size_t i = 0; i < n; i++, j -= n) {
         for (; j < n; j += 1 + gc_trials_skip(&trials, &random)) {
-            struct gc_number weight = draw_weight(&random);
+            GC_SCOPED(gc_number) weight = draw_weight(&random);
             if (gc_random_bits(&random) >> 63)
                 gc_number_negate(&weight);
             gc_number_multiply(&weight, &weight, &bound);
             gc_matrix_push(W, j, &weight);
-            gc_number_clear(&weight);
         }
         gc_matrix_end_row(W);
     }
-    gc_number_clear(&bound);
     return true;
 }

@@ -5,7 +5,7 @@
 #include "certify/handle.h"
 #include "formats/write/plot.h"
 
-enum { GC_MAX_GRID = 200, GC_STUDY_PLOTS = 4 };
+enum { GC_MAX_GRID = 200 };
 
 struct gc_sample {
     double eigenvalue; /* the largest, in floating point */
@@ -25,13 +25,12 @@ const struct gc_sample *gc_study_cell(const struct gc_study *study, size_t size,
 size_t gc_study_count(const struct gc_study *study, size_t size, size_t chance,
                       enum gc_verdict verdict);
 
-/* Fills study->sample, which the caller frees. The options give the leak exactly, and the effort.
- */
+/* Fills study->sample, which the caller frees. The options give the exact leak and the effort. */
 bool gc_study_run(struct gc_study *study, const struct gammacert_options *options,
                   struct gc_reason *why);
 void gc_study_write(FILE *csv, const struct gc_study *study);
 
-/* study_plots.c: the caller clears them. */
-void gc_study_plots(struct gc_plot plots[GC_STUDY_PLOTS], const struct gc_study *study);
+/* study_plots.c */
+struct gc_figure gc_study_figure(const struct gc_study *study);
 
 #endif

@@ -10,9 +10,8 @@ static void add_curve(struct gc_plot *plot, const struct gc_study *study, bool a
                       size_t fixed, int colour)
 {
     struct gc_points samples = {0}, means = {0}, formula = {0};
-    struct gc_reason label;
-    gc_say(&label, "mean, %s = %g", against_p ? "N" : "p",
-           (against_p ? study->n : study->p)[fixed]);
+    struct gc_reason label =
+        gc_words("mean, %s = %g", against_p ? "N" : "p", (against_p ? study->n : study->p)[fixed]);
     for (size_t k = 0; k < (against_p ? study->chances : study->sizes); k++) {
         size_t size = against_p ? fixed : k, chance = against_p ? k : fixed;
         double x = against_p ? study->p[k] : study->n[k], sum = 0;
@@ -93,10 +92,12 @@ static void plot_edge(struct gc_plot *plot, const struct gc_study *study)
     gc_points_add(edge, study->leak, 100);
 }
 
-void gc_study_plots(struct gc_plot plots[GC_STUDY_PLOTS], const struct gc_study *study)
+struct gc_figure gc_study_figure(const struct gc_study *study)
 {
-    plot_eigenvalues(&plots[0], study, true);
-    plot_eigenvalues(&plots[1], study, false);
-    plot_zone(&plots[2], study);
-    plot_edge(&plots[3], study);
+    struct gc_figure figure = {0};
+    plot_eigenvalues(&figure.plot[figure.count++], study, true);
+    plot_eigenvalues(&figure.plot[figure.count++], study, false);
+    plot_zone(&figure.plot[figure.count++], study);
+    plot_edge(&figure.plot[figure.count++], study);
+    return figure;
 }

@@ -1,8 +1,6 @@
 #include "certify/report/report.h"
 
 #include "formats/real.h"
-#include "formats/write/heatmap.h"
-#include "formats/write/output.h"
 #include "formats/write/page.h"
 #include "solvers/linalg/spectrum.h"
 
@@ -11,12 +9,6 @@
 #include <string.h>
 
 enum { LISTED_ENTRIES = 12, LISTED_NEURONS = 100 };
-
-static void show_plot(FILE *file, struct gc_plot *plot)
-{
-    gc_plots_write(file, plot, 1);
-    gc_plot_clear(plot);
-}
 
 static void show_theorem(FILE *file, const struct gc_theorem *theorem, const char *path)
 {
@@ -41,25 +33,22 @@ static void list_multiplier(FILE *file, const struct gc_vector *gamma,
 
 static void plot_multiplier(FILE *file, const struct gc_vector *gamma, size_t n)
 {
-    bool vast = labs(gc_number_log2(gc_vector_extreme(gamma, 1))) > 900 ||
-                labs(gc_number_log2(gc_vector_extreme(gamma, -1))) > 900;
-    bool wide =
-        gc_real_log2(gc_vector_extreme(gamma, 1)) > gc_real_log2(gc_vector_extreme(gamma, -1)) + 6;
-    struct gc_plot plot = {"Its entries, rounded for the picture",
-                           {"neuron", .counting = true},
-                           {vast ? "logarithm to base 2" : "value", wide && !vast}};
+    const struct gc_number *most = gc_vector_extreme(gamma, 1),
+                           *least = gc_vector_extreme(gamma, -1);
+    bool vast = labs(gc_number_log2(most)) > 900 || labs(gc_number_log2(least)) > 900;
+    bool wide = gc_real_log2(most) > gc_real_log2(least) + 6;
+    GC_SCOPED(gc_plot) plot = {"Its entries, rounded for the picture",
+                               {"neuron", .counting = true},
+                               {vast ? "logarithm to base 2" : "value", wide && !vast}};
     for (size_t first = 0; first < gamma->n; first += n) {
-        struct gc_points *points = gc_plot_add(&plot,
-                                               gamma->n == n ? "entry"
-                                               : first       ? "second half"
-                                                             : "first half",
-                                               GC_DOTS, first ? GC_RED : GC_BLUE);
+        const char *label = gamma->n == n ? "entry" : first ? "second half" : "first half";
+        struct gc_points *points = gc_plot_add(&plot, label, GC_DOTS, first ? GC_RED : GC_BLUE);
         for (size_t i = 0; i < n; i++) {
             const struct gc_number *x = &gamma->at[first + i];
             gc_points_add(points, i + 1, vast ? gc_real_log2(x) : gc_number_to_double(x, 0));
         }
     }
-    show_plot(file, &plot);
+    gc_plots_write(file, &plot, 1);
 }
 
 /* As the certificate lists it, unless that is in blocks, whose scales must first be joined. */
@@ -78,12 +67,11 @@ static void show_multiplier(FILE *file, const struct gc_certificate *certificate
     gc_parts_copy(&direct, &proof->parts);
     gc_part_remove(&direct, "via");
     own.proof.parts = direct;
-    struct gc_vector gamma = {0};
+    GC_SCOPED(gc_vector) gamma = {0};
     struct gc_reason why;
     gc_page_section(file, rows ? "The multiplier ξ" : "The multiplier Γ", true);
     if (!gc_whole_multiplier(&gamma, &own, limits, &why)) {
         gc_page_paragraph(file, "None is shown: %s.", why.text);
-        gc_vector_clear(&gamma);
         return;
     }
     if (direct.n < proof->parts.n && !symmetrizer)
@@ -94,20 +82,19 @@ static void show_multiplier(FILE *file, const struct gc_certificate *certificate
         list_multiplier(file, &gamma, &certificate->network);
     else
         plot_multiplier(file, &gamma, certificate->network.W.rows);
-    gc_vector_clear(&gamma);
 }
 
 static void show_blame(FILE *file, const struct gc_certificate *certificate)
 {
     const struct gc_network *network = &certificate->network;
-    struct gc_indices blamed = {0};
+    GC_SCOPED(gc_indices) blamed = {0};
     gc_blamed_neurons(&blamed, certificate);
     if (blamed.n == 0)
         return;
     gc_page_section(file, "The neurons to blame", true);
     gc_page_paragraph(file, "The refutation rests on %zu of the %zu neurons.", blamed.n,
                       network->W.rows);
-    char *list = gc_copy_text("");
+    GC_FREED char *list = gc_copy_text("");
     for (size_t p = 0; p < blamed.n && p < LISTED_NEURONS; p++) {
         char *longer =
             gc_printed("%s%s%s", list, p ? ", " : "", gc_neuron_name(network, blamed.at[p]).text);
@@ -115,26 +102,22 @@ static void show_blame(FILE *file, const struct gc_certificate *certificate)
         list = longer;
     }
     gc_page_row(file, blamed.n > LISTED_NEURONS ? "the first 100" : "neurons", list);
-    free(list);
     if (blamed.n < network->W.rows) {
-        struct gc_matrix among;
-        uint32_t *place = gc_allocate(network->W.rows, sizeof *place);
+        GC_SCOPED(gc_matrix) among = {0};
+        GC_FREED uint32_t *place = gc_allocate(network->W.rows, sizeof *place);
         gc_matrix_select(&among, &network->W, &blamed, place);
         gc_heatmap_write(file, "The weights among them, rounded", &among, blamed.at,
                          network->labels);
-        gc_matrix_clear(&among);
-        free(place);
     }
-    gc_indices_clear(&blamed);
 }
 
 static void show_spectrum(FILE *file, const struct gc_sparse *W)
 {
-    double *real = gc_reals(W->n, 0), *imaginary = gc_reals(W->n, 0), radius = 0, right = -INFINITY;
+    GC_FREED double *real = gc_reals(W->n, 0), *imaginary = gc_reals(W->n, 0);
+    double radius = 0, right = -INFINITY;
     size_t count = gc_spectrum(real, imaginary, W);
-    struct gc_plot plot = {count == W->n ? "The eigenvalues of W" : "Some outer eigenvalues of W",
-                           {"real part"},
-                           {"imaginary part"}};
+    const char *title = count == W->n ? "The eigenvalues of W" : "Some outer eigenvalues of W";
+    GC_SCOPED(gc_plot) plot = {title, {"real part"}, {"imaginary part"}};
     struct gc_points *points = gc_plot_add(&plot, "eigenvalue", GC_DOTS, GC_BLUE);
     for (size_t k = 0; k < count; k++) {
         radius = fmax(radius, hypot(real[k], imaginary[k]));
@@ -155,14 +138,11 @@ static void show_spectrum(FILE *file, const struct gc_sparse *W)
         gc_page_paragraph(file, "No eigenvalue of W could be estimated quickly.");
     if (count > 0)
         gc_plots_write(file, &plot, 1);
-    gc_plot_clear(&plot);
-    free(real);
-    free(imaginary);
 }
 
 static void show_weights(FILE *file, const struct gc_network *network)
 {
-    struct gc_matrix effective = {0};
+    GC_SCOPED(gc_matrix) effective = {0};
     struct gc_sparse W;
     bool stepped = gc_network_uses(network, GC_STEP);
     gc_page_section(file, "Weights and spectrum", false);
@@ -177,19 +157,17 @@ static void show_weights(FILE *file, const struct gc_network *network)
     if (gc_matrix_in_doubles(&W, stepped ? &effective : &network->W))
         show_spectrum(file, &W);
     free(W.value);
-    gc_matrix_clear(&effective);
 }
 
 static void show_simulation(FILE *file, const struct gc_simulation *simulation)
 {
     struct gc_summary summary;
-    struct gc_plot plots[GC_SIMULATION_PLOTS] = {0};
+    GC_SCOPED(gc_figure) figure = gc_simulation_figure(simulation);
     gc_simulation_summary(&summary, simulation);
     for (size_t k = 0; k < summary.count; k++)
         gc_page_row(file, summary.line[k].heading, summary.line[k].words.text);
-    size_t count = gc_simulation_plots(plots, simulation);
-    for (size_t k = 0; k < count; k++)
-        show_plot(file, &plots[k]);
+    for (size_t k = 0; k < figure.count; k++)
+        gc_plots_write(file, &figure.plot[k], 1);
     if ((simulation->tags & GC_BIT(GC_EXPONENTIAL)) && simulation->rate == 0 &&
         (gc_takes_quantities(simulation->certificate->claim.condition)))
         gc_page_paragraph(file,
@@ -202,11 +180,10 @@ void gc_write_report(FILE *file, const struct gammacert *handle, const char *pat
 {
     struct gc_theorem theorem;
     gc_theorem_state(&theorem, &handle->certificate);
-    gc_page_open(file, gc_verdict_name(handle->verdict), theorem.headline.text,
-                 handle->verdict == GC_PROVED
-                     ? "Verified in exact arithmetic by gammacert " GC_VERSION "."
-                     : "Verified in exact arithmetic by gammacert " GC_VERSION
-                       ". A refuted condition does not make the network unstable.");
+    struct gc_reason subtitle = {"Verified in exact arithmetic by gammacert " GC_VERSION "."};
+    if (handle->verdict == GC_REFUTED)
+        gc_append(&subtitle, " A refuted condition does not make the network unstable.");
+    gc_page_open(file, gc_verdict_name(handle->verdict), theorem.headline.text, subtitle.text);
     if (simulation && simulation->contradicted)
         gc_page_alarm(file, "The simulation below contradicts this certificate.");
     show_theorem(file, &theorem, path);

@@ -5,14 +5,13 @@
 #include "certify/simulate/simulate.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-/* Where to describe a contradiction; only the first is kept. */
-static struct gc_reason *contradict(struct gc_simulation *simulation, struct gc_reason *later)
+/* Only the first is kept. */
+static void contradict(struct gc_simulation *simulation, struct gc_reason how)
 {
-    bool first = !simulation->contradicted;
+    if (!simulation->contradicted)
+        simulation->contradiction = how;
     simulation->contradicted = true;
-    return first ? &simulation->contradiction : later;
 }
 
 static double largest_entry(const double *x, size_t n)
@@ -29,8 +28,8 @@ static void check_lyapunov(struct gc_simulation *simulation, size_t k, const str
 {
     const struct gc_lyapunov *V = &simulation->lyapunov;
     struct gc_accuracy accuracy = simulation->plan.accuracy;
-    double *velocity = gc_reals(run->n, 0), size = 0, before = NAN, slack_before = 0;
-    struct gc_reason later;
+    GC_FREED double *velocity = gc_reals(run->n, 0);
+    double size = 0, before = NAN, slack_before = 0;
     if (equilibrium) { /* its own speed bounds how far it is from being one */
         gc_dynamics_velocity(velocity, V->dynamics, equilibrium);
         size = largest_entry(equilibrium, run->n);
@@ -43,17 +42,16 @@ static void check_lyapunov(struct gc_simulation *simulation, size_t k, const str
         double value = gc_lyapunov_value(&slack, V, x, equilibrium, error);
         double most = (before + slack_before) * exp(-2 * simulation->rate * elapsed);
         if (value - slack > most)
-            gc_say(contradict(simulation, &later),
-                   "from start %zu, the Lyapunov function is %.6g at t = %.6g, above the %.6g that "
-                   "the certificate allows",
-                   k + 1, value, run->t[s], most);
+            contradict(simulation, gc_words("from start %zu, the Lyapunov function is %.6g at t = "
+                                            "%.6g, above the %.6g that "
+                                            "the certificate allows",
+                                            k + 1, value, run->t[s], most));
         simulation->saw_lyapunov |= isfinite(value - most);
         if (V->kind == GC_ENERGY ? isfinite(value) : value > slack)
             gc_points_add(&simulation->outcome[k].lyapunov, run->t[s], value);
         before = value;
         slack_before = slack;
     }
-    free(velocity);
 }
 
 static void check_envelope(struct gc_simulation *simulation, size_t k, const struct gc_run *run,
@@ -61,17 +59,16 @@ static void check_envelope(struct gc_simulation *simulation, size_t k, const str
 {
     const struct gc_points *distance = &simulation->outcome[k].distance;
     double blur = gc_blur(run->n, equilibrium, simulation->plan.accuracy);
-    struct gc_reason later;
     simulation->saw_envelope = true;
     for (size_t s = 0; s < distance->n; s++) {
         struct gc_point at = distance->at[s];
         double most = simulation->constant * exp(-simulation->rate * at.x) * distance->at[0].y;
         double error = blur + gc_blur(run->n, run->x + s * run->n, simulation->plan.accuracy);
         if (at.y > most + (1 + simulation->constant) * error)
-            gc_say(contradict(simulation, &later),
-                   "from start %zu, the distance to the equilibrium is %.6g at t = %.6g, above the "
-                   "certified bound %.6g",
-                   k + 1, at.y, at.x, most);
+            contradict(simulation, gc_words("from start %zu, the distance to the equilibrium is "
+                                            "%.6g at t = %.6g, above the "
+                                            "certified bound %.6g",
+                                            k + 1, at.y, at.x, most));
     }
 }
 
@@ -80,18 +77,15 @@ static bool attracts_from_inside(const struct gc_simulation *simulation, const s
                                  const double *equilibrium)
 {
     const double *end = run->x + (run->count - 1) * run->n;
-    double *start = gc_reals(run->n, 0), swing = run->swing;
-    bool grown = true;
-    for (int power = 2; grown && power <= 5; power += 3) {
-        struct gc_run inner;
+    GC_FREED double *start = gc_reals(run->n, 0);
+    for (int power = 2; power <= 5; power += 3) {
         for (size_t i = 0; i < run->n; i++)
             start[i] = equilibrium[i] + pow(10, -power) * (end[i] - equilibrium[i]);
-        gc_run(&inner, &simulation->model, start, &simulation->plan);
-        grown = inner.fate == GC_OSCILLATING && fabs(inner.swing - swing) < 0.02 * swing;
-        gc_run_clear(&inner);
+        GC_SCOPED(gc_run) inner = gc_run(&simulation->model, start, &simulation->plan);
+        if (inner.fate != GC_OSCILLATING || !(fabs(inner.swing - run->swing) < 0.02 * run->swing))
+            return false;
     }
-    free(start);
-    return grown;
+    return true;
 }
 
 /* The theorem on populations is about starts at which every species is present. */
@@ -107,7 +101,6 @@ static bool is_covered(const struct gc_simulation *simulation, const struct gc_r
 void gc_check_run(struct gc_simulation *simulation, size_t k, const struct gc_run *run,
                   const double *equilibrium)
 {
-    struct gc_reason later;
     if (!simulation->plan.patient || !is_covered(simulation, run))
         return;
     if (equilibrium && simulation->constant > 0)
@@ -119,39 +112,36 @@ void gc_check_run(struct gc_simulation *simulation, size_t k, const struct gc_ru
         gc_distance(run->n, run->x, NULL) + gc_sparse_largest(&simulation->model.dynamics.W) +
                 gc_distance(run->n, simulation->model.dynamics.input, NULL) <
             1e20)
-        gc_say(contradict(simulation, &later), "start %zu diverges", k + 1);
+        contradict(simulation, gc_words("start %zu diverges", k + 1));
     if (run->fate == GC_OSCILLATING && equilibrium && k == 0 && !simulation->contradicted &&
         attracts_from_inside(simulation, run, equilibrium))
-        gc_say(contradict(simulation, &later),
-               "start %zu oscillates, and starts close to the equilibrium grow into the same "
-               "oscillation",
-               k + 1);
+        contradict(
+            simulation,
+            gc_words("start %zu oscillates, and starts close to the equilibrium grow into the same "
+                     "oscillation",
+                     k + 1));
 }
 
-/* Whether floating point can tell these two equilibria apart. */
-static bool equilibria_differ(struct gc_simulation *simulation, size_t a, size_t b)
+static double doubt_of(struct gc_equilibrium *at, const struct gc_dynamics *dynamics)
 {
-    const struct gc_dynamics *dynamics = &simulation->model.dynamics;
-    struct gc_equilibrium *pair[] = {&simulation->equilibria[a], &simulation->equilibria[b]};
-    for (size_t k = 0; k < 2; k++) {
-        if (isnan(pair[k]->doubt))
-            pair[k]->doubt = gc_equilibrium_doubt(pair[k]->x, dynamics);
-    }
-    return gc_distance(dynamics->W.n, pair[0]->x, pair[1]->x) > pair[0]->doubt + pair[1]->doubt;
+    if (isnan(at->doubt))
+        at->doubt = gc_equilibrium_doubt(at->x, dynamics);
+    return at->doubt;
 }
 
+/* Two equilibria count only if floating point can tell them apart. */
 void gc_check_fates(struct gc_simulation *simulation)
 {
-    struct gc_reason later;
+    const struct gc_dynamics *dynamics = &simulation->model.dynamics;
+    struct gc_equilibrium *at = simulation->equilibria;
     if (!(simulation->tags & (GC_BIT(GC_AT_MOST_ONE) | GC_BIT(GC_POSITIVE_ATTRACTOR))))
         return;
     for (size_t a = 1; a < simulation->equilibrium_count; a++) {
         for (size_t b = 0; b < a && !simulation->contradicted; b++) {
-            if (equilibria_differ(simulation, a, b))
-                gc_say(contradict(simulation, &later), "equilibria %zu and %zu are %.6g apart",
-                       b + 1, a + 1,
-                       gc_distance(simulation->model.dynamics.W.n, simulation->equilibria[a].x,
-                                   simulation->equilibria[b].x));
+            double gap = gc_distance(dynamics->W.n, at[a].x, at[b].x);
+            if (gap > doubt_of(&at[a], dynamics) + doubt_of(&at[b], dynamics))
+                contradict(simulation,
+                           gc_words("equilibria %zu and %zu are %.6g apart", b + 1, a + 1, gap));
         }
     }
 }

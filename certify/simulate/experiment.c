@@ -2,7 +2,6 @@
 #include "certify/simulate/simulate.h"
 
 #include "formats/real.h"
-#include "formats/write/table.h"
 #include "solvers/random.h"
 
 #include <math.h>
@@ -12,21 +11,17 @@
 bool gc_can_simulate(struct gc_reason *why)
 {
     return gc_ode_available ||
-           gc_fail(why, "this build has no simulator; install SUNDIALS 6 "
+           gc_fail(why, "this build has no simulator; install SUNDIALS "
                         "(libsundials-dev) and configure with -DGAMMACERT_SIMULATOR=ON");
 }
 
 bool gc_simulation_init(struct gc_simulation *simulation, const struct gc_network *network,
                         const struct gc_certificate *certificate, struct gc_reason *why)
 {
-    size_t n = network->W.rows, work = network->W.nonzeros + 20 * n;
+    size_t work = network->W.nonzeros + 20 * network->W.rows;
+    size_t starts = work < 50000 ? 8 : work < 2000000 ? 4 : 2;
     *simulation = (struct gc_simulation){
-        .plan = {.starts = work < 50000     ? 8
-                           : work < 2000000 ? 4
-                                            : 2,
-                 .seed = GC_DEFAULT_SEED,
-                 .spread = 2,
-                 .accuracy = {1e-7, 1e-9}},
+        .plan = {.starts = starts, .seed = GC_DEFAULT_SEED, .spread = 2, .accuracy = {1e-7, 1e-9}},
         .certificate = certificate,
     };
     const struct gc_claim *claim = certificate ? &certificate->claim : NULL;
@@ -153,7 +148,7 @@ static double decay_rate(const struct gc_points *distance, double floor, bool se
 
 static void keep_states(struct gc_simulation *simulation, const struct gc_run *run)
 {
-    double *travel = gc_reals(run->n, 0);
+    GC_FREED double *travel = gc_reals(run->n, 0);
     for (size_t k = 1; k < run->count; k++) {
         for (size_t i = 0; i < run->n; i++)
             travel[i] += fabs(run->x[k * run->n + i] - run->x[(k - 1) * run->n + i]);
@@ -167,18 +162,6 @@ static void keep_states(struct gc_simulation *simulation, const struct gc_run *r
         simulation->shown[p] = best;
         for (size_t k = 0; k < run->count; k++)
             gc_points_add(&simulation->states[p], run->t[k], run->x[k * run->n + best]);
-    }
-    free(travel);
-}
-
-static void write_run(const struct gc_simulation *simulation, size_t k, const struct gc_run *run)
-{
-    FILE *csv = simulation->plan.csv;
-    if (k == 0)
-        gc_csv_header(csv, "start,time", simulation->model.network->labels, run->n);
-    for (size_t s = 0; s < run->count; s++) {
-        fprintf(csv, "%zu,%.15g", k + 1, run->t[s]);
-        gc_csv_end_row(csv, run->x + s * run->n, run->n);
     }
 }
 
@@ -217,7 +200,7 @@ static void take_run(struct gc_simulation *simulation, size_t k, struct gc_run *
     if (k == 0)
         keep_states(simulation, run);
     if (simulation->plan.csv)
-        write_run(simulation, k, run);
+        gc_write_run(simulation->plan.csv, k, run, simulation->model.network->labels);
     if (k >= GC_SHOWN_STARTS) {
         gc_points_clear(&outcome->distance);
         gc_points_clear(&outcome->lyapunov);
@@ -227,15 +210,14 @@ static void take_run(struct gc_simulation *simulation, size_t k, struct gc_run *
 static void run_all(struct gc_simulation *simulation)
 {
     size_t n = simulation->model.dynamics.W.n;
-    double *x = gc_reals(n, 0), cost = 0;
+    GC_FREED double *x = gc_reals(n, 0);
+    double cost = 0;
     simulation->outcome = gc_allocate(simulation->plan.starts, sizeof *simulation->outcome);
     for (size_t k = 0; k < simulation->plan.starts; k++) {
-        struct gc_run run;
         gc_simulation_start(x, simulation, k);
-        gc_run(&run, &simulation->model, x, &simulation->plan);
+        GC_SCOPED(gc_run) run = gc_run(&simulation->model, x, &simulation->plan);
         take_run(simulation, k, &run);
         cost += run.cost;
-        gc_run_clear(&run);
         if (!simulation->plan.every_start && (simulation->exhausted || (k > 0 && cost > 1)))
             simulation->plan.starts = k + 1;
     }
@@ -248,7 +230,6 @@ static void run_all(struct gc_simulation *simulation)
             seek_equilibrium(simulation, x);
         }
     }
-    free(x);
     gc_check_fates(simulation);
 }
 

@@ -1,7 +1,9 @@
-/* A simulation as plots. */
+/* A simulation as plots and as a table. */
 #include "certify/simulate/simulate.h"
 
+#include <csv.h>
 #include <math.h>
+#include <string.h>
 
 /* Time is logarithmic where half of all steps fall in the first hundredth of the run. */
 static struct gc_plot over_time(const struct gc_simulation *simulation, const char *title,
@@ -76,24 +78,48 @@ static void plot_lyapunov(struct gc_plot *plot, const struct gc_simulation *simu
 
 static void plot_twin(struct gc_plot *plot, const struct gc_simulation *simulation)
 {
+    const struct gc_points *u = &simulation->twin_field, *mapped = &simulation->twin_static;
     *plot = (struct gc_plot){"One neuron in both models", {"time"}, {"local field"}};
-    if (simulation->twin_field.n == 0)
+    if (u->n == 0)
         return;
-    gc_points_append(gc_plot_add(plot, "local-field u", GC_LINE, GC_BLUE), &simulation->twin_field,
-                     1);
-    gc_points_append(gc_plot_add(plot, "static Wx + q", GC_DOTS, GC_RED), &simulation->twin_static,
-                     1);
+    gc_points_append(gc_plot_add(plot, "local-field u", GC_LINE, GC_BLUE), u, 1);
+    gc_points_append(gc_plot_add(plot, "static Wx + q", GC_DOTS, GC_RED), mapped, 1);
 }
 
-size_t gc_simulation_plots(struct gc_plot *plots, const struct gc_simulation *simulation)
+struct gc_figure gc_simulation_figure(const struct gc_simulation *simulation)
 {
-    static void (*const makers[GC_SIMULATION_PLOTS])(
-        struct gc_plot *, const struct gc_simulation *) = {plot_states, plot_distance,
-                                                           plot_lyapunov, plot_twin};
-    size_t count = 0;
-    for (size_t k = 0; k < GC_SIMULATION_PLOTS; k++) {
-        makers[k](&plots[count], simulation);
-        count += plots[count].count > 0;
+    static void (*const makers[])(struct gc_plot *, const struct gc_simulation *) = {
+        plot_states, plot_distance, plot_lyapunov, plot_twin};
+    struct gc_figure figure = {0};
+    for (size_t k = 0; k < GC_COUNT(makers); k++) {
+        makers[k](&figure.plot[figure.count], simulation);
+        figure.count += figure.plot[figure.count].count > 0;
     }
-    return count;
+    return figure;
+}
+
+/* No label can act as a spreadsheet's formula. */
+static void write_header(FILE *csv, char *const *labels, size_t n)
+{
+    fputs("start,time", csv);
+    for (size_t i = 0; !labels && i < n; i++)
+        fprintf(csv, ",x%zu", i + 1);
+    for (size_t i = 0; labels && i < n; i++) {
+        GC_FREED char *cell = gc_printed("%s%s", strchr("=+-@", *labels[i]) ? "'" : "", labels[i]);
+        putc(',', csv);
+        csv_fwrite(csv, cell, strlen(cell));
+    }
+    putc('\n', csv);
+}
+
+void gc_write_run(FILE *csv, size_t k, const struct gc_run *run, char *const *labels)
+{
+    if (k == 0)
+        write_header(csv, labels, run->n);
+    for (size_t s = 0; s < run->count; s++) {
+        fprintf(csv, "%zu,%.15g", k + 1, run->t[s]);
+        for (size_t i = 0; i < run->n; i++)
+            fprintf(csv, ",%.15g", run->x[s * run->n + i]);
+        putc('\n', csv);
+    }
 }

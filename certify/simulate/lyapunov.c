@@ -61,12 +61,11 @@ void gc_lyapunov_init(struct gc_lyapunov *V, const struct gc_certificate *certif
                       const struct gc_dynamics *dynamics)
 {
     const struct gc_sparse *W = &dynamics->W;
-    struct gc_vector gamma = {0};
+    GC_SCOPED(gc_vector) gamma = {0};
     enum gc_lyapunov_kind kind = kind_of(certificate);
     *V = (struct gc_lyapunov){.dynamics = dynamics};
     if (kind != GC_NO_FUNCTION && find_gamma(&gamma, certificate, kind))
         V->weight = weights_of(&gamma, W->n);
-    gc_vector_clear(&gamma);
     if (!V->weight)
         return;
     V->kind = kind;

@@ -164,36 +164,31 @@ static double *copy_of(const double *x, size_t n)
     return memcpy(gc_reals(n, 0), x, n * sizeof *x);
 }
 
-void gc_run(struct gc_run *run, const struct gc_model_in_doubles *model, const double *start,
-            const struct gc_plan *plan)
+struct gc_run gc_run(const struct gc_model_in_doubles *model, const double *start,
+                     const struct gc_plan *plan)
 {
     size_t n = model->dynamics.W.n;
     size_t capacity = plan->samples ? plan->samples + 2 : (size_t)fmin(fmax(4e6 / n, 16), 4096);
-    *run = (struct gc_run){.n = n,
-                           .capacity = capacity,
-                           .t = gc_reals(capacity, 0),
-                           .x = gc_workspace(capacity * n, sizeof *run->x),
-                           .limit = gc_reals(n, 0),
-                           .centre = copy_of(start, n)};
-    struct watch watch = {model,
-                          plan,
-                          .stride = 1,
-                          .previous = copy_of(start, n),
-                          .low = copy_of(start, n),
-                          .high = copy_of(start, n)};
+    struct gc_run run = {.n = n,
+                         .capacity = capacity,
+                         .t = gc_reals(capacity, 0),
+                         .x = gc_workspace(capacity * n, sizeof *run.x),
+                         .limit = gc_reals(n, 0),
+                         .centre = copy_of(start, n)};
+    GC_FREED double *previous = copy_of(start, n), *low = copy_of(start, n),
+                    *high = copy_of(start, n);
+    struct watch watch = {model, plan, .stride = 1, .previous = previous, .low = low, .high = high};
     set_limits(&watch, start);
     gc_ode_init(&watch.ode, &model->dynamics, start, plan->accuracy, watch.horizon);
-    record(run, &watch.ode);
-    run->fate = follow(run, &watch);
-    if (watch.ode.t > run->t[run->count - 1])
-        record(run, &watch.ode);
-    run->stiff = watch.ode.stiff;
-    run->cost = run->steps / affordable_steps(&model->dynamics);
-    run->exhausted = run->steps == watch.most_steps && run->fate != GC_SETTLED;
+    record(&run, &watch.ode);
+    run.fate = follow(&run, &watch);
+    if (watch.ode.t > run.t[run.count - 1])
+        record(&run, &watch.ode);
+    run.stiff = watch.ode.stiff;
+    run.cost = run.steps / affordable_steps(&model->dynamics);
+    run.exhausted = run.steps == watch.most_steps && run.fate != GC_SETTLED;
     gc_ode_clear(&watch.ode);
-    free(watch.previous);
-    free(watch.low);
-    free(watch.high);
+    return run;
 }
 
 void gc_run_clear(struct gc_run *run)

@@ -52,8 +52,8 @@ struct gc_run {
     bool stiff, exhausted; /* it met the limit on steps */
 };
 
-void gc_run(struct gc_run *run, const struct gc_model_in_doubles *model, const double *start,
-            const struct gc_plan *plan);
+struct gc_run gc_run(const struct gc_model_in_doubles *model, const double *start,
+                     const struct gc_plan *plan);
 void gc_run_clear(struct gc_run *run);
 
 /* lyapunov.c: the function that a certificate's theorem says cannot grow. */
@@ -155,8 +155,8 @@ struct gc_summary {
 void gc_simulation_summary(struct gc_summary *out, const struct gc_simulation *simulation);
 json_t *gc_simulation_json(const struct gc_simulation *simulation);
 
-/* figures.c: up to GC_SIMULATION_PLOTS plots, which the caller clears. Returns their number. */
-enum { GC_SIMULATION_PLOTS = 4 };
-size_t gc_simulation_plots(struct gc_plot *plots, const struct gc_simulation *simulation);
+/* figures.c: the plots; and the rows of run k for the CSV file, after a header if k is 0. */
+struct gc_figure gc_simulation_figure(const struct gc_simulation *simulation);
+void gc_write_run(FILE *csv, size_t k, const struct gc_run *run, char *const *labels);
 
 #endif

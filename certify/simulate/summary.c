@@ -1,6 +1,8 @@
 /* What a simulation saw, in words and as JSON. */
 #include "certify/simulate/simulate.h"
 
+#include "formats/read/reading.h"
+
 #include <math.h>
 
 enum { LISTED_EQUILIBRIA = 8, LISTED_ENTRIES = 6, MOST_JSON_ENTRIES = 100000 };
@@ -57,17 +59,13 @@ static void state_fates(struct gc_reason *line, const struct gc_simulation *simu
             end = fmax(end, simulation->outcome[k].fate == fate ? simulation->outcome[k].end : 0);
         if (simulation->fates[fate] == 0)
             continue;
-        gc_say(line, "%s%s%zu of %zu start%s %s", line->text, *line->text ? "; " : "",
-               simulation->fates[fate], simulation->plan.starts,
-               simulation->plan.starts > 1 ? "s" : "", verbs[fate]);
+        gc_append_item(line, "; ", "%zu of %zu start%s %s", simulation->fates[fate],
+                       simulation->plan.starts, gc_plural(simulation->plan.starts), verbs[fate]);
         if (fate == GC_SETTLED)
-            gc_say(line, "%s at %zu equilibri%s", line->text, attractors(simulation),
-                   attractors(simulation) > 1 ? "a" : "um");
-        gc_say(line, "%s %s t = %.3g", line->text,
-               fate == GC_MOVING        ? "at"
-               : fate == GC_OSCILLATING ? "up to"
-                                        : "by",
-               end);
+            gc_append(line, " at %zu equilibri%s", attractors(simulation),
+                      attractors(simulation) > 1 ? "a" : "um");
+        const char *when = fate == GC_MOVING ? "at" : fate == GC_OSCILLATING ? "up to" : "by";
+        gc_append(line, " %s t = %.3g", when, end);
     }
 }
 
@@ -79,14 +77,13 @@ static void state_equilibria(struct gc_summary *out, const struct gc_simulation 
         struct gc_reason *line = add(out, "equilibrium");
         for (size_t i = 0; i < n && i < LISTED_ENTRIES; i++) {
             bool zero = fabs(at->x[i]) < simulation->plan.accuracy.absolute;
-            gc_say(line, "%s%s%.6g", line->text, i ? ", " : "(", zero ? 0 : at->x[i]);
+            gc_append(line, "%s%.6g", i ? ", " : "(", zero ? 0 : at->x[i]);
         }
-        gc_say(line, "%s%s), ", line->text, n > LISTED_ENTRIES ? ", ..." : "");
+        gc_append(line, "%s), ", n > LISTED_ENTRIES ? ", ..." : "");
         if (at->reached)
-            gc_say(line, "%sreached from %zu start%s", line->text, at->reached,
-                   at->reached > 1 ? "s" : "");
+            gc_append(line, "reached from %zu start%s", at->reached, gc_plural(at->reached));
         else
-            gc_say(line, "%sfound by Newton's method; no start reached it", line->text);
+            gc_append(line, "found by Newton's method; no start reached it");
     }
     if (count > LISTED_EQUILIBRIA)
         gc_say(add(out, "equilibrium"), "and %zu more", count - LISTED_EQUILIBRIA);
@@ -133,21 +130,21 @@ static void state_cross_check(struct gc_summary *out, const struct gc_simulation
     struct gc_reason *line = add(out, "cross-check");
     gc_say(line, "no contradiction");
     if (simulation->plan.patient)
-        gc_say(line, "%s; %s", line->text,
-               all_settled(simulation) ? "every start converged"
-                                       : "not every start was seen to converge");
+        gc_append(line, "; %s",
+                  all_settled(simulation) ? "every start converged"
+                                          : "not every start was seen to converge");
     if (unique)
-        gc_say(line, "%s; %s", line->text,
-               simulation->equilibrium_count > 1
-                   ? "the points of rest cannot be told apart in floating point"
-                   : "no second equilibrium was found");
+        gc_append(line, "; %s",
+                  simulation->equilibrium_count > 1
+                      ? "the points of rest cannot be told apart in floating point"
+                      : "no second equilibrium was found");
     if (simulation->saw_lyapunov)
-        gc_say(line, "%s; the Lyapunov function fell%s", line->text,
-               simulation->rate > 0 ? " at the certified rate" : "");
+        gc_append(line, "; the Lyapunov function fell%s",
+                  simulation->rate > 0 ? " at the certified rate" : "");
     if (simulation->saw_envelope)
-        gc_say(line, "%s; the distance kept within the certified bound", line->text);
+        gc_append(line, "; the distance kept within the certified bound");
     if (!unique && !simulation->plan.patient)
-        gc_say(line, "%s; a simulation cannot test that equilibria are finitely many", line->text);
+        gc_append(line, "; a simulation cannot test that equilibria are finitely many");
 }
 
 void gc_simulation_summary(struct gc_summary *out, const struct gc_simulation *simulation)
@@ -160,12 +157,11 @@ void gc_simulation_summary(struct gc_summary *out, const struct gc_simulation *s
     gc_say(line, "%s; %s", gc_model_time(simulation->model.network->model),
            input_in_words(simulation));
     if (plan->start)
-        gc_say(line, "%s; the given start", line->text);
+        gc_append(line, "; the given start");
     else
-        gc_say(line, "%s; random starts up to %g in size, seed %zu", line->text, plan->spread,
-               plan->seed);
-    gc_say(line, "%s; %zu steps%s; floating point, so no proof", line->text, simulation->steps,
-           simulation->stiff ? ", stiff" : "");
+        gc_append(line, "; random starts up to %g in size, seed %zu", plan->spread, plan->seed);
+    gc_append(line, "; %zu steps%s; floating point, so no proof", simulation->steps,
+              simulation->stiff ? ", stiff" : "");
     if (simulation->exhausted)
         gc_say(add(out, "limit"), "a run used up its steps; simulate --horizon goes further");
     if (simulation->model.stand_in)
@@ -211,12 +207,11 @@ json_t *gc_simulation_json(const struct gc_simulation *simulation)
     json_t *starts = json_array();
     for (size_t k = 0; k < simulation->plan.starts; k++) {
         const struct gc_outcome_of_start *outcome = &simulation->outcome[k];
+        json_t *place = outcome->fate == GC_SETTLED ? json_integer((json_int_t)outcome->equilibrium)
+                                                    : json_null();
         json_array_append_new(starts, json_pack("{sssososo}", "fate", fate_names[outcome->fate],
                                                 "time", real_or_null(outcome->end), "equilibrium",
-                                                outcome->fate == GC_SETTLED
-                                                    ? json_integer((json_int_t)outcome->equilibrium)
-                                                    : json_null(),
-                                                "decay_rate", real_or_null(outcome->rate)));
+                                                place, "decay_rate", real_or_null(outcome->rate)));
     }
     json_t *result = json_pack("{sssssosIsbsoso}", "behaviour", behaviour(simulation), "activation",
                                model->stand_in ? model->stand_in

@@ -2,7 +2,6 @@
 #include "certify/simulate/simulate.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { SAMPLES = 60 };
 
@@ -19,18 +18,17 @@ bool gc_simulate_twin(struct gc_simulation *simulation, struct gc_reason *why)
 {
     struct gc_model_in_doubles model = simulation->model; /* borrowed */
     struct gc_plan plan = simulation->plan;
-    struct gc_run x, u;
     size_t n = model.dynamics.W.n, shown = simulation->shown[0];
-    double *start = gc_reals(n, 0), *mapped = gc_reals(n, 0);
+    GC_FREED double *start = gc_reals(n, 0), *mapped = gc_reals(n, 0);
     if (plan.horizon == 0) /* in a longer time, chaos could magnify the error of integration */
         plan.horizon = 10 * model.slowest;
     plan.samples = n > 100000 ? 10 : SAMPLES;
     gc_simulation_start(start, simulation, 0);
     gc_dynamics_drive(mapped, &model.dynamics, start);
     model.dynamics.form = GC_EQUATION_STATIC;
-    gc_run(&x, &model, start, &plan);
+    GC_SCOPED(gc_run) x = gc_run(&model, start, &plan);
     model.dynamics.form = GC_EQUATION_FIELD;
-    gc_run(&u, &model, mapped, &plan);
+    GC_SCOPED(gc_run) u = gc_run(&model, mapped, &plan);
     for (size_t s = 0; s < x.count && s < u.count && x.t[s] == u.t[s]; s++) {
         gc_dynamics_drive(mapped, &model.dynamics, x.x + s * n);
         simulation->twin_gap = fmax(simulation->twin_gap, gc_distance(n, mapped, u.x + s * n));
@@ -38,9 +36,5 @@ bool gc_simulate_twin(struct gc_simulation *simulation, struct gc_reason *why)
         gc_points_add(&simulation->twin_static, x.t[s], mapped[shown]);
         gc_points_add(&simulation->twin_field, u.t[s], u.x[s * n + shown]);
     }
-    gc_run_clear(&x);
-    gc_run_clear(&u);
-    free(start);
-    free(mapped);
     return simulation->twin_field.n > 1 || gc_fail(why, "the two models could not be integrated");
 }

@@ -19,9 +19,8 @@ static struct listed {
 /* matio reports some failures only to its log. */
 static bool complained;
 
-static void take_complaint(int level, const char *message)
+static void take_complaint(int level, GC_UNUSED const char *message)
 {
-    (void)message;
     complained |= (level & (MATIO_LOG_LEVEL_ERROR | MATIO_LOG_LEVEL_CRITICAL)) != 0;
 }
 
@@ -88,9 +87,7 @@ static void open_path(const char *path)
 static bool open_copy(struct gc_span bytes, struct gc_reason *why)
 {
     const char *folder = getenv("TMPDIR");
-    char *path;
-    if (asprintf(&path, "%s/gammacert-XXXXXX", folder && *folder ? folder : "/tmp") < 0)
-        gc_exhausted();
+    GC_FREED char *path = gc_printed("%s/gammacert-XXXXXX", folder && *folder ? folder : "/tmp");
     int descriptor = mkstemp(path);
     FILE *copy = descriptor < 0 ? NULL : fdopen(descriptor, "w");
     bool ok = copy && fwrite(bytes.at, 1, bytes.length, copy) == bytes.length && fclose(copy) == 0;
@@ -99,7 +96,6 @@ static bool open_copy(struct gc_span bytes, struct gc_reason *why)
     else
         gc_fail(why, "cannot write the temporary copy %s: %s", path, strerror(errno));
     unlink(path);
-    free(path);
     return ok;
 }
 

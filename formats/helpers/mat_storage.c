@@ -5,8 +5,6 @@
  */
 #include "formats/helpers/mat.h"
 
-#include <stdlib.h>
-
 static bool has_every_chunk(hid_t set)
 {
     hsize_t size[H5S_MAX_RANK], chunk[H5S_MAX_RANK], at[H5S_MAX_RANK] = {0}, bytes;
@@ -43,12 +41,10 @@ static hid_t open_object(hid_t file, const struct gc_mat_route *route)
     hssize_t count = H5Sget_simple_extent_npoints(H5Dget_space(object));
     if (count <= (hssize_t)route->element)
         return H5I_INVALID_HID;
-    hobj_ref_t *references = gc_allocate((size_t)count, sizeof *references);
-    hid_t element = H5I_INVALID_HID;
-    if (H5Dread(object, H5T_STD_REF_OBJ, H5S_ALL, H5S_ALL, H5P_DEFAULT, references) >= 0)
-        element = H5Rdereference2(object, H5P_DEFAULT, H5R_OBJECT, &references[route->element]);
-    free(references);
-    return element;
+    GC_FREED hobj_ref_t *references = gc_allocate((size_t)count, sizeof *references);
+    if (H5Dread(object, H5T_STD_REF_OBJ, H5S_ALL, H5S_ALL, H5P_DEFAULT, references) < 0)
+        return H5I_INVALID_HID;
+    return H5Rdereference2(object, H5P_DEFAULT, H5R_OBJECT, &references[route->element]);
 }
 
 bool gc_mat_is_stored(hid_t file, const struct gc_mat_route *route)

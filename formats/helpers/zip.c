@@ -1,5 +1,4 @@
-/* gammacert-read-zip: NumPy's .npz, through libzip. A member's place is its index in the archive.
- */
+/* gammacert-read-zip: NumPy's .npz, through libzip. A member's place is its index there. */
 #include "formats/helpers/container.h"
 #include "formats/read/foreign.h"
 
@@ -29,20 +28,18 @@ static bool add_array(struct gc_members *members, const zip_stat_t *status, stru
     static char buffer[MAX_HEADER];
     struct gc_tensor tensor;
     struct gc_span start = {buffer, status->size < MAX_HEADER ? status->size : MAX_HEADER};
-    char *name = gc_copy_text(status->name);
+    GC_FREED char *name = gc_copy_text(status->name);
     size_t header;
     name[strlen(name) - strlen(".npy")] = '\0';
     bool ok = inflate_member(buffer, start.length, false, status->index, why) &&
               gc_npy_header(&tensor, &header, start, why) &&
               gc_members_add(members, name, &tensor, status->index, why);
-    free(name);
     return ok || gc_fail(why, "member %.100s: %s", status->name, why->text);
 }
 
-bool gc_container_list(struct gc_members *members, struct gc_span bytes, const char *path,
+bool gc_container_list(struct gc_members *members, struct gc_span bytes, GC_UNUSED const char *path,
                        struct gc_reason *why)
 {
-    (void)path;
     zip_source_t *source = zip_source_buffer_create(bytes.at, bytes.length, 0, NULL);
     if (!source)
         gc_exhausted();

@@ -4,6 +4,7 @@
  */
 #include "formats/read/foreign.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 #define PYTHON(program) "python3 -c \"" program "\""
@@ -100,15 +101,9 @@ bool gc_check_not_foreign(struct gc_bytes bytes, struct gc_reason *why)
     return true;
 }
 
-static bool ends_with(const char *name, const char *ending)
-{
-    size_t length = strlen(name), wanted = strlen(ending);
-    return length >= wanted && strcmp(name + length - wanted, ending) == 0;
-}
-
 bool gc_check_not_foreign_member(const char *name, struct gc_reason *why)
 {
-    if (ends_with(name, "/data.pkl"))
+    if (fnmatch("*/data.pkl", name, 0) == 0)
         return refuse(why, pytorch);
     if (strcmp(name, "model.weights.h5") == 0)
         return refuse(why, "a Keras model; convert it: " HDF5_ARRAYS(

@@ -1,8 +1,6 @@
-#include "formats/write/heatmap.h"
+#include "formats/write/plot.h"
 
 #include "formats/real.h"
-#include "formats/write/markup.h"
-#include "formats/write/plot.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -19,7 +17,7 @@ struct map {
 static void gather(struct map *map, const struct gc_matrix *A)
 {
     size_t n = A->rows, bin = (n - 1) / GC_MOST_CELLS + 1, cells = (n - 1) / bin + 1;
-    double *sum = gc_allocate(cells * cells, sizeof *sum);
+    GC_FREED double *sum = gc_allocate(cells * cells, sizeof *sum);
     *map = (struct map){n, cells, n < 5 ? 200 : 320, gc_allocate(cells * cells, sizeof *sum)};
     for (size_t i = 0; i < n; i++) {
         for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
@@ -30,7 +28,6 @@ static void gather(struct map *map, const struct gc_matrix *A)
             map->largest = fmax(map->largest, fabs(map->value[c]));
         }
     }
-    free(sum);
 }
 
 /* From -LEVELS to LEVELS, by the square root of the size. Only 0 has the level 0. */
@@ -83,8 +80,7 @@ static void draw_names(FILE *file, const struct map *map, const uint32_t *member
         size_t k = count == map->n ? p : p * (map->n - 1) / (count - 1);
         size_t neuron = members ? members[k] : k;
         double at = map->side * (k + 0.5) / map->n;
-        struct gc_reason name;
-        gc_say(&name, "%zu", neuron + 1);
+        struct gc_reason name = gc_words("%zu", neuron + 1);
         const char *text = labels ? labels[neuron] : name.text;
         fprintf(file, "<text x='%d' y='%.0f' font-size='11' text-anchor='end'>", LEFT - 5,
                 TOP + at + 4);

@@ -2,17 +2,18 @@
 
 #include "formats/write/number.h"
 
-#include "formats/exact.h"
-
-#include <stdlib.h>
 #include <string.h>
 
 json_t *gc_json_text(const char *text)
 {
     json_t *string = json_string(text);
-    struct gc_reason plain;
-    gc_say(&plain, "%s", text);
-    return string ? string : json_string(plain.text);
+    return string ? string : json_string(gc_words("%s", text).text);
+}
+
+void gc_json_set(json_t *object, const char *name, const char *text)
+{
+    if (text)
+        json_object_set_new(object, name, gc_json_text(text));
 }
 
 json_t *gc_json_number(const struct gc_number *x)
@@ -24,33 +25,40 @@ json_t *gc_json_number(const struct gc_number *x)
     mpq_t q;
     mpq_init(q);
     gc_number_get_mpq(q, x);
-    char *fraction = mpq_get_str(NULL, 10, q);
-    json_t *string = json_string(fraction);
-    free(fraction);
+    GC_FREED char *fraction = mpq_get_str(NULL, 10, q);
     mpq_clear(q);
-    return string;
+    return json_string(fraction);
+}
+
+json_t *gc_json_vector(const struct gc_vector *v)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < v->n; i++)
+        json_array_append_new(list, gc_json_number(&v->at[i]));
+    return list;
+}
+
+json_t *gc_json_tags(unsigned tags)
+{
+    json_t *list = json_array();
+    for (int tag = 0; gc_tag_names[tag]; tag++) {
+        if (tags & GC_BIT(tag))
+            json_array_append_new(list, json_string(gc_tag_names[tag]));
+    }
+    return list;
 }
 
 static void add_theorem(json_t *result, const struct gc_certificate *certificate)
 {
     struct gc_theorem theorem;
-    json_t *statements = json_array();
+    json_t *statements = json_array(), *assumptions = json_object_get(result, "assumptions");
     gc_theorem_state(&theorem, certificate);
-    for (size_t k = 0; k < theorem.count; k++) {
-        json_t *list = theorem.line[k].heading <= GC_ASSUMPTION
-                           ? json_object_get(result, "assumptions")
-                           : statements;
-        json_array_append_new(list, json_string(theorem.line[k].words.text));
-    }
-    for (int tag = 0; gc_tag_names[tag]; tag++) {
-        if (theorem.tags & GC_BIT(tag))
-            json_array_append_new(json_object_get(result, "conclusions"),
-                                  json_string(gc_tag_names[tag]));
-    }
+    for (size_t k = 0; k < theorem.count; k++)
+        json_array_append_new(theorem.line[k].heading <= GC_ASSUMPTION ? assumptions : statements,
+                              json_string(theorem.line[k].words.text));
+    json_object_set_new(result, "conclusions", gc_json_tags(theorem.tags));
     json_object_set_new(result, "theorem", statements);
-    if (gc_theorem_transfer(certificate))
-        json_object_set_new(result, "also_holds_for",
-                            json_string(gc_theorem_transfer(certificate)));
+    gc_json_set(result, "also_holds_for", gc_theorem_transfer(certificate));
 
     const struct gc_claim *claim = &certificate->claim;
     for (size_t k = 0; k < claim->parts.n; k++) { /* the rate, constant and tolerance */
@@ -59,8 +67,7 @@ static void add_theorem(json_t *result, const struct gc_certificate *certificate
             json_object_set_new(result, part->keyword, gc_json_number(part->numbers.at));
     }
     if (gc_tolerance(&claim->parts) != GC_RIGID)
-        json_object_set_new(result, "tolerance_kind",
-                            json_string(gc_part(&claim->parts, "tolerance")->word));
+        gc_json_set(result, "tolerance_kind", gc_part(&claim->parts, "tolerance")->word);
 }
 
 json_t *gc_json_verdict(enum gc_verdict verdict, const struct gc_certificate *certificate,
@@ -76,20 +83,18 @@ json_t *gc_json_verdict(enum gc_verdict verdict, const struct gc_certificate *ce
                   network->W.rows ? json_integer((json_int_t)network->W.rows) : json_null(),
                   "assumptions", "conclusions");
     if (condition && verdict != GC_ERROR)
-        json_object_set_new(result, "claim", gc_json_text(gc_claim_name(&certificate->claim).text));
-    if (verdict == GC_PROVED || verdict == GC_REFUTED)
+        gc_json_set(result, "claim", gc_claim_name(&certificate->claim).text);
+    if (gc_is_settled(verdict))
         add_theorem(result, certificate);
-    if (message)
-        json_object_set_new(result, "message", gc_json_text(message));
+    gc_json_set(result, "message", message);
     return result;
 }
 
 void gc_json_print(FILE *file, json_t *value)
 {
-    char *line = json_dumps(value, JSON_REAL_PRECISION(6));
+    GC_FREED char *line = json_dumps(value, JSON_REAL_PRECISION(6));
     if (!line)
         gc_exhausted();
     fprintf(file, "%s\n", line);
-    free(line);
     json_decref(value);
 }

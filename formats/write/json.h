@@ -1,16 +1,22 @@
-/* Results as JSON. Every function returns a new reference. */
+/* Results as JSON. Every value that is returned is a new reference. */
 #ifndef GC_WRITE_JSON_H
 #define GC_WRITE_JSON_H
 
-#include "formats/exact.h"
+#include "formats/common.h"
 
 #include <jansson.h>
 
 /* A string; bytes that are not plain UTF-8, as in some file names, become question marks. */
 json_t *gc_json_text(const char *text);
 
+/* Sets a member to such a string, unless the text is NULL. */
+void gc_json_set(json_t *object, const char *name, const char *text);
+
 /* An exact number, as a string: a decimal or p/q. */
 json_t *gc_json_number(const struct gc_number *x);
+json_t *gc_json_vector(const struct gc_vector *v);
+/* The names of the conclusions with these bits. */
+json_t *gc_json_tags(unsigned tags);
 
 /*
  * The members that every verdict has. The theorem is stated only for proved and refuted; whatever

@@ -1,7 +1,6 @@
 #include "formats/write/market.h"
 
 #include "formats/write/number.h"
-
 #include "formats/write/output.h"
 
 #include <string.h>

@@ -1,8 +1,5 @@
 #include "formats/write/markup.h"
 
-#include "formats/write/output.h"
-
-#include <stdlib.h>
 #include <string.h>
 
 void gc_markup(FILE *file, const char *before, const char *text, const char *after)
@@ -28,7 +25,6 @@ void gc_markup_short(FILE *file, const char *text, size_t most, const char *afte
     size_t length = strnlen(text, most);
     while (length > 0 && (text[length] & 0xc0) == 0x80)
         length--;
-    char *shown = gc_printed("%.*s%s", (int)length, text, text[length] ? "…" : "");
+    GC_FREED char *shown = gc_printed("%.*s%s", (int)length, text, text[length] ? "…" : "");
     gc_markup(file, "", shown, after);
-    free(shown);
 }

@@ -2,7 +2,7 @@
 #ifndef GC_WRITE_MARKUP_H
 #define GC_WRITE_MARKUP_H
 
-#include <stdio.h>
+#include "formats/common.h"
 
 /* Writes `before` and `after` as they are, and between them the text, escaped. */
 void gc_markup(FILE *file, const char *before, const char *text, const char *after);

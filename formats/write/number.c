@@ -80,12 +80,13 @@ static char *long_text(mpz_srcptr z, long two, long five, bool hex)
     gc_number_set_mpz(&whole, z);
     gc_number_shift(&whole, two - exponent, hex ? five : five - exponent);
     gc_number_floor(*digits.at, &whole, 0);
-    char *D = gc_allocate(mpz_sizeinbase(*digits.at, 10) + 2, 1), *text = NULL;
+    GC_FREED char *D = gc_allocate(mpz_sizeinbase(*digits.at, 10) + 2, 1);
     long count = (long)strlen(mpz_get_str(D, hex ? 16 : 10, *digits.at));
     long written = exponent < -limit ? -limit : exponent > limit ? limit : exponent;
     if (exponent / step >= -count - 6 && exponent / step <= 6)
         written = 0;
     long zeros = (exponent - written) / step, before = count + zeros; /* the point */
+    char *text = NULL;
     size_t size;
     FILE *file = open_memstream(&text, &size);
     if (!file)
@@ -97,7 +98,6 @@ static char *long_text(mpz_srcptr z, long two, long five, bool hex)
         fprintf(file, hex ? "p%ld" : "e%ld", written);
     if (fclose(file) != 0)
         gc_exhausted();
-    free(D);
     return text;
 }
 
@@ -119,13 +119,12 @@ static size_t put_long(struct gc_number_text *out, mpq_srcptr q, long two, long 
     for (size_t k = 0; k < GC_COUNT(forms) && length == 0; k++) {
         long two_below = forms[k].two_below, five_below = forms[k].five_below;
         bool whole = !two_below && !five_below && !fraction;
-        char *above = long_text(size, two + two_below, five + five_below, forms[k].hex_above);
-        char *below = long_text(mpq_denref(q), two_below, five_below, forms[k].hex_below);
+        GC_FREED char *above =
+            long_text(size, two + two_below, five + five_below, forms[k].hex_above);
+        GC_FREED char *below = long_text(mpq_denref(q), two_below, five_below, forms[k].hex_below);
         length = (size_t)snprintf(out->text, sizeof out->text, whole ? "%s%s" : "%s%s/%s",
                                   mpq_sgn(q) < 0 ? "-" : "", above, below);
         length = length <= GC_NUMBER_MAX_LENGTH ? length : 0;
-        free(above);
-        free(below);
     }
     return length;
 }

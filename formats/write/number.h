@@ -2,7 +2,7 @@
 #ifndef GC_WRITE_NUMBER_H
 #define GC_WRITE_NUMBER_H
 
-#include "formats/exact.h"
+#include "formats/common.h"
 
 struct gc_number_text {
     char text[GC_NUMBER_MAX_LENGTH + 32];

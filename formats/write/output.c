@@ -1,9 +1,6 @@
 #include "formats/write/output.h"
 
-#include "formats/exact.h"
-
 #include <errno.h>
-#include <stdarg.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,17 +9,6 @@
 #include <unistd.h>
 
 static _Atomic(const char *) pending; /* for the signal handler, which takes no argument */
-
-char *gc_printed(const char *format, ...)
-{
-    char *text;
-    va_list arguments;
-    va_start(arguments, format);
-    if (vasprintf(&text, format, arguments) < 0)
-        gc_exhausted();
-    va_end(arguments);
-    return text;
-}
 
 void gc_write_text(int file, const char *text)
 {
@@ -119,17 +105,13 @@ bool gc_output_possible(const char *path, struct gc_reason *why)
 
 bool gc_make_folder(const char *path, struct gc_reason *why)
 {
-    char *copy = gc_printed("%s/", path);
+    GC_FREED char *copy = gc_printed("%s/", path);
     for (char *slash = strchr(copy + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         mkdir(copy, 0777);
         *slash = '/';
     }
-    char *trial = gc_printed("%s.gammacert-trial", copy);
-    bool usable = *path && gc_output_possible(trial, why);
-    if (!usable)
-        gc_fail(why, "cannot write in the folder '%s': %s", path, strerror(errno));
-    free(trial);
-    free(copy);
-    return usable;
+    GC_FREED char *trial = gc_printed("%s.gammacert-trial", copy);
+    return (*path && gc_output_possible(trial, why)) ||
+           gc_fail(why, "cannot write in the folder '%s': %s", path, strerror(errno));
 }

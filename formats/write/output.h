@@ -2,9 +2,7 @@
 #ifndef GC_OUTPUT_H
 #define GC_OUTPUT_H
 
-#include "verify/support.h"
-
-#include <stdio.h>
+#include "formats/common.h"
 
 struct gc_output {
     FILE *file;
@@ -32,8 +30,5 @@ void gc_output_abandon(void);
 
 /* Creates a folder, with its parents, unless it exists. False if no file can be made in it. */
 bool gc_make_folder(const char *path, struct gc_reason *why);
-
-/* The text of a printf, which the caller frees. */
-char *gc_printed(const char *format, ...) GC_PRINTF(1);
 
 #endif

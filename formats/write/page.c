@@ -1,11 +1,5 @@
 #include "formats/write/page.h"
 
-#include "formats/exact.h"
-
-#include "formats/write/markup.h"
-
-#include <stdarg.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const char head[] =
@@ -51,16 +45,6 @@ void gc_page_section(FILE *file, const char *heading, bool exact)
                     : " <span class='estimate'>floating point, not proved</span></h2>\n");
 }
 
-void gc_page_paragraph(FILE *file, const char *format, ...)
-{
-    struct gc_reason words;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(words.text, sizeof words.text, format, arguments);
-    va_end(arguments);
-    gc_markup(file, "<p>", words.text, "</p>\n");
-}
-
 void gc_page_alarm(FILE *file, const char *text)
 {
     gc_markup(file, "<p class='alarm'>", text, "</p>\n");
@@ -79,11 +63,10 @@ void gc_page_command(FILE *file, const char *program, const char *path)
     const char *quote = path[strspn(path, harmless)] ? "'" : "";
     gc_markup(file, "<pre>", program, *path == '-' ? " ./" : " ");
     fputs(quote, file);
-    char *copy = gc_copy_text(path), *rest = copy;
-    while (rest) {
+    GC_FREED char *copy = gc_copy_text(path);
+    for (char *rest = copy; rest;) {
         gc_markup(file, "", strsep(&rest, "'"), "");
         fputs(rest ? "'\\''" : quote, file);
     }
-    free(copy);
     fputs("</pre>\n", file);
 }

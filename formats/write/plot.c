@@ -1,13 +1,9 @@
 #include "formats/write/plot.h"
 
-#include "formats/exact.h"
-
-#include "formats/write/markup.h"
 #include "formats/write/output.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { WIDTH = 720, HEIGHT = 320, LEFT = 76, RIGHT = 550, TOP = 34, BOTTOM = 272 };
 enum { LEGEND_BYTES = 21 };
@@ -161,7 +157,7 @@ static void draw_series(FILE *file, const struct gc_series *series, const struct
 {
     bool marks = series->stroke >= GC_DOTS;
     int cell = series->points.n > 2000 ? 4 : 2;
-    bool *taken = gc_allocate(marks ? WIDTH * HEIGHT : 1, sizeof *taken);
+    GC_FREED bool *taken = gc_allocate(marks ? WIDTH * HEIGHT : 1, sizeof *taken);
     struct gc_point last = {NAN, NAN};
     open_path(file, series);
     for (size_t k = 0; k < series->points.n; k++) {
@@ -180,7 +176,6 @@ static void draw_series(FILE *file, const struct gc_series *series, const struct
         }
     }
     fputs("'/>\n", file);
-    free(taken);
 }
 
 static void draw_legend_entry(FILE *file, const struct gc_series *series, int y)
@@ -232,12 +227,17 @@ void gc_plots_write(FILE *file, const struct gc_plot *plots, size_t count)
     fputs("</svg>\n", file);
 }
 
-bool gc_plots_save(const struct gc_plot *plots, size_t count, const char *path,
-                   struct gc_reason *why)
+bool gc_figure_save(const struct gc_figure *figure, const char *path, struct gc_reason *why)
 {
     struct gc_output out;
     if (!gc_output_open(&out, path, why))
         return false;
-    gc_plots_write(out.file, plots, count);
+    gc_plots_write(out.file, figure->plot, figure->count);
     return gc_output_close(&out, true, why);
+}
+
+void gc_figure_clear(struct gc_figure *figure)
+{
+    while (figure->count > 0)
+        gc_plot_clear(&figure->plot[--figure->count]);
 }

@@ -1,10 +1,8 @@
-/* Plots as SVG, for a file of their own or inside a page. */
+/* Plots and heat maps as SVG, for a file of their own or inside a page. */
 #ifndef GC_WRITE_PLOT_H
 #define GC_WRITE_PLOT_H
 
-#include "verify/support.h"
-
-#include <stdio.h>
+#include "formats/write/markup.h"
 
 struct gc_points {
     size_t n;
@@ -46,10 +44,23 @@ void gc_plot_clear(struct gc_plot *plot);
 
 /* One svg element, with the plots below each other. Its size does not grow with crowded points. */
 void gc_plots_write(FILE *file, const struct gc_plot *plots, size_t count);
-bool gc_plots_save(const struct gc_plot *plots, size_t count, const char *path,
-                   struct gc_reason *why);
+
+struct gc_figure {
+    size_t count;
+    struct gc_plot plot[4];
+};
+
+bool gc_figure_save(const struct gc_figure *figure, const char *path, struct gc_reason *why);
+void gc_figure_clear(struct gc_figure *figure);
 
 /* Begins an svg element of that size, on white. */
 void gc_svg_open(FILE *file, int width, int height, const char *title);
+
+/* heatmap.c: a square matrix as a picture of bounded size. */
+enum { GC_MOST_CELLS = 80 }; /* on a side; beyond that, a cell stands for many entries */
+
+/* Row k is neuron members[k], or neuron k if that is NULL. The labels, by neuron, may be NULL. */
+void gc_heatmap_write(FILE *file, const char *title, const struct gc_matrix *A,
+                      const uint32_t *members, char *const *labels);
 
 #endif

@@ -63,8 +63,6 @@ static bool settle_repeats(struct gc_assembly *sparse, size_t repeats)
                          gc_number_compare(&A->value[k], &past) >= 0))
             fits = false;
     }
-    gc_number_clear(&least);
-    gc_number_clear(&past);
     gc_note(sparse->reading, "%zu repeated pair%s %s", repeats, gc_plural(repeats),
             element == GC_BOOLEAN ? "merged" : "summed");
     return fits || gc_fail(sparse->reading->why, "repeated entries add up to more than their "

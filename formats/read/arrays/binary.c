@@ -62,8 +62,6 @@ bool gc_read_binary(struct gc_reading *reading, struct gc_span bytes, const char
     } else {
         return gc_read_mat4(reading, bytes);
     }
-    struct gc_helper helper;
-    bool ok = gc_helper_open(&helper, program, reading, bytes, path) && read_container(&helper);
-    gc_helper_close(&helper);
-    return ok;
+    GC_SCOPED(gc_helper) helper;
+    return gc_helper_open(&helper, program, reading, bytes, path) && read_container(&helper);
 }

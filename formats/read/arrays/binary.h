@@ -2,6 +2,7 @@
 #ifndef GC_READ_BINARY_H
 #define GC_READ_BINARY_H
 
+#include "formats/common.h"
 #include "formats/read/reading.h"
 
 /* binary.c. `path` is a regular file that holds these bytes, or NULL. */
@@ -56,8 +57,8 @@ struct gc_assembly {
     struct gc_entries entries;
 };
 
-bool gc_assembly_add(struct gc_assembly *sparse, size_t i, size_t j,
-                     size_t k); /* value k at (i, j) */
+/* Puts value k at (i, j). */
+bool gc_assembly_add(struct gc_assembly *sparse, size_t i, size_t j, size_t k);
 /* Compressed rows, or columns, of blocks that are `height` by `width`. */
 bool gc_assembly_add_compressed(struct gc_assembly *sparse, const struct gc_tensor *starts,
                                 const struct gc_tensor *indices, bool by_column, size_t height,

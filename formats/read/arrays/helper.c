@@ -25,34 +25,31 @@ static int spawn(struct gc_helper *helper, int socket, char *const *arguments)
         posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0) ||
         posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO))
         gc_exhausted();
-    char *self = realpath("/proc/self/exe", NULL), *path;
+    GC_FREED char *self = realpath("/proc/self/exe", NULL);
     if (!self)                                                     /* a chroot may have no /proc */
         self = realpath((const char *)getauxval(AT_EXECFN), NULL); // NOLINT(*-int-to-ptr)
     const char *folders[] = {self ? dirname(self) : GC_LIBEXEC, GC_LIBEXEC};
     int error = ENOENT;
     for (size_t k = 0; error == ENOENT && k < GC_COUNT(folders); k++) {
-        if (asprintf(&path, "%s/%s", folders[k], helper->program) < 0)
-            gc_exhausted();
+        GC_FREED char *path = gc_printed("%s/%s", folders[k], helper->program);
         if (access(path, X_OK) == 0)
             error = posix_spawn(&helper->process, path, &files, NULL, arguments, environ);
-        free(path);
     }
     if (error == ENOENT)
         error = posix_spawnp(&helper->process, helper->program, &files, NULL, arguments, environ);
-    free(self);
     posix_spawn_file_actions_destroy(&files);
     return error;
 }
 
 static bool start(struct gc_helper *helper, size_t length, char *path)
 {
-    char digits[24];
+    struct gc_reason digits = gc_words("%zu", length);
     int ends[2];
-    snprintf(digits, sizeof digits, "%zu", length);
     int error = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 ? 0 : errno;
     if (!error) {
         helper->socket = ends[0];
-        error = spawn(helper, ends[1], (char *[]){(char *)helper->program, digits, path, NULL});
+        error =
+            spawn(helper, ends[1], (char *[]){(char *)helper->program, digits.text, path, NULL});
         close(ends[1]);
     }
     if (error == ENOMEM)
@@ -146,18 +143,16 @@ bool gc_helper_open(struct gc_helper *helper, const char *program, struct gc_rea
                     struct gc_span bytes, const char *path)
 {
     *helper = (struct gc_helper){program, reading, .socket = -1};
-    char *real = path ? realpath(path, NULL) : NULL; /* /dev/stdin is another file to the helper */
-    size_t unsent = real ? 0 : bytes.length;
-    bool started = start(helper, bytes.length, real);
-    free(real);
-    if (!started)
+    /* To the helper, a path such as /dev/stdin would be another file. */
+    GC_FREED char *real = path ? realpath(path, NULL) : NULL;
+    if (!start(helper, bytes.length, real))
         return false;
     char greeting[sizeof gc_greeting];
     if (!transfer(helper, false, greeting, sizeof greeting))
         return broke_off(helper, "does not start; run it alone to see why");
     if (memcmp(greeting, gc_greeting, sizeof greeting) != 0)
         return broke_off(helper, "belongs to another release than " GC_VERSION);
-    if (!transfer(helper, true, (char *)bytes.at, unsent))
+    if (!transfer(helper, true, (char *)bytes.at, real ? 0 : bytes.length))
         return crashed(helper);
     for (struct gc_message part; receive(&part, helper);) {
         if (part.kind == GC_DONE)
@@ -186,7 +181,7 @@ bool gc_helper_load(struct gc_message parts[GC_MAX_PIECES], struct gc_helper *he
     return false;
 }
 
-void gc_helper_close(struct gc_helper *helper)
+void gc_helper_clear(struct gc_helper *helper)
 {
     if (helper->socket >= 0) {
         hang_up(helper);

@@ -18,11 +18,11 @@ struct gc_helper {
 
 /*
  * Starts the program and has it list the members. `path` is a regular file that holds the bytes,
- * or NULL. The helper must be closed even if this fails.
+ * or NULL. The helper must be cleared even if this fails.
  */
 bool gc_helper_open(struct gc_helper *helper, const char *program, struct gc_reading *reading,
                     struct gc_span bytes, const char *path);
-void gc_helper_close(struct gc_helper *helper);
+void gc_helper_clear(struct gc_helper *helper);
 
 /* Fetches a member. The data of each part belongs to the helper; an absent part has none. */
 bool gc_helper_load(struct gc_message parts[GC_MAX_PIECES], struct gc_helper *helper,

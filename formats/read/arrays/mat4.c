@@ -61,7 +61,6 @@ static size_t whole_number(const struct gc_tensor *table, size_t k)
     if (!gc_tensor_entry(&x, table, k, 0, 0, &unused))
         return SIZE_MAX;
     double value = gc_number_to_double(&x, 0);
-    gc_number_clear(&x);
     return value >= 0 && value <= INT32_MAX && value == floor(value) ? (size_t)value : SIZE_MAX;
 }
 
@@ -111,12 +110,11 @@ static bool list_members(struct gc_members *members, struct gc_span bytes, struc
 
 bool gc_read_mat4(struct gc_reading *reading, struct gc_span bytes)
 {
-    struct gc_members members = {0};
-    const struct gc_member *member = NULL;
+    GC_SCOPED(gc_members) members = {0};
     reading->kind = "MAT version 4";
-    bool ok = list_members(&members, bytes, reading->why) &&
-              (member = gc_members_choose(reading, &members)) &&
-              (read_member(reading, member, bytes) || gc_member_failed(member, reading->why));
-    gc_members_clear(&members);
-    return ok;
+    if (!list_members(&members, bytes, reading->why))
+        return false;
+    const struct gc_member *member = gc_members_choose(reading, &members);
+    return member &&
+           (read_member(reading, member, bytes) || gc_member_failed(member, reading->why));
 }

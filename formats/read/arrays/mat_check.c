@@ -1,7 +1,6 @@
 /* matio reads damaged version 5 files without complaint, so their structure is checked first. */
 #include "formats/read/arrays/binary.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { FILE_HEADER = 128, MATRIX = 14, COMPRESSED = 15 };
@@ -49,17 +48,15 @@ static bool next_numbers(size_t *count, struct cursor *cursor)
     return true;
 }
 
-static bool check_matrix(struct cursor inside, size_t depth);
+static bool is_whole(struct element array, bool big_endian, size_t depth);
 
 static bool check_contents(struct cursor *inside, size_t class, size_t count, size_t depth)
 {
     struct element length, element;
-    size_t numbers;
-    if (class == SPARSE) {
-        bool indices = next_numbers(&numbers, inside),
-             starts = indices && next_numbers(&numbers, inside);
-        return starts && next_numbers(&numbers, inside);
-    }
+    size_t indices, starts, numbers;
+    if (class == SPARSE)
+        return next_numbers(&indices, inside) && next_numbers(&starts, inside) &&
+               next_numbers(&numbers, inside);
     if (class > SPARSE && class <= LAST_NUMERIC)
         return count == 0 || (next_numbers(&numbers, inside) && numbers == count);
     if (class == STRUCT) {
@@ -72,19 +69,19 @@ static bool check_contents(struct cursor *inside, size_t class, size_t count, si
             return false;
     }
     for (; (class == STRUCT || class == CELL) && count > 0; count--) {
-        if (!next_element(&element, inside) || element.type != MATRIX ||
-            !check_matrix((struct cursor){element.data, inside->big_endian}, depth + 1))
+        if (!next_element(&element, inside) || !is_whole(element, inside->big_endian, depth + 1))
             return false;
     }
     return true;
 }
 
 /* An array has flags, dimensions, a name and its contents. Text and objects are not looked into. */
-static bool check_matrix(struct cursor inside, size_t depth)
+static bool is_whole(struct element array, bool big_endian, size_t depth)
 {
+    struct cursor inside = {array.data, big_endian};
     struct element flags, dimensions, name;
-    if (inside.rest.length == 0)
-        return true;
+    if (array.type != MATRIX || array.data.length == 0)
+        return array.type == MATRIX;
     if (depth > GC_MAT_MAX_DEPTH || !next_element(&flags, &inside) || flags.data.length != 8)
         return false;
     size_t class = gc_unpack(flags.data.at, 4, inside.big_endian) & 0xff;
@@ -114,16 +111,15 @@ static bool check_compressed(struct cursor packed, size_t *budget, struct gc_rea
         return gc_fail(why, "the file inflates past the limit of %zu GiB", GC_MAX_BYTES >> 30);
     if (declared / GC_MAX_DEFLATION > packed.rest.length)
         return damaged(why);
-    struct gc_bytes plain = {gc_allocate(declared, 1), declared};
+    GC_FREED char *plain = gc_allocate(declared, 1);
     struct element matrix;
-    bool ok = gc_inflate(&plain, &length, packed.rest, why);
-    struct cursor cursor = {{plain.at, length < declared ? length : declared}, packed.big_endian};
-    ok = ok && ((length < declared + 8 && next_element(&matrix, &cursor) && matrix.type == MATRIX &&
-                 check_matrix((struct cursor){matrix.data, packed.big_endian}, 0)) ||
-                damaged(why));
     *budget -= declared;
-    free(plain.at);
-    return ok;
+    if (!gc_inflate(&(struct gc_bytes){plain, declared}, &length, packed.rest, why))
+        return false;
+    struct cursor cursor = {{plain, length < declared ? length : declared}, packed.big_endian};
+    return (length < declared + 8 && next_element(&matrix, &cursor) &&
+            is_whole(matrix, packed.big_endian, 0)) ||
+           damaged(why);
 }
 
 /* The header ends with the version and a mark of the byte order. */
@@ -148,10 +144,10 @@ bool gc_mat_check(size_t *variables, struct gc_span bytes, struct gc_reason *why
         struct element element;
         if (!next_element(&element, &file))
             return damaged(why);
-        struct cursor inside = {element.data, file.big_endian};
-        if (element.type == COMPRESSED
-                ? !check_compressed(inside, &budget, why)
-                : (element.type != MATRIX || !check_matrix(inside, 0)) && !damaged(why))
+        if (element.type != COMPRESSED && !is_whole(element, file.big_endian, 0))
+            return damaged(why);
+        if (element.type == COMPRESSED &&
+            !check_compressed((struct cursor){element.data, file.big_endian}, &budget, why))
             return false;
     }
     return *variables > 0 ||

@@ -75,6 +75,16 @@ static bool could_be_meant(const struct gc_reading *reading, const struct gc_mem
            (wants_weights(reading) && gc_is_rival(member, best));
 }
 
+static struct gc_reason shape_in_words(const struct gc_tensor *tensor)
+{
+    if (tensor->element <= GC_CHARACTERS)
+        return gc_words(tensor->element == GC_OTHER ? "cannot be read" : "not numbers");
+    if (tensor->long_axes > 2)
+        return gc_words("%zu dimensions", tensor->axes);
+    return gc_words("%zu x %zu%s", tensor->rows, tensor->columns,
+                    tensor->element == GC_COMPLEX ? ", complex" : "");
+}
+
 /* Adds to the reason all members that could be meant, or without `best` all members. */
 static void append_list(const struct gc_reading *reading, const struct gc_members *members,
                         const struct gc_member *best)
@@ -83,24 +93,16 @@ static void append_list(const struct gc_reading *reading, const struct gc_member
     size_t shown = 0, hidden = 0;
     for (size_t k = 0; k < members->n; k++) {
         const struct gc_member *member = &members->at[k];
-        const struct gc_tensor *tensor = &member->tensor;
-        char shape[80];
         if (best && !could_be_meant(reading, member, best))
             continue;
-        if (tensor->element <= GC_CHARACTERS)
-            snprintf(shape, sizeof shape, tensor->element ? "not numbers" : "cannot be read");
-        else if (tensor->long_axes > 2)
-            snprintf(shape, sizeof shape, "%zu dimensions", tensor->axes);
-        else
-            snprintf(shape, sizeof shape, "%zu x %zu%s", tensor->rows, tensor->columns,
-                     tensor->element == GC_COMPLEX ? ", complex" : "");
         if (strlen(why->text) > 500)
             hidden++;
         else
-            gc_fail(why, "%s%s %.160s (%s)", why->text, shown++ ? "," : "", member->name, shape);
+            gc_append(why, "%s %.160s (%s)", shown++ ? "," : "", member->name,
+                      shape_in_words(&member->tensor).text);
     }
     if (hidden > 0)
-        gc_fail(why, "%s and %zu more", why->text, hidden);
+        gc_append(why, " and %zu more", hidden);
 }
 
 static bool check_only_one(const struct gc_reading *reading, const struct gc_members *members,

@@ -81,14 +81,12 @@ bool gc_npy_header(struct gc_tensor *out, size_t *length, struct gc_span bytes,
     size_t start = bytes.at[6] == 1 ? 10 : 12, size = gc_unpack(bytes.at + 8, start - 8, false);
     if (size > bytes.length - start)
         return gc_fail(why, "the .npy header is truncated");
-    char *text = memcpy(gc_allocate(size + 1, 1), bytes.at + start, size);
+    GC_FREED char *text = gc_printed("%.*s", (int)size, bytes.at + start);
     for (char *quote = text; (quote = strchr(quote, '"'));)
         *quote = '\'';
-    bool ok = read_dictionary(out, text);
-    free(text);
     *length = start + size;
     out->data = bytes.at + *length;
-    return ok || gc_fail(why, "the .npy header is corrupt");
+    return read_dictionary(out, text) || gc_fail(why, "the .npy header is corrupt");
 }
 
 bool gc_read_npy(struct gc_reading *reading, struct gc_span bytes)

@@ -2,7 +2,6 @@
 #include "formats/read/arrays/binary.h"
 
 #include <jansson.h>
-#include <stdlib.h>
 #include <string.h>
 
 bool gc_is_safetensors(struct gc_span bytes)
@@ -59,15 +58,15 @@ static bool list_members(struct gc_members *members, json_t *header, struct gc_s
                          struct gc_reason *why)
 {
     size_t total = 0;
-    for (void *at = json_object_iter(header); at; at = json_object_iter_next(header, at)) {
-        const char *name = json_object_iter_key(at);
-        if (strcmp(name, "__metadata__") == 0)
-            continue;
-        if (!add_member(members, name, json_object_iter_value(at), data, why))
+    const char *name;
+    json_t *entry;
+    json_object_del(header, "__metadata__");
+    json_object_foreach(header, name, entry)
+    {
+        if (!add_member(members, name, entry, data, why))
             return false;
+        total += members->at[members->n - 1].place;
     }
-    for (size_t k = 0; k < members->n; k++)
-        total += members->at[k].place;
     return total == data.length ||
            gc_fail(why, "the file is corrupt: its arrays have %zu bytes, but its data has %zu",
                    total, data.length);
@@ -76,14 +75,12 @@ static bool list_members(struct gc_members *members, json_t *header, struct gc_s
 /* Metadata may hold \u0000, which Jansson refuses in a key. It becomes the noncharacter \uffff. */
 static json_t *parse_header(const char *at, size_t length, json_error_t *error)
 {
-    char *text = memcpy(gc_allocate(length + 2, 1), at, length);
+    GC_FREED char *text = memcpy(gc_allocate(length + 2, 1), at, length);
     for (char *escape = text; (escape = strchr(escape, '\\')); escape += 2) {
         if (strncmp(escape, "\\u0000", 6) == 0)
             memset(escape + 2, 'f', 4);
     }
-    json_t *header = json_loadb(text, length, JSON_REJECT_DUPLICATES, error);
-    free(text);
-    return header;
+    return json_loadb(text, length, JSON_REJECT_DUPLICATES, error);
 }
 
 bool gc_read_safetensors(struct gc_reading *reading, struct gc_span bytes)
@@ -95,17 +92,14 @@ bool gc_read_safetensors(struct gc_reading *reading, struct gc_span bytes)
     if (length > 32 << 20)
         return gc_fail(reading->why, "the safetensors header is past the limit of 32 MiB");
     json_error_t error;
-    json_t *header = parse_header(bytes.at + 8, length, &error);
+    json_auto_t *header = parse_header(bytes.at + 8, length, &error);
     if (!header)
         return gc_fail(reading->why, "the safetensors header is corrupt: %s", error.text);
-    struct gc_members members = {0};
-    const struct gc_member *member = NULL;
+    GC_SCOPED(gc_members) members = {0};
     struct gc_span data = {bytes.at + 8 + length, bytes.length - 8 - length};
-    bool ok = list_members(&members, header, data, reading->why) &&
-              (member = gc_members_choose(reading, &members)) &&
-              (gc_read_tensor(reading, &member->tensor, member->place) ||
-               gc_member_failed(member, reading->why));
-    gc_members_clear(&members);
-    json_decref(header);
-    return ok;
+    if (!list_members(&members, header, data, reading->why))
+        return false;
+    const struct gc_member *member = gc_members_choose(reading, &members);
+    return member && (gc_read_tensor(reading, &member->tensor, member->place) ||
+                      gc_member_failed(member, reading->why));
 }

@@ -1,7 +1,8 @@
 /*
  * Any allocation that fails, in any library, ends the program as undecided. Left to themselves,
  * OpenBLAS retries for ever or exits 1, CSDP exits 205, LAPACKE prints, and jansson drops members.
- * These functions stand in front of the C library's, or of a preloaded allocator's.
+ * These functions stand in front of the C library's, or of a preloaded allocator's. The helper
+ * programs and gammacert are linked with this file, and the library is not.
  */
 #include "verify/support.h"
 
