@@ -83,8 +83,7 @@ static bool multiplier_of(struct gc_search *search, struct gc_vector *out,
         return true;
     if (proof->block_count > 1)
         return join_blocks(search, out, certificate, proof);
-    gc_proof_gamma(out, proof, proof->blocks->members.n, false); /* as the verifier saw it */
-    return true;
+    return gc_gather_gamma(out, proof->blocks->members.n, proof, &search->why);
 }
 
 bool gc_whole_multiplier(struct gc_vector *out, const struct gc_certificate *certificate,

@@ -254,9 +254,8 @@ bool gammacert_write_certificate(struct gammacert *handle, const char *path)
 
 char *gammacert_json(const struct gammacert *handle)
 {
-    json_t *result = gc_result_json(handle, NULL, NULL);
+    json_auto_t *result = gc_result_json(handle, NULL, NULL);
     char *text = json_dumps(result, JSON_REAL_PRECISION(6));
-    json_decref(result);
     if (!text)
         gc_exhausted();
     return text;

@@ -193,6 +193,8 @@ bool gc_parse_arguments(struct gc_call *call, int count, char **words, struct gc
     }
     while (optind < count)
         call->operands[call->operand_count++] = words[optind++];
+    call->file = call->operands[0];
+    call->saved = call->output;
     /* Exit 0 beside an input must always mean a proof. */
     if (ok && call->help && call->operand_count > 0 && (command->groups & GC_LIMIT_OPTIONS))
         return gc_fail(why, "--help takes no files; try `gammacert %s --help`", command->name);

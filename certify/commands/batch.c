@@ -32,6 +32,7 @@ static _Noreturn void work(const struct batch *batch, const char *input, int out
 {
     struct gc_call *call = batch->call;
     struct gammacert failure = {0};
+    call->file = input;
     call->json = call->worker = true;
     call->options.progress = NULL;
     for (size_t k = 0; k < GC_MAX_WORKERS; k++) {
@@ -41,11 +42,9 @@ static _Noreturn void work(const struct batch *batch, const char *input, int out
     dup2(output, STDOUT_FILENO);
     if (gc_threads() > 1) /* they ended at the fork, and later there may be no room for them */
         gc_set_threads(gc_threads());
-    char *stored = call->out_dir ? gc_stored_path(call, input, &failure.why) : NULL;
-    int exit_code = stored || !call->out_dir ? batch->task(call, input, stored)
-                                             : gc_report(call, &failure, input, NULL);
-    free(stored);
-    exit(exit_code);
+    if (call->out_dir && !(call->saved = gc_stored_path(call, &failure.why)))
+        exit(gc_report(call, &failure));
+    exit(batch->task(call));
 }
 
 /* False if the system has no room for another worker until one has ended. */
@@ -85,6 +84,13 @@ static enum gc_verdict verdict_of(const json_t *result)
     return GC_ERROR;
 }
 
+static struct gc_reason failure_in_words(int status)
+{
+    if (WIFEXITED(status))
+        return gc_words("its process failed with exit code %d", WEXITSTATUS(status));
+    return gc_words("its process was ended by a signal: %s", strsignal(WTERMSIG(status)));
+}
+
 /* A verdict counts only if the worker's line and its exit code agree on it. */
 static void collect_one(struct batch *batch)
 {
@@ -94,7 +100,7 @@ static void collect_one(struct batch *batch)
     FILE *output = fdopen(batch->slot[slot].output, "r");
     if (!output)
         gc_exhausted();
-    json_t *json = json_loadf(output, 0, NULL);
+    json_auto_t *json = json_loadf(output, 0, NULL);
     fclose(output);
     batch->slot[slot].output = 0;
     batch->running--;
@@ -103,14 +109,8 @@ static void collect_one(struct batch *batch)
         batch->results[input] = json_incref(json);
     else if (exit_code == gc_verdict_exit_code(GC_UNDECIDED))
         fail_input(batch, input, GC_UNDECIDED, "out of memory");
-    else if (exit_code < 0)
-        fail_input(
-            batch, input, GC_ERROR,
-            gc_words("its process was ended by a signal: %s", strsignal(WTERMSIG(status))).text);
     else
-        fail_input(batch, input, GC_ERROR,
-                   gc_words("its process failed with exit code %d", exit_code).text);
-    json_decref(json);
+        fail_input(batch, input, GC_ERROR, failure_in_words(status).text);
 }
 
 static void print_line(const json_t *result)
@@ -140,14 +140,13 @@ static void print_ready(struct batch *batch)
 {
     const struct gc_call *call = batch->call;
     while (batch->printed < batch->started && batch->results[batch->printed]) {
-        json_t *json = batch->results[batch->printed++];
+        json_auto_t *json = batch->results[batch->printed++];
         batch->tally[verdict_of(json)]++;
         gc_end_work();
         if (call->json)
             gc_json_print(stdout, json_incref(json));
         else
             print_line(json);
-        json_decref(json);
     }
     fflush(stdout);
     gc_effort_report(&(struct gc_effort){.progress = call->options.progress}, "%zu of %zu done",

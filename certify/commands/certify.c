@@ -1,7 +1,5 @@
 #include "certify/commands/command.h"
 
-#include "certify/simulate/simulate.h"
-
 enum { SIMULATE };
 
 static const struct gc_option own_options[] = {
@@ -10,64 +8,63 @@ static const struct gc_option own_options[] = {
 };
 
 /* Whether the stored certificate settles the very claim that a search of this network would. */
-static bool still_answers(struct gammacert *stored, const char *path, struct gammacert *network,
-                          struct gammacert_options options)
+static bool still_answers(struct gammacert *stored, struct gammacert *network,
+                          const struct gc_call *call)
 {
-    if (!gc_is_own_file(path, "certificate") ||
+    struct gammacert_options options = call->options;
+    if (!gc_is_own_file(call->saved, "certificate") ||
         !gc_request_claim(&network->certificate, &options, &network->why) ||
-        !gammacert_read_certificate(stored, path))
+        !gammacert_read_certificate(stored, call->saved))
         return false;
     /* As in the search, options change what a network file says, and need not repeat it. */
     struct gammacert asked = *network; /* borrowed */
     asked.inherited = NULL;
     options.condition = network->certificate.claim.condition->name;
-    enum gammacert_verdict verdict = gammacert_verify(stored, &asked, &options);
-    return verdict == GAMMACERT_PROVED || verdict == GAMMACERT_REFUTED;
+    gammacert_verify(stored, &asked, &options);
+    return gc_is_settled(stored->verdict);
 }
 
-static int report_reuse(struct gammacert *stored, const struct gammacert *network,
-                        const char *input, const char *path)
+static int report_reuse(const struct gc_call *call, struct gammacert *stored, const char *read)
 {
     gc_end_work();
-    stored->description = gc_copy_text(network->description);
-    json_t *result = gc_result_json(stored, input, path);
+    stored->description = gc_copy_text(read);
+    json_t *result = gc_result_json(stored, call->file, call->saved);
     json_object_set_new(result, "reused", json_true());
     gc_json_print(stdout, result);
     return gc_verdict_exit_code(stored->verdict);
 }
 
-static int report(const struct gc_call *call, const struct gammacert *handle, const double *q,
-                  const char *input, const char *saved)
+static int report(const struct gc_call *call, const struct gammacert *handle, const double *q)
 {
     GC_SCOPED(gc_simulation) simulation = {0};
     struct gc_reason why;
     gc_end_work();
     if (!call->own[SIMULATE] || handle->verdict == GC_ERROR)
-        return gc_report(call, handle, input, saved);
+        return gc_report(call, handle);
     if (gc_simulate_verdict(&simulation, call, handle, q, &why))
-        return gc_report_simulation(call, handle, &simulation, input, saved,
-                                    handle->verified && gc_is_standard_output(saved));
+        return gc_report_simulation(call, handle, &simulation,
+                                    handle->verified && gc_is_standard_output(call->saved));
     fprintf(stderr, "not simulated: %s\n", why.text);
-    return gc_report(call, handle, input, saved);
+    return gc_report(call, handle);
 }
 
-static int certify(const struct gc_call *call, const char *input, const char *path)
+static int certify(const struct gc_call *call)
 {
     GC_SCOPED(gammacert) handle = {0}, stored = {0};
     GC_FREED double *q = NULL;
-    if (!gc_start_timer(call, input, 0, &handle.why) ||
-        !gammacert_read_weights(&handle, input, &call->options) ||
+    if (!gc_start_timer(call, 0, &handle.why) ||
+        !gammacert_read_weights(&handle, call->file, &call->options) ||
         !gc_read_input(&q, call, GC_DEFAULT_SEED, &handle.certificate.network, &handle.why))
-        return gc_report(call, &handle, input, path);
-    if (call->out_dir && still_answers(&stored, path, &handle, call->options))
-        return call->own[SIMULATE] ? report(call, &stored, q, input, path)
-                                   : report_reuse(&stored, &handle, input, path);
+        return gc_report(call, &handle);
+    if (call->out_dir && still_answers(&stored, &handle, call))
+        return call->own[SIMULATE] ? report(call, &stored, q)
+                                   : report_reuse(call, &stored, handle.description);
     gc_handle_clear(&stored); /* the search may need the room */
-    if (!call->out_dir || gc_output_possible(path, &handle.why))
+    if (!call->out_dir || gc_output_possible(call->saved, &handle.why))
         gammacert_certify(&handle, &call->options);
     gc_end_work();
-    gc_save_result(&handle, path);
-    return report(call, &handle, q, input, path);
+    gc_save_result(&handle, call->saved);
+    return report(call, &handle, q);
 }
 
 static int run(struct gc_call *call)
@@ -78,7 +75,7 @@ static int run(struct gc_call *call)
     if (call->own[SIMULATE] && !gc_can_simulate(&why))
         return gc_report_error(call, why.text);
     if (call->operand_count == 1 && !call->out_dir)
-        return certify(call, call->operands[0], call->output);
+        return certify(call);
     if (call->output)
         return gc_report_error(
             call, "-o names the certificate of one input; for several, use --out-dir instead");

@@ -86,7 +86,7 @@ static json_t *advice_json(const struct advice *advice, const struct gammacert *
                            const struct gc_call *call)
 {
     const struct gc_matrix *V = &handle->certificate.proof.V;
-    json_t *result = gc_result_json(handle, call->operands[0], call->output);
+    json_t *result = gc_result_json(handle, call->file, call->output);
     if (V->rows > 0)
         json_object_set_new(result, "vector", json_array());
     for (size_t j = 0; V->rows > 0 && j < V->columns; j++)
@@ -102,22 +102,21 @@ static int run(struct gc_call *call)
 {
     GC_SCOPED(gammacert) handle = {0};
     struct advice advice = {0};
-    const char *input = call->operands[0];
     if (!call->own[GAMMA])
         gc_fail(&handle.why, "check needs the claimed multiplier, as --gamma VECTOR");
-    else if (gc_start_timer(call, input, 0, &handle.why) &&
-             gammacert_read_weights(&handle, input, &call->options))
+    else if (gc_start_timer(call, 0, &handle.why) &&
+             gammacert_read_weights(&handle, call->file, &call->options))
         gammacert_check(&handle, call->own[GAMMA], &call->options);
     gc_end_work();
     gc_save_result(&handle, call->output);
     if (handle.verdict != GC_REJECTED || gc_is_standard_output(call->output))
-        return gc_report(call, &handle, input, call->output);
+        return gc_report(call, &handle);
     advise(&advice, &handle, call);
     gc_end_work();
     if (call->json) {
         gc_json_print(stdout, advice_json(&advice, &handle, call));
     } else {
-        gc_print_verdict(call, &handle, input, call->output);
+        gc_print_verdict(call, &handle);
         print_advice(&advice, &handle.certificate);
     }
     return gc_verdict_exit_code(GC_REJECTED);

@@ -2,7 +2,7 @@
 #ifndef GC_COMMAND_H
 #define GC_COMMAND_H
 
-#include "certify/handle.h"
+#include "certify/simulate/simulate.h"
 #include "formats/write/output.h"
 
 #include <sys/types.h>
@@ -43,8 +43,9 @@ struct gc_call {
     unsigned groups_used;
     size_t operand_count;
     char **operands;
-    char **words;          /* the whole command line after the command, ending with NULL */
-    struct gc_reason tags; /* holds the text of options.require */
+    const char *file, *saved; /* the input in hand, and where its result is kept, or NULL */
+    char **words;             /* the whole command line after the command, ending with NULL */
+    struct gc_reason tags;    /* holds the text of options.require */
     bool help;
 };
 
@@ -78,7 +79,6 @@ bool gc_may_write_both(const struct gc_call *call, const char *csv, const char *
                        struct gc_reason *why);
 
 /* simulated.c */
-struct gc_simulation;
 /* The VECTOR of an option, in floating point; NULL on failure. The caller frees it. */
 double *gc_read_state(const struct gc_call *call, const char *option, const char *argument,
                       const struct gc_network *network, struct gc_reason *why);
@@ -91,17 +91,16 @@ bool gc_simulate_verdict(struct gc_simulation *simulation, const struct gc_call 
 /* Each of these returns the exit code, which is 4 after a contradiction. */
 int gc_simulated_exit_code(const struct gammacert *handle, const struct gc_simulation *simulation);
 int gc_report_simulation(const struct gc_call *call, const struct gammacert *handle,
-                         const struct gc_simulation *simulation, const char *input,
-                         const char *saved, bool silent);
+                         const struct gc_simulation *simulation, bool silent);
 
 /* batch.c */
-/* Reports on one input, and returns its exit code. `certificate` may be NULL. */
-typedef int gc_task(const struct gc_call *call, const char *input, const char *certificate);
+/* Reports on call->file, and returns its exit code. */
+typedef int gc_task(const struct gc_call *call);
 /* Runs the task on each operand, with its certificate in --out-dir; returns the gravest code. */
 int gc_run_batch(struct gc_call *call, gc_task *task);
 
-/* stored.c: the input's certificate in --out-dir, or NULL. The caller frees it. */
-char *gc_stored_path(const struct gc_call *call, const char *input, struct gc_reason *why);
+/* stored.c: the certificate of call->file in --out-dir, or NULL. The caller frees it. */
+char *gc_stored_path(const struct gc_call *call, struct gc_reason *why);
 
 /* help.c */
 void gc_print_overview(FILE *file, const struct gc_command *const *commands);
@@ -110,8 +109,7 @@ void gc_print_help(const struct gc_command *command);
 /* process.c: signals, threads, progress on a terminal, and the time limit's backstop. */
 bool gc_prepare_process(struct gc_call *call, struct gc_reason *why);
 /* From now on, the process ends as undecided at the time limit, plus that share of it as grace. */
-bool gc_start_timer(const struct gc_call *call, const char *input, double grace,
-                    struct gc_reason *why);
+bool gc_start_timer(const struct gc_call *call, double grace, struct gc_reason *why);
 /* Stops that timer and wipes the line of progress. Results are written only after this. */
 void gc_end_work(void);
 enum { GC_MAX_WORKERS = 512 };
@@ -120,11 +118,10 @@ pid_t gc_fork_worker(size_t *slot);
 /* Waits for any worker to end, and returns the slot that is free again. */
 size_t gc_wait_for_worker(int *status);
 /* Ends the work, prints the verdict, and returns its exit code. */
-int gc_report(const struct gc_call *call, const struct gammacert *handle, const char *input,
-              const char *saved);
+int gc_report(const struct gc_call *call, const struct gammacert *handle);
 /* The same for an error, which goes to standard error, and as JSON if that is asked. */
 int gc_report_error(const struct gc_call *call, const char *reason);
-/* Starts the timer, and then reads and verifies the certificate that is the call's operand. */
+/* Starts the timer, and then reads and verifies call->file as a certificate. */
 void gc_load_verified(struct gammacert *handle, const struct gc_call *call);
 
 /* memory_cap.c: what standard output gets when memory runs out, or NULL. The text is borrowed. */
@@ -143,7 +140,6 @@ void gc_list_neurons(struct gc_reason *text, const struct gc_network *network,
 /* Writes the certificate, if there is one and a path. A failure makes the verdict an error. */
 void gc_save_result(struct gammacert *handle, const char *path);
 /* Prints the verdict as the call asks, unless the certificate has taken standard output. */
-void gc_print_verdict(const struct gc_call *call, const struct gammacert *handle, const char *input,
-                      const char *saved);
+void gc_print_verdict(const struct gc_call *call, const struct gammacert *handle);
 
 #endif

@@ -112,10 +112,9 @@ static int run(struct gc_call *call)
     GC_SCOPED(gammacert) handle = {0};
     GC_SCOPED(gc_search) search = {0};
     GC_SCOPED(gc_survey) survey = {0};
-    const char *input = call->operands[0];
     if (!gc_request_search(&search, &call->options, &handle.why) ||
-        !gc_start_timer(call, input, 0.25, &handle.why) ||
-        !gammacert_read_weights(&handle, input, &call->options) ||
+        !gc_start_timer(call, 0.25, &handle.why) ||
+        !gammacert_read_weights(&handle, call->file, &call->options) ||
         (call->out_dir && !prepare_folder(call, &handle.why)))
         return gc_report_error(call, handle.why.text);
     gc_survey_run(&search, &survey, &handle.certificate.network, call->out_dir);
@@ -124,7 +123,7 @@ static int run(struct gc_call *call)
     if (!save_all(&survey, call, &handle.why))
         return gc_report_error(call, handle.why.text);
     if (call->json)
-        print_json(&survey, &handle, input);
+        print_json(&survey, &handle, call->file);
     else
         print_text(&survey, &handle);
     return late ? gc_verdict_exit_code(GC_UNDECIDED) : EXIT_SUCCESS;

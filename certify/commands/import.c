@@ -7,7 +7,7 @@
 static int run(struct gc_call *call)
 {
     GC_SCOPED(gammacert) handle = {0};
-    if (!gammacert_read_weights(&handle, call->operands[0], &call->options) ||
+    if (!gammacert_read_weights(&handle, call->file, &call->options) ||
         !gc_network_save(&handle.certificate.network, call->output, &handle.why))
         return gc_report_error(call, handle.why.text);
     fprintf(stderr, "read: %s\n", handle.description);

@@ -50,7 +50,7 @@ static bool read_request(struct result *r, struct gc_call *call)
         return gc_fail(why, "--of rate finds the rate, so it excludes --rate");
     if (quantity == GC_OF_TOLERANCE && !call->options.tolerance)
         call->options.tolerance = "1"; /* only its kind matters */
-    if (!gammacert_read_weights(&r->handle, call->operands[0], &call->options) ||
+    if (!gammacert_read_weights(&r->handle, call->file, &call->options) ||
         !gc_request_claim(&r->handle.certificate, &call->options, why))
         return false;
     const struct gc_condition *condition = r->handle.certificate.claim.condition;
@@ -210,7 +210,7 @@ static int run(struct gc_call *call)
     struct gammacert *handle = &r.handle;
     /* The grace is for verifying the ends found so far. */
     if (!gc_request_search(&search, &call->options, &handle->why) ||
-        !gc_start_timer(call, call->operands[0], 0.25, &handle->why) || !read_request(&r, call))
+        !gc_start_timer(call, 0.25, &handle->why) || !read_request(&r, call))
         return gc_report_error(call, handle->why.text);
     handle->verdict =
         gc_find_bracket(&search, &r.bracket, &handle->certificate, r.quantity, r.precision);
@@ -220,7 +220,7 @@ static int run(struct gc_call *call)
     if (handle->verdict == GC_ERROR || !save_ends(&r))
         return gc_report_error(call, handle->why.text);
     if (call->json)
-        print_json(&r, call->operands[0]);
+        print_json(&r, call->file);
     else
         print_text(&r);
     return gc_verdict_exit_code(handle->verdict);

@@ -18,7 +18,6 @@ static _Atomic pid_t workers[GC_MAX_WORKERS];
 static char *timeout_line, *exhaustion_line;
 static double next_progress;
 static const struct gc_call *current_call;
-static const char *current_input;
 
 static void wipe_progress(void)
 {
@@ -69,8 +68,7 @@ static void on_timeout(GC_UNUSED int number)
 static void report_broken_build(const char *message)
 {
     gc_output_abandon();
-    gc_report(current_call, &(struct gammacert){.why = gc_words("%s", message)}, current_input,
-              NULL);
+    gc_report(current_call, &(struct gammacert){.why = gc_words("%s", message)});
     fflush(stdout);
 }
 
@@ -138,28 +136,26 @@ size_t gc_wait_for_worker(int *status)
 /* Made in advance, since a process at its limit can only write it. */
 static char *undecided_json(const char *input, const char *reason)
 {
-    json_t *result = gc_failure_json(GC_UNDECIDED, input, reason);
+    json_auto_t *result = gc_failure_json(GC_UNDECIDED, input, reason);
     GC_FREED char *json = json_dumps(result, 0);
-    json_decref(result);
     return gc_printed("%s\n", json);
 }
 
 /* The search watches the clock itself, but reading, exact checks and CSDP's steps cannot. */
-bool gc_start_timer(const struct gc_call *call, const char *input, double grace,
-                    struct gc_reason *why)
+bool gc_start_timer(const struct gc_call *call, double grace, struct gc_reason *why)
 {
     static const char late[] = "the time limit was reached";
     double seconds;
-    current_input = input;
     if (call->json && !exhaustion_line)
-        gc_set_exhaustion_line(exhaustion_line = undecided_json(input, "out of memory"));
+        gc_set_exhaustion_line(exhaustion_line = undecided_json(call->file, "out of memory"));
     gc_need_spare_memory();
     if (!call->options.time_limit)
         return true;
     if (!gc_parse_duration(&seconds, call->options.time_limit, why))
         return false;
     free(timeout_line);
-    timeout_line = call->json ? undecided_json(input, late) : gc_printed("undecided: %s\n", late);
+    timeout_line =
+        call->json ? undecided_json(call->file, late) : gc_printed("undecided: %s\n", late);
     seconds = fmin(seconds * (1 + grace), 1e8) + 1e-6;
     handle_signal(SIGALRM, on_timeout);
     struct timeval left = {(time_t)seconds, (suseconds_t)(fmod(seconds, 1) * 1e6)};
@@ -173,22 +169,21 @@ void gc_end_work(void)
     wipe_progress();
 }
 
-int gc_report(const struct gc_call *call, const struct gammacert *handle, const char *input,
-              const char *saved)
+int gc_report(const struct gc_call *call, const struct gammacert *handle)
 {
     gc_end_work();
-    gc_print_verdict(call, handle, input, saved);
+    gc_print_verdict(call, handle);
     return gc_verdict_exit_code(handle->verdict);
 }
 
 int gc_report_error(const struct gc_call *call, const char *reason)
 {
-    return gc_report(call, &(struct gammacert){.why = gc_words("%s", reason)}, NULL, NULL);
+    struct gc_call whole = {.json = call->json}; /* the error is about no one input */
+    return gc_report(&whole, &(struct gammacert){.why = gc_words("%s", reason)});
 }
 
 void gc_load_verified(struct gammacert *handle, const struct gc_call *call)
 {
-    const char *input = call->operands[0];
-    if (gc_start_timer(call, input, 0, &handle->why) && gammacert_read_certificate(handle, input))
+    if (gc_start_timer(call, 0, &handle->why) && gammacert_read_certificate(handle, call->file))
         gammacert_verify(handle, NULL, &call->options);
 }

@@ -17,11 +17,12 @@ static int run(struct gc_call *call)
     if (!gc_output_open(&page, call->output, &why))
         return gc_report_error(call, why.text);
     bool simulated = gc_simulate_verdict(&simulation, call, &handle, NULL, &missing);
-    gc_write_report(page.file, &handle, call->operands[0], simulated ? &simulation : NULL,
-                    missing.text, &call->options);
+    gc_write_report(page.file, &handle, call->file, simulated ? &simulation : NULL, missing.text,
+                    &call->options);
     if (!gc_output_close(&page, true, &why))
         return gc_report_error(call, why.text);
-    gc_report(call, &handle, call->operands[0], call->output ? call->output : "-");
+    call->saved = call->output ? call->output : "-";
+    gc_report(call, &handle);
     return gc_simulated_exit_code(&handle, &simulation);
 }
 

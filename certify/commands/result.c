@@ -88,15 +88,14 @@ void gc_save_result(struct gammacert *handle, const char *path)
     }
 }
 
-void gc_print_verdict(const struct gc_call *call, const struct gammacert *handle, const char *input,
-                      const char *saved)
+void gc_print_verdict(const struct gc_call *call, const struct gammacert *handle)
 {
-    if (handle->verified && gc_is_standard_output(saved))
+    if (handle->verified && gc_is_standard_output(call->saved))
         return;
     if (call->json)
-        gc_json_print(stdout, gc_result_json(handle, input, saved));
+        gc_json_print(stdout, gc_result_json(handle, call->file, call->saved));
     if (!call->json || (handle->verdict == GC_ERROR && !call->worker))
         print_result(handle);
-    if (!call->json && saved && handle->verified)
-        gc_print_line("saved", "%s", saved);
+    if (!call->json && call->saved && handle->verified)
+        gc_print_line("saved", "%s", call->saved);
 }

@@ -16,7 +16,7 @@ static bool print_multiplier(const struct gc_call *call, struct gammacert *handl
         return false;
     gc_end_work();
     if (call->json) {
-        json_t *result = gc_result_json(handle, call->operands[0], NULL);
+        json_t *result = gc_result_json(handle, call->file, NULL);
         json_object_set_new(result, "gamma", gc_json_vector(&gamma));
         gc_json_print(stdout, result);
     }
@@ -31,12 +31,12 @@ static bool print_multiplier(const struct gc_call *call, struct gammacert *handl
 static int run(struct gc_call *call)
 {
     GC_SCOPED(gammacert) handle = {0};
-    const char *input = call->operands[0];
     gc_load_verified(&handle, call);
     if (!call->own[GAMMA] || !gc_is_settled(handle.verdict))
-        return gc_report(call, &handle, input, NULL);
+        return gc_report(call, &handle);
     if (handle.verdict == GC_REFUTED)
-        return gc_report_error(call, gc_words("%s is a refutation, so it has no Γ", input).text);
+        return gc_report_error(call,
+                               gc_words("%s is a refutation, so it has no Γ", call->file).text);
     return print_multiplier(call, &handle) ? gc_verdict_exit_code(GC_PROVED)
                                            : gc_report_error(call, handle.why.text);
 }

@@ -1,7 +1,5 @@
 #include "certify/commands/command.h"
 
-#include "certify/simulate/simulate.h"
-
 #include <math.h>
 
 enum { START, STARTS, SPREAD, SEED, HORIZON, SAMPLES, RTOL, ATOL, BOTH, CSV, PLOT };
@@ -88,12 +86,11 @@ static bool perform(struct gc_simulation *simulation, const struct gc_call *call
 
 static bool load(struct gammacert *handle, const struct gc_call *call, bool certificate)
 {
-    const char *input = call->operands[0];
     if (!gc_may_write_both(call, call->own[CSV], call->own[PLOT], &handle->why))
         return false;
     if (!certificate)
-        return gc_start_timer(call, input, 0, &handle->why) &&
-               gammacert_read_weights(handle, input, &call->options);
+        return gc_start_timer(call, 0, &handle->why) &&
+               gammacert_read_weights(handle, call->file, &call->options);
     if (call->groups_used & GC_NETWORK_OPTIONS)
         return gc_fail(
             &handle->why,
@@ -108,16 +105,15 @@ static int run(struct gc_call *call)
     GC_SCOPED(gc_simulation) simulation = {0};
     struct gc_reason why;
     GC_FREED double *start = NULL;
-    const char *input = call->operands[0];
-    bool certificate = gc_is_own_file(input, "certificate");
+    bool certificate = gc_is_own_file(call->file, "certificate");
     if (!load(&handle, call, certificate))
-        return gc_report(call, &handle, input, NULL);
+        return gc_report(call, &handle);
     if (!gc_simulation_init(&simulation, &handle.certificate.network,
                             certificate ? &handle.certificate : NULL, &why) ||
         !read_plan(&simulation, &start, call, &why) || !perform(&simulation, call, &why))
         return gc_report_error(call, why.text);
     bool taken = gc_is_standard_output(call->own[CSV]) || gc_is_standard_output(call->own[PLOT]);
-    return gc_report_simulation(call, &handle, &simulation, input, NULL, taken);
+    return gc_report_simulation(call, &handle, &simulation, taken);
 }
 
 const struct gc_command gc_simulate_command = {

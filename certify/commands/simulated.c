@@ -1,11 +1,12 @@
 /* A verdict together with a simulation. */
 #include "certify/commands/command.h"
 
-#include "certify/simulate/simulate.h"
 #include "solvers/random.h"
 
 #include <stdlib.h>
 #include <strings.h>
+
+#define CONTRADICTS "the simulation contradicts the certificate: %s"
 
 double *gc_read_state(const struct gc_call *call, const char *option, const char *argument,
                       const struct gc_network *network, struct gc_reason *why)
@@ -47,8 +48,7 @@ static bool has_verdict(const struct gammacert *handle)
 int gc_simulated_exit_code(const struct gammacert *handle, const struct gc_simulation *simulation)
 {
     if (simulation->contradicted) {
-        fprintf(stderr, "CONTRADICTION: the simulation contradicts the certificate: %s\n",
-                simulation->contradiction.text);
+        fprintf(stderr, "CONTRADICTION: " CONTRADICTS "\n", simulation->contradiction.text);
         return gc_verdict_exit_code(GC_REJECTED);
     }
     if (has_verdict(handle))
@@ -56,36 +56,33 @@ int gc_simulated_exit_code(const struct gammacert *handle, const struct gc_simul
     return simulation->fates[GC_BROKEN] ? gc_verdict_exit_code(GC_UNDECIDED) : 0;
 }
 
-static void print_json(const struct gammacert *handle, const struct gc_simulation *simulation,
-                       const char *input, const char *saved)
+static void print_json(const struct gc_call *call, const struct gammacert *handle,
+                       const struct gc_simulation *simulation)
 {
     const struct gc_network *network = &handle->certificate.network;
     json_t *result =
         has_verdict(handle)
-            ? gc_result_json(handle, input, saved)
+            ? gc_result_json(handle, call->file, call->saved)
             : json_pack("{sssssIsoso}", "model", gc_model_names[network->model], "time",
                         gc_model_time(network->model), "neurons", (json_int_t)network->W.rows,
-                        "read", gc_json_text(handle->description), "file", gc_json_text(input));
+                        "read", gc_json_text(handle->description), "file",
+                        gc_json_text(call->file));
     if (simulation->contradicted) { /* a pipeline that reads only the verdict must stop too */
         gc_json_set(result, "verdict", gc_verdict_name(GC_REJECTED));
         json_object_set_new(result, "conclusions", json_array());
-        gc_json_set(result, "message",
-                    gc_words("the simulation contradicts the certificate: %s",
-                             simulation->contradiction.text)
-                        .text);
+        gc_json_set(result, "message", gc_words(CONTRADICTS, simulation->contradiction.text).text);
     }
     json_object_set_new(result, "simulation", gc_simulation_json(simulation));
     gc_json_print(stdout, result);
 }
 
 static void print_words(const struct gc_call *call, const struct gammacert *handle,
-                        const struct gc_simulation *simulation, const char *input,
-                        const char *saved)
+                        const struct gc_simulation *simulation)
 {
     struct gc_summary summary;
     gc_simulation_summary(&summary, simulation);
     if (has_verdict(handle)) {
-        gc_report(call, handle, input, saved);
+        gc_report(call, handle);
     } else {
         printf("%s: %s\n", summary.line[0].heading, summary.line[0].words.text);
         gc_print_line("read", "%s", handle->description);
@@ -95,14 +92,13 @@ static void print_words(const struct gc_call *call, const struct gammacert *hand
 }
 
 int gc_report_simulation(const struct gc_call *call, const struct gammacert *handle,
-                         const struct gc_simulation *simulation, const char *input,
-                         const char *saved, bool silent)
+                         const struct gc_simulation *simulation, bool silent)
 {
     gc_end_work();
     if (!silent && call->json)
-        print_json(handle, simulation, input, saved);
+        print_json(call, handle, simulation);
     else if (!silent)
-        print_words(call, handle, simulation, input, saved);
+        print_words(call, handle, simulation);
     return gc_simulated_exit_code(handle, simulation);
 }
 

@@ -42,8 +42,9 @@ static int stem_length(const char *name)
 }
 
 /* The input's own name is taken as typed: a link keeps its certificate when its target changes. */
-char *gc_stored_path(const struct gc_call *call, const char *input, struct gc_reason *why)
+char *gc_stored_path(const struct gc_call *call, struct gc_reason *why)
 {
+    const char *input = call->file;
     struct stat file;
     if (strcmp(input, "-") == 0 || (stat(input, &file) == 0 && !S_ISREG(file.st_mode))) {
         gc_fail(why, "%s: with --out-dir, an input must be a regular file", input);

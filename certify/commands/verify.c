@@ -13,22 +13,21 @@ static const struct gc_option options[] = {
 static int verify(const struct gc_call *call, const char *certificate, const char *weights)
 {
     GC_SCOPED(gammacert) handle = {0}, network = {0};
-    const char *input = call->out_dir ? weights : certificate;
-    bool ok = gc_start_timer(call, input, 0, &handle.why);
-    if (ok && weights && !gammacert_read_weights(&network, weights, &call->options))
-        ok = gc_fail(&handle.why, "%s", network.why.text);
-    if (ok && call->own[WEIGHTS])
-        ok = gc_check_nothing_inherited(&network, &handle.why);
-    if (ok && gammacert_read_certificate(&handle, certificate)) {
+    if (!gc_start_timer(call, 0, &handle.why))
+        return gc_report(call, &handle);
+    if (weights && !gammacert_read_weights(&network, weights, &call->options))
+        return gc_report(call, &network);
+    if ((!call->own[WEIGHTS] || gc_check_nothing_inherited(&network, &handle.why)) &&
+        gammacert_read_certificate(&handle, certificate)) {
         handle.description = weights ? gc_copy_text(network.description) : NULL;
         gammacert_verify(&handle, weights ? &network : NULL, &call->options);
     }
-    return gc_report(call, &handle, input, call->out_dir ? certificate : NULL);
+    return gc_report(call, &handle);
 }
 
-static int verify_input(const struct gc_call *call, const char *input, const char *stored)
+static int verify_input(const struct gc_call *call)
 {
-    return stored ? verify(call, stored, input) : verify(call, input, NULL);
+    return call->out_dir ? verify(call, call->saved, call->file) : verify(call, call->file, NULL);
 }
 
 static int run(struct gc_call *call)
@@ -45,8 +44,7 @@ static int run(struct gc_call *call)
     if (call->groups_used & GC_NETWORK_OPTIONS)
         return gc_report_error(
             call, "the options that describe a network need CERT WEIGHTS, or --out-dir");
-    return call->operand_count > 1 ? gc_run_batch(call, verify_input)
-                                   : verify(call, files[0], NULL);
+    return call->operand_count > 1 ? gc_run_batch(call, verify_input) : verify_input(call);
 }
 
 const struct gc_command gc_verify_command = {

@@ -89,8 +89,11 @@ uint64_t gc_tensor_integer(const struct gc_tensor *tensor, size_t k)
     return tensor->element == GC_SIGNED ? (bits ^ sign) - sign : bits;
 }
 
-bool gc_tensor_entry(struct gc_number *out, const struct gc_tensor *tensor, size_t k, size_t i,
-                     size_t j, struct gc_reason *why)
+/* Inlined, since a dense array spends its time here. */
+__attribute__((always_inline)) inline bool gc_tensor_entry(struct gc_number *out,
+                                                           const struct gc_tensor *tensor, size_t k,
+                                                           size_t i, size_t j,
+                                                           struct gc_reason *why)
 {
     if (tensor->element != GC_FLOAT && tensor->element != GC_BFLOAT) {
         uint64_t value = gc_tensor_integer(tensor, k);
@@ -143,15 +146,17 @@ bool gc_read_tensor(struct gc_reading *reading, const struct gc_tensor *tensor, 
         return false;
     size_t down = tensor->column_major ? 1 : tensor->columns;
     size_t across = tensor->column_major ? tensor->rows : 1;
-    gc_matrix_reserve(&reading->matrix, tensor->columns, tensor->count);
+    struct gc_matrix *A = &reading->matrix;
+    gc_matrix_reserve(A, tensor->columns, tensor->count);
     for (size_t i = 0; i < tensor->rows; i++) {
         for (size_t j = 0; j < tensor->columns; j++) {
-            struct gc_number x;
-            if (!gc_tensor_entry(&x, tensor, i * down + j * across, i, j, reading->why))
+            struct gc_number *x = &A->value[A->nonzeros]; /* in place, as a copy would stall */
+            if (!gc_tensor_entry(x, tensor, i * down + j * across, i, j, reading->why))
                 return false;
-            gc_matrix_append(&reading->matrix, j, &x);
+            if (gc_number_sign(x) != 0)
+                A->index[A->nonzeros++] = (uint32_t)j;
         }
-        gc_matrix_end_row(&reading->matrix);
+        gc_matrix_end_row(A);
     }
     gc_tensor_note_type(reading, tensor);
     return true;
