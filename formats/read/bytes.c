@@ -5,7 +5,6 @@
 #include <fcntl.h>
 #include <iconv.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -97,8 +96,7 @@ void gc_inflate_start(char *out, size_t length, struct gc_span packed)
 
 bool gc_gunzip(struct gc_bytes *bytes, struct gc_reason *why)
 {
-    /* The trailer gives the length of the last member. If that is not all, a second pass is made.
-     */
+    /* The trailer gives the length of the last member. If there is more, a second pass follows. */
     size_t length = 0;
     for (size_t k = 1; k <= 4 && k <= bytes->length; k++)
         length = length << 8 | (unsigned char)bytes->at[bytes->length - k];
@@ -117,29 +115,12 @@ bool gc_gunzip(struct gc_bytes *bytes, struct gc_reason *why)
     return ok;
 }
 
-static bool wrong_encoding(struct gc_span before, const char *encoding, struct gc_reason *why)
+size_t gc_line_at(const char *text, const char *at)
 {
     size_t line = 1;
-    for (size_t k = 0; k < before.length; k++)
-        line += before.at[k] == '\n';
-    return gc_fail(why,
-                   "line %zu is not %s text, and the file is in no known binary format. If it is "
-                   "text, name its encoding, as in --encoding UTF-16 or --encoding CP1252",
-                   line, encoding ? encoding : "UTF-8");
-}
-
-static bool convert(struct gc_bytes *bytes, const char *encoding, struct gc_reason *why)
-{
-    iconv_t converter = iconv_open("UTF-8", encoding ? encoding : "UTF-8");
-    if ((intptr_t)converter == -1)
-        return gc_fail(why, "--encoding %s is unknown; iconv -l lists the names", encoding);
-    size_t left = bytes->length, space = (encoding ? 4 : 1) * left;
-    char *text = gc_allocate(space + 1, 1), *from = bytes->at, *to = text;
-    bool ok = iconv(converter, &from, &left, &to, &space) != (size_t)-1;
-    iconv_close(converter);
-    free(bytes->at);
-    *bytes = (struct gc_bytes){text, (size_t)(to - text)};
-    return ok || wrong_encoding((struct gc_span){text, bytes->length}, encoding, why);
+    for (; text < at; text++)
+        line += *text == '\n';
+    return line;
 }
 
 /* Drops byte-order marks and zero-width spaces, and makes no-break spaces plain. */
@@ -161,27 +142,36 @@ static void drop_invisible(struct gc_bytes *bytes)
     *to = '\0';
 }
 
-/* CRLF becomes a blank and \n, so that nothing has to move. */
-static void unify_line_ends(struct gc_bytes *bytes)
-{
-    if (bytes->length > 0 && bytes->at[bytes->length - 1] == '\x1a') /* DOS's end of file */
-        bytes->at[--bytes->length] = '\0';
-    for (char *at = bytes->at; (at = strchr(at, '\r'));)
-        *at = at[1] == '\n' ? ' ' : '\n';
-}
-
 bool gc_decode(struct gc_bytes *bytes, const char *encoding, struct gc_reason *why)
 {
     unsigned char bits = 0;
     for (size_t k = 0; k < bytes->length; k++)
         bits |= (unsigned char)bytes->at[k];
     bool ascii = bits < 0x80 && !encoding;
-    if (!ascii && !convert(bytes, encoding, why))
-        return false;
-    if (strlen(bytes->at) < bytes->length)
-        return wrong_encoding(gc_span_of(bytes->at), encoding, why);
+    size_t left = 0; /* bytes that could not be converted */
+    if (!ascii) {
+        iconv_t converter = iconv_open("UTF-8", encoding ? encoding : "UTF-8");
+        if ((intptr_t)converter == -1)
+            return gc_fail(why, "--encoding %s is unknown; iconv -l lists the names", encoding);
+        left = bytes->length;
+        size_t space = (encoding ? 4 : 1) * left;
+        char *text = gc_allocate(space + 1, 1), *from = bytes->at, *to = text;
+        iconv(converter, &from, &left, &to, &space);
+        iconv_close(converter);
+        free(bytes->at);
+        *bytes = (struct gc_bytes){text, (size_t)(to - text)};
+    }
+    if (left > 0 || strlen(bytes->at) < bytes->length)
+        return gc_fail(why,
+                       "line %zu is not %s text, and the file is in no known binary format. If it "
+                       "is text, name its encoding, as in --encoding UTF-16 or --encoding CP1252",
+                       gc_line_at(bytes->at, strchr(bytes->at, '\0')),
+                       encoding ? encoding : "UTF-8");
     if (!ascii)
         drop_invisible(bytes);
-    unify_line_ends(bytes);
+    if (bytes->length > 0 && bytes->at[bytes->length - 1] == '\x1a') /* DOS's end of file */
+        bytes->at[--bytes->length] = '\0';
+    for (char *at = bytes->at; (at = strchr(at, '\r'));)
+        *at = at[1] == '\n' ? ' ' : '\n'; /* CRLF becomes a blank and \n, so that nothing moves */
     return true;
 }

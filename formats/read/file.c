@@ -5,12 +5,33 @@
 
 #include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
-static bool begins(struct gc_bytes bytes, const char *magic)
+/* gammacert's own network files and certificates. */
+static bool read_stored(struct gc_reading *reading, const char *text)
 {
-    return strncmp(bytes.at, magic, strlen(magic)) == 0;
+    if (reading->neurons || reading->options->format)
+        return gc_fail(reading->why,
+                       "gammacert's own files are read only as weights, without --format");
+    GC_SCOPED(gc_certificate) whole = {0};
+    FILE *file = fmemopen((void *)text, strlen(text), "r");
+    if (!file)
+        gc_exhausted();
+    bool ok = gc_certificate_read(&whole, file, true, reading->why);
+    fclose(file);
+    struct gc_network *network = &reading->stored;
+    *network = whole.network;
+    whole.network = (struct gc_network){0};
+    reading->kind = "a stored network";
+    reading->matrix = network->W;
+    if (network->label_count > 0) {
+        reading->labels = gc_grow(network->labels, network->label_count, sizeof *network->labels);
+        reading->labels[network->label_count] = NULL;
+    }
+    network->W = (struct gc_matrix){0};
+    network->labels = NULL;
+    network->label_count = 0;
+    return ok;
 }
 
 static bool ends_in_bracketed_numbers(const char *text)
@@ -38,7 +59,7 @@ static bool read_text(struct gc_reading *reading, const char *text)
     const char *start = gc_find_market(text);
     if (strncmp(text, "gammacert network", 17) == 0 ||
         strncmp(text, "gammacert certificate", 21) == 0)
-        return gc_read_stored(reading, text);
+        return read_stored(reading, text);
     if (reading->precision)
         gc_note(reading, "numbers taken as the nearest %s", reading->options->as);
     if (start)
@@ -67,7 +88,7 @@ static bool read_unpacked(struct gc_reading *reading, struct gc_bytes *bytes, co
 
 bool gc_read_bytes(struct gc_reading *reading, struct gc_bytes bytes, const char *regular_path)
 {
-    bool packed = begins(bytes, "\x1f\x8b\x08");
+    bool packed = strncmp(bytes.at, "\x1f\x8b\x08", 3) == 0;
     if (packed)
         gc_note(reading, "gzipped");
     bool ok = (!packed || gc_gunzip(&bytes, reading->why)) &&
@@ -75,8 +96,7 @@ bool gc_read_bytes(struct gc_reading *reading, struct gc_bytes bytes, const char
     free(bytes.at);
     if (ok && reading->options->key && !reading->used_key)
         return gc_fail(reading->why,
-                       "a key picks an array of a container, but this is a single "
-                       "matrix (%s)",
+                       "a key picks an array of a container, but this is a single matrix (%s)",
                        reading->kind);
     return ok;
 }
@@ -92,9 +112,8 @@ bool gc_read_file(struct gc_reading *reading, const char *path)
 
 bool gc_name_file(struct gc_reason *why, const char *path)
 {
-    size_t length = strlen(path);
-    if (strcmp(path, "-") == 0)
-        return gc_fail(why, "standard input: %s", why->text);
-    return gc_fail(why, "%s%s: %s", length > 300 ? "..." : "",
-                   length > 300 ? path + length - 300 : path, why->text);
+    enum { SHOWN = 300 };
+    size_t cut = strlen(path) > SHOWN ? strlen(path) - SHOWN : 0;
+    return gc_fail(why, "%s%s: %s", cut ? "..." : "",
+                   strcmp(path, "-") == 0 ? "standard input" : path + cut, why->text);
 }

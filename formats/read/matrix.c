@@ -2,7 +2,6 @@
 #include "formats/read/text/text.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 void gc_array_clear(struct gc_array *array)
@@ -49,10 +48,8 @@ bool gc_read_matrix(struct gc_array *out, const char *path, const struct gc_read
         gc_reading_clear(&reading);
         return gc_name_file(why, path);
     }
-    out->stored = reading.stored;
-    out->labels = reading.labels;
-    out->recurrent_layer = reading.recurrent_layer;
-    out->matrix = reading.matrix;
+    *out =
+        (struct gc_array){reading.matrix, reading.labels, reading.stored, reading.recurrent_layer};
     if (options->transpose) {
         gc_matrix_transpose(&out->matrix, &reading.matrix);
         gc_matrix_clear(&reading.matrix);

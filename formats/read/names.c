@@ -3,7 +3,6 @@
 
 #include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* A name of up to eight bytes is its own key, so that finding it touches no other memory. */
 struct gc_name_slot {
@@ -30,7 +29,7 @@ static struct gc_name_slot *slot_of(const struct gc_names *names, uint64_t key, 
 {
     for (size_t k = mix(key);; k++) {
         struct gc_name_slot *slot = &names->slots[k & (names->capacity - 1)];
-        if (!slot->number || names->n == 0 ||
+        if (!slot->number ||
             (slot->key == key && slot->length == name.length &&
              (name.length <= 8 || memcmp(names->at[slot->number - 1], name.at, name.length) == 0)))
             return slot;
@@ -108,32 +107,45 @@ static size_t fold(char *out, unsigned *accents, const char *name)
 
 bool gc_names_check_spelling(const struct gc_names *names, struct gc_reason *why)
 {
-    struct gc_names folded = {0};
-    uint32_t *first = gc_allocate(names->n, sizeof *first); /* the name behind each folded one */
+    GC_SCOPED(gc_names) folded = {0};
+    GC_SCOPED(gc_indices) first = {0}; /* the name behind each folded one */
     char text[GC_MAX_LABEL];
-    bool ok = true;
-    for (size_t k = 0; ok && k < names->n; k++) {
+    for (size_t k = 0; k < names->n; k++) {
+        const char *name = names->at[k];
         unsigned own, other;
-        size_t next = folded.n;
-        if (strlen(names->at[k]) > sizeof text || !names->at[k][1])
+        if (strlen(name) > sizeof text || !name[1])
             continue; /* a and A are commonly two neurons */
-        size_t place =
-            gc_names_add(&folded, (struct gc_span){text, fold(text, &own, names->at[k])});
-        if (place == next) {
-            first[place] = (uint32_t)k;
+        size_t place = gc_names_add(&folded, (struct gc_span){text, fold(text, &own, name)});
+        if (place == first.n) {
+            gc_indices_push(&first, k);
             continue;
         }
-        const char *earlier = names->at[first[place]];
+        const char *earlier = names->at[first.at[place]];
         fold(text, &other, earlier);
-        if (own == 0 || own != other || strcasecmp(earlier, names->at[k]) == 0)
-            ok = gc_fail(why,
-                         "the names '%.60s' and '%.60s' are ambiguous: one neuron spelled in two "
-                         "ways, or two neurons; spell them alike, or give --format exact-names",
-                         earlier, names->at[k]);
+        if (own == 0 || own != other || strcasecmp(earlier, name) == 0)
+            return gc_fail(why,
+                           "the names '%.60s' and '%.60s' are ambiguous: one neuron spelled in two "
+                           "ways, or two neurons; spell them alike, or give --format exact-names",
+                           earlier, name);
     }
-    gc_names_clear(&folded);
-    free(first);
-    return ok;
+    return true;
+}
+
+enum gc_numbering gc_numbering(char *const *labels, size_t count)
+{
+    enum gc_numbering kind = GC_ROW_NUMBERS;
+    for (unsigned long k = 0, start = 0; k < count; k++) {
+        char *digits = strpbrk(labels[k], "0123456789"), *end;
+        if (!digits)
+            return GC_UNNUMBERED;
+        unsigned long number = strtoul(digits, &end, 10);
+        start = k == 0 ? number > 0 : start;
+        if (number != start + k)
+            kind = GC_NUMBERED;
+        if (kind == GC_ROW_NUMBERS && (digits > labels[k] || end[strspn(end, ".0")]))
+            kind = GC_COUNTING;
+    }
+    return kind;
 }
 
 void gc_labels_free(char **labels)
@@ -164,25 +176,21 @@ static bool escape(char **name)
 
 bool gc_names_to_labels(struct gc_reading *reading, struct gc_names *names)
 {
-    struct gc_names distinct = {0};
-    bool ok = true, escaped = false;
-    for (size_t k = 0; ok && k < names->n; k++) {
-        ok = strlen(names->at[k]) <= GC_MAX_LABEL;
-        escaped |= ok && escape(&names->at[k]);
+    GC_SCOPED(gc_names) distinct = {0};
+    bool escaped = false;
+    for (size_t k = 0; k < names->n; k++) {
+        escaped |= strlen(names->at[k]) <= GC_MAX_LABEL && escape(&names->at[k]);
         if (strlen(names->at[k]) > GC_MAX_LABEL)
-            ok = gc_fail(reading->why, "the label '%.40s...' is past the limit of %d bytes",
-                         names->at[k], GC_MAX_LABEL);
+            return gc_fail(reading->why, "the label '%.40s...' is past the limit of %d bytes",
+                           names->at[k], GC_MAX_LABEL);
     }
-    for (size_t k = 0; ok && escaped && k < names->n; k++) {
+    for (size_t k = 0; escaped && k < names->n; k++) {
         if (gc_names_add(&distinct, gc_span_of(names->at[k])) != k)
-            ok = gc_fail(reading->why, "two labels are both written '%.60s'", names->at[k]);
+            return gc_fail(reading->why, "two labels are both written '%.60s'", names->at[k]);
     }
-    if (ok) {
-        reading->labels = gc_grow(names->at, names->n, sizeof *names->at);
-        reading->labels[names->n] = NULL;
-        *names = (struct gc_names){.slots = names->slots};
-    }
-    gc_names_clear(&distinct);
-    gc_names_clear(names);
-    return ok;
+    reading->labels = gc_grow(names->at, names->n, sizeof *names->at);
+    reading->labels[names->n] = NULL;
+    free(names->slots);
+    *names = (struct gc_names){0};
+    return true;
 }

@@ -2,8 +2,6 @@
 #include "formats/read/reading.h"
 
 #include <float.h>
-#include <stdarg.h>
-#include <string.h>
 
 static bool take_format_word(struct gc_format *format, struct gc_span word, struct gc_reason *why)
 {
@@ -49,17 +47,13 @@ bool gc_reading_init(struct gc_reading *reading, const struct gc_read_options *o
                      size_t neurons, struct gc_reason *why)
 {
     *reading = (struct gc_reading){.options = options, .neurons = neurons, .why = why};
-    if (options->as && strcmp(options->as, "float32") == 0)
-        reading->precision = FLT_MANT_DIG;
-    else if (options->as && strcmp(options->as, "float64") == 0)
-        reading->precision = DBL_MANT_DIG;
-    else if (options->as)
+    if (options->as && strcmp(options->as, "float32") != 0 && strcmp(options->as, "float64") != 0)
         return gc_fail(why, "--as takes float32 or float64, not '%s'", options->as);
-    for (const char *at = options->format; at;) {
-        size_t length = strcspn(at, ",");
-        if (!take_format_word(&reading->format, (struct gc_span){at, length}, why))
+    if (options->as)
+        reading->precision = strcmp(options->as, "float32") == 0 ? FLT_MANT_DIG : DBL_MANT_DIG;
+    for (const char *at = options->format; at; at = strchr(at, ',') ? strchr(at, ',') + 1 : NULL) {
+        if (!take_format_word(&reading->format, (struct gc_span){at, strcspn(at, ",")}, why))
             return false;
-        at = at[length] ? at + length + 1 : NULL;
     }
     if (options->undirected && reading->format.directed)
         return gc_fail(why, "--format directed contradicts --undirected");
@@ -74,16 +68,6 @@ void gc_reading_clear(struct gc_reading *reading)
     gc_matrix_clear(&reading->matrix);
     gc_labels_free(reading->labels);
     reading->labels = NULL;
-}
-
-void gc_note(struct gc_reading *reading, const char *format, ...)
-{
-    struct gc_reason clause;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(clause.text, sizeof clause.text, format, arguments);
-    va_end(arguments);
-    gc_fail(&reading->notes, "%s; %s", reading->notes.text, clause.text);
 }
 
 const char *gc_plural(size_t count)

@@ -47,6 +47,13 @@ enum gc_said {
     GC_SAYS_BIPARTITE = 8
 };
 
+/* Where the numbers of a text have a point, or a comma. */
+struct gc_mark_use {
+    size_t line;      /* of the first number with this mark, or 0 */
+    char example[24]; /* that number */
+    bool decimal;     /* the mark was seen where it cannot separate thousands */
+};
+
 struct gc_reading {
     const struct gc_read_options *options;
     struct gc_format format;
@@ -60,6 +67,7 @@ struct gc_reading {
     const char *kind;
     bool recurrent_layer; /* as in gc_array */
     struct gc_reason notes;
+    struct gc_mark_use point, comma;
     unsigned said; /* some of gc_said */
     bool used_key, used_format, edge_list;
 };
@@ -75,7 +83,8 @@ bool gc_reading_init(struct gc_reading *reading, const struct gc_read_options *o
 void gc_reading_clear(struct gc_reading *reading);
 
 /* Adds a clause to the description. */
-void gc_note(struct gc_reading *reading, const char *format, ...) GC_PRINTF(2);
+#define gc_note(reading, format, ...)                                                              \
+    gc_say(&(reading)->notes, "%s; " format, (reading)->notes.text, ##__VA_ARGS__)
 const char *gc_plural(size_t count);
 
 /* Whether the wanted matrix or vector can have this shape. The second also checks the limits. */
@@ -91,6 +100,7 @@ bool gc_inflate(struct gc_bytes *room, size_t *length, struct gc_span packed,
                 struct gc_reason *why);
 /* Inflates no more than the first `length` bytes, and checks nothing. */
 void gc_inflate_start(char *out, size_t length, struct gc_span packed);
+size_t gc_line_at(const char *text, const char *at); /* the number of the line that holds `at` */
 /* Leaves UTF-8 with \n for line ends, without zero bytes or byte-order marks. */
 bool gc_decode(struct gc_bytes *bytes, const char *encoding, struct gc_reason *why);
 
@@ -135,10 +145,15 @@ struct gc_names {
 size_t gc_names_add(struct gc_names *names, struct gc_span name);
 size_t gc_names_find(const struct gc_names *names, struct gc_span name); /* n if it is absent */
 void gc_names_clear(struct gc_names *names);
-/* Empties the names into the reading's labels, made plain. */
+/* Moves the names into the reading's labels, made plain. */
 bool gc_names_to_labels(struct gc_reading *reading, struct gc_names *names);
 /* Refuses two names that are likely to be one neuron, spelled in two ways. */
 bool gc_names_check_spelling(const struct gc_names *names, struct gc_reason *why);
 void gc_labels_free(char **labels);
+
+/* Labels that all hold a number; that count from 0 or 1, as V1, V2 do; and do so in digits alone.
+ */
+enum gc_numbering { GC_UNNUMBERED, GC_NUMBERED, GC_COUNTING, GC_ROW_NUMBERS };
+enum gc_numbering gc_numbering(char *const *labels, size_t count);
 
 #endif

@@ -11,8 +11,8 @@ struct pairs {
 static struct pairs mirror(struct gc_matrix *out, const struct gc_matrix *A, bool sum)
 {
     struct pairs pairs = {0};
-    struct gc_matrix transpose;
-    struct gc_number x = {0};
+    GC_SCOPED(gc_matrix) transpose;
+    GC_SCOPED(gc_number) x = {0};
     gc_matrix_transpose(&transpose, A);
     gc_matrix_reserve(out, A->columns, 2 * A->nonzeros);
     for (size_t i = 0; i < A->rows; i++) {
@@ -30,8 +30,6 @@ static struct pairs mirror(struct gc_matrix *out, const struct gc_matrix *A, boo
         }
         gc_matrix_end_row(out);
     }
-    gc_number_clear(&x);
-    gc_matrix_clear(&transpose);
     return pairs;
 }
 
@@ -41,15 +39,14 @@ bool gc_make_undirected(struct gc_reading *reading, struct gc_matrix *A, unsigne
     bool declared = said & GC_SAYS_UNDIRECTED && !reading->format.directed;
     if (!(asked || declared) || A->rows != A->columns)
         return true;
-    struct gc_matrix both;
+    GC_SCOPED(gc_matrix) both;
     struct pairs pairs = mirror(&both, A, !declared);
     bool full = pairs.above && pairs.below;
     if (pairs.asymmetric && (reading->edge_list || !full)) {
         gc_matrix_clear(A);
         *A = both;
+        both = (struct gc_matrix){0};
         gc_note(reading, "undirected%s", asked ? "" : ", as the file says");
-    } else {
-        gc_matrix_clear(&both);
     }
     if (full && !reading->edge_list)
         return !asked ||

@@ -2,7 +2,6 @@
 #include "formats/read/text/text.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 /* Whether the argument is meant as numbers, right or wrong, rather than as a path. */
@@ -22,8 +21,7 @@ static bool read_list(struct gc_reading *reading, const char *argument)
     if (*argument == '(' && argument[list.length - 1] == ')')
         list = (struct gc_span){argument + 1, list.length - 2};
     reading->precision = 0;
-    bool ok = start ? gc_read_pasted(reading, argument, start) : gc_read_unbracketed(reading, list);
-    if (ok)
+    if (start ? gc_read_pasted(reading, argument, start) : gc_read_unbracketed(reading, list))
         return true;
     const char *problem = reading->why->text;
     if (strncmp(problem, "line 1, column", 14) == 0)
@@ -48,17 +46,6 @@ static bool take_entries(struct gc_vector *out, const struct gc_matrix *A, struc
     return true;
 }
 
-/* Whether the labels are the numbers start, start + 1, ... */
-static bool count_from(char *const *labels, size_t count, size_t start)
-{
-    uint64_t value;
-    for (size_t k = 0; k < count; k++) {
-        if (!gc_cell_digits(&value, gc_span_of(labels[k])) || value != start + k)
-            return false;
-    }
-    return true;
-}
-
 /* Without labels in the network, only numbers could contradict the order of the file. */
 static bool check_order(char *const *labels, size_t count, struct gc_reason *why)
 {
@@ -78,9 +65,8 @@ static bool check_order(char *const *labels, size_t count, struct gc_reason *why
 static bool match_labels(struct gc_vector *v, char *const *own, char *const *network, size_t n,
                          struct gc_reason *why)
 {
-    struct gc_names names = {0};
-    struct gc_vector matched = {0};
-    size_t found = 0;
+    GC_SCOPED(gc_names) names = {0};
+    GC_SCOPED(gc_vector) matched = {0};
     const char *missing = NULL;
     for (size_t k = 0; k < v->n; k++)
         gc_names_add(&names, gc_span_of(own[k]));
@@ -90,53 +76,52 @@ static bool match_labels(struct gc_vector *v, char *const *own, char *const *net
             gc_vector_push(&matched, &v->at[place]);
         else if (!missing)
             missing = network[i];
-        found += place < names.n;
     }
     if (!missing)
         gc_vector_copy(v, &matched);
-    gc_vector_clear(&matched);
-    gc_names_clear(&names);
     /* Row numbers, and the name of a single value, are no labels of neurons. */
-    bool positions = count_from(own, v->n, 0) || count_from(own, v->n, 1);
-    if (!missing || (found == 0 && (positions || v->n == 1)) ||
-        (positions && v->n == n && (count_from(network, n, 0) || count_from(network, n, 1))))
-        return true;
-    return gc_fail(why, "no entry has the label '%.60s', which the network has", missing);
+    bool positions = gc_numbering(own, v->n) == GC_ROW_NUMBERS;
+    return !missing || (matched.n == 0 && (positions || v->n == 1)) ||
+           (positions && v->n == n && gc_numbering(network, n) == GC_ROW_NUMBERS) ||
+           gc_fail(why, "no entry has the label '%.60s', which the network has", missing);
+}
+
+/* Cuts FILE:KEY after the name of a file that exists, and returns the key or NULL. */
+static const char *cut_key(char *path)
+{
+    for (char *colon = path; access(path, F_OK) != 0 && (colon = strchr(colon, ':')); colon++) {
+        *colon = '\0';
+        if (access(path, F_OK) == 0 || strcmp(path, "-") == 0)
+            return colon + 1;
+        *colon = ':';
+    }
+    return NULL;
 }
 
 bool gc_read_vector(struct gc_vector *out, const char *argument, size_t n, char *const *labels,
                     const struct gc_read_options *options, struct gc_reason *why)
 {
     struct gc_read_options own = {.encoding = options->encoding, .as = options->as};
-    struct gc_reading reading;
+    GC_SCOPED(gc_reading) reading = {0};
     gc_vector_clear(out);
     if (!*argument)
         return gc_fail(why, "expected a number, a list or a file, but the argument is empty");
     if (!gc_reading_init(&reading, &own, n, why))
         return false;
-    bool list = is_list(argument);
+    if (is_list(argument))
+        return read_list(&reading, argument) && take_entries(out, &reading.matrix, why);
     char *path = gc_copy_text(argument);
-    for (char *colon = path; !list && access(path, F_OK) != 0 && (colon = strchr(colon, ':'));
-         colon++) {
-        *colon = '\0'; /* FILE:KEY */
-        if (access(path, F_OK) == 0 || strcmp(path, "-") == 0) {
-            own.key = colon + 1;
-            break;
-        }
-        *colon = ':';
-    }
-    bool ok = (list ? read_list(&reading, argument) : gc_read_file(&reading, path)) &&
-              take_entries(out, &reading.matrix, why);
+    own.key = cut_key(path);
+    bool ok = gc_read_file(&reading, path) && take_entries(out, &reading.matrix, why);
     if (ok && reading.labels)
         ok = labels ? match_labels(out, reading.labels, labels, n, why)
                     : check_order(reading.labels, out->n, why);
-    if (!ok && !list && strncmp(why->text, "cannot open", 11) == 0)
-        gc_fail(why, "not a number or a list of numbers; as a file, %s", why->text);
-    if (!ok && !list)
+    if (!ok) {
+        if (strncmp(why->text, "cannot open", 11) == 0)
+            gc_say(why, "not a number or a list of numbers; as a file, %s", why->text);
         gc_name_file(why, path);
-    if (!ok)
         gc_vector_clear(out);
+    }
     free(path);
-    gc_reading_clear(&reading);
     return ok;
 }

@@ -338,6 +338,7 @@ static const struct example titles[] = {
     {"x y\na b 1\nb c 2\nc a 3", "!line 1 is ambiguous"},
     {"Edge list 2026\na b 1\nb c 2\nc a 3", "!line 1 is ambiguous"},
     {"Links from cortex to thalamus\nto from w\nb a 1\nc b 2\na c 3", CYCLE},
+    {"# exported from w.txt\na b 1\nb c 2\nc a 3", CYCLE},
     {"Synapses\n# to from w\nb a 1\nc b 2\na c 3", CYCLE},
     {"# columns: to from w\n# made today\nb a 1\nc b 2\na c 3", CYCLE},
     {"from,to\na,b\nfrom,to\nb,a", "!line 1 is ambiguous"},
@@ -377,6 +378,15 @@ static const struct example blanks[] = {
     {"a b +\nb a -", "!blank or unreadable"},
     {"from to weight delay\na b 1 2\nb a 2", "!line 3 has 3 cells"},
     {"from,to,weight\na,NA,1\nNA,a,2", "!--format exact-names"},
+    {"from,to,weight,sign\na,b,2,-1", "!the column 'sign'"},
+    {"from,to,n,Polarity\na,b,2,I", "!the column 'Polarity'"},
+    {"from,to,weight,sign\na,b,2,-1", "a: 0 0 | b: 2 0", {.columns = "from,to,weight"}},
+    {"from,to,sign\na,b,-1", "a: 0 0 | b: -1 0"},
+    {"from,to,weight,undirected\na,b,2,True", "!the column 'undirected'"},
+    {"from,to,weight,type\na,b,2,excitatory\nb,a,3,Inhibitory", "!line 3: 'Inhibitory'"},
+    {"from,to,weight,type\na,b,2,excitatory\nb,a,-3,inhibitory", "a: 0 -3 | b: 2 0"},
+    {"a,b,inhibitory\nb,a,inhibitory", "!its sign"},
+    {"a b {'weight': 2, 'sign': -1}\nb a {'weight': 2, 'sign': 1}", "!line 1"},
     {"from,to,note\na,b,\nb,c,\nc,a,", UNIT_CYCLE},
     {0}};
 
@@ -405,6 +415,8 @@ static const struct example undirected[] = {
     {",a,b,c\na,,,\nb,2,,\nc,,3,", PATH, {"blank-zero", .undirected = true}},
     {"[1 2; 0 3]", "1 2 | 2 3", {.undirected = true}},
     {"0,0.5\n0.5,0", "!both sides", {.undirected = true}},
+    {"# undirected\n[1 2; 0 3]", "1 2 | 2 3"},
+    {"%%MatrixMarket matrix coordinate real general\n% undirected\n2 2 1\n2 1 5", "!ambiguous"},
     {"# undirected\n0.5,2\n0,0", "0.5 2 | 2 0"},
     {"1", "!contradicts", {"directed", .undirected = true}},
     {0}};

@@ -5,7 +5,6 @@
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Whether the cell is like 12,345 or 1.234.567,8, with `mark` between thousands. */
 static bool is_grouped(struct gc_span cell, char mark)
@@ -30,7 +29,7 @@ static const char *parse_respelled(struct gc_number *out, struct gc_span cell, c
     char plain[GC_NUMBER_MAX_LENGTH], *to = plain;
     if (cell.length > sizeof plain || cell.length == 0)
         return gc_number_parse(out, cell.at, cell.length);
-    bool hex = memchr(cell.at, 'x', cell.length) || memchr(cell.at, 'X', cell.length);
+    bool hex = memchr(cell.at, 'x', cell.length) || gc_contains(cell, 'X');
     for (const char *at = cell.at, *end = at + cell.length; at < end; at++) {
         if (end - at >= 3 && (memcmp(at, "\u2212", 3) == 0 || memcmp(at, "\u2013", 3) == 0)) {
             *to++ = '-';
@@ -58,12 +57,10 @@ static const char *special_value(struct gc_span cell)
 
 bool gc_cell_is_numeric(struct gc_span cell)
 {
-    struct gc_number x = {0};
-    bool numeric = !parse_respelled(&x, cell, 0) || special_value(cell) ||
-                   (is_grouped(cell, ',') && !parse_respelled(&x, cell, ',')) ||
-                   (is_grouped(cell, '.') && !parse_respelled(&x, cell, '.'));
-    gc_number_clear(&x);
-    return numeric;
+    GC_SCOPED(gc_number) x = {0};
+    return !parse_respelled(&x, cell, 0) || special_value(cell) ||
+           (is_grouped(cell, ',') && !parse_respelled(&x, cell, ',')) ||
+           (is_grouped(cell, '.') && !parse_respelled(&x, cell, '.'));
 }
 
 bool gc_cell_is_blank(struct gc_span cell)
@@ -87,56 +84,49 @@ bool gc_cell_digits(uint64_t *out, struct gc_span cell)
     return cell.length > 0;
 }
 
+/* The lowest word of floor(x 2^shift). `kept` is the part of x that it stands for. */
+static uint64_t floor_word(struct gc_number *kept, const struct gc_number *x, long shift)
+{
+    mpz_t floor;
+    mpz_init(floor);
+    gc_number_floor(floor, x, shift);
+    uint64_t word = mpz_get_ui(floor);
+    mpz_clear(floor);
+    *kept = gc_number_of(false, word, (int)-shift, 0);
+    return word;
+}
+
 bool gc_cell_integer(uint64_t *out, struct gc_span cell)
 {
     if (gc_cell_digits(out, cell))
         return true;
-    struct gc_number x = {0};
-    bool parsed = memchr(cell.at, '.', cell.length) && !gc_number_parse(&x, cell.at, cell.length);
-    mpz_t floor;
-    mpz_init(floor);
-    gc_number_floor(floor, &x, 0);
-    struct gc_number word = gc_number_of(false, *out = mpz_get_ui(floor), 0, 0);
-    bool whole = parsed && gc_number_compare(&x, &word) == 0;
-    mpz_clear(floor);
-    gc_number_clear(&x);
-    return whole;
+    GC_SCOPED(gc_number) x = {0}, whole = {0};
+    if (!gc_contains(cell, '.') || gc_number_parse(&x, cell.at, cell.length))
+        return false;
+    *out = floor_word(&whole, &x, 0);
+    return gc_number_compare(&x, &whole) == 0;
 }
 
 /* Rounds to the nearest float or double, ties to even. False if that is infinite. */
 static bool round_to_binary(struct gc_number *x, int precision)
 {
-    bool single = precision == FLT_MANT_DIG, negative = gc_number_sign(x) < 0;
-    long least = (single ? FLT_MIN_EXP : DBL_MIN_EXP) - precision;
+    _Static_assert(LDBL_MANT_DIG >= 64, "a long double must hold a word");
+    int sign = gc_number_sign(x);
     gc_number_abs(x);
-    if (gc_number_sign(x) == 0 || gc_number_log2(x) < least - 4) {
-        gc_number_clear(x);
-        return true;
-    }
-    /* z = floor(x 2^shift) has from 55 to 61 bits; the last one kept has the value 2^unit. */
-    long shift = 57 - gc_number_log2(x);
-    mpz_t z;
-    mpz_init(z);
-    gc_number_floor(z, x, shift);
-    uint64_t bits = mpz_get_ui(z);
-    long unit = (long)mpz_sizeinbase(z, 2) - shift - precision;
-    mpz_clear(z);
-    unit = unit < least ? least : unit;
-    long dropped = unit + shift < 63 ? unit + shift : 63;
-    uint64_t kept = bits >> dropped, rest = bits - (kept << dropped), half = 1ULL << (dropped - 1);
-    struct gc_number truncated = gc_number_of(false, bits, (int)-shift, 0);
-    kept += rest > half || (rest == half && (kept % 2 || gc_number_compare(x, &truncated) != 0));
-    double value = scalbln((double)kept, unit);
-    if (value > (single ? FLT_MAX : DBL_MAX))
-        return false;
+    /* From 55 to 61 bits, the last of which is set if any were lost, round as x itself does. */
+    long shift = sign ? 57 - gc_number_log2(x) : 0;
+    struct gc_number kept;
+    uint64_t bits = floor_word(&kept, x, shift);
+    long double near = sign * scalblnl(bits | (gc_number_compare(x, &kept) != 0), -shift);
+    double value = precision == FLT_MANT_DIG ? (float)near : (double)near;
     gc_number_clear(x);
-    *x = gc_number_of_double(negative ? -value : value);
-    return true;
+    *x = gc_number_of_double(isfinite(value) ? value : 0);
+    return isfinite(value);
 }
 
 static void see_mark(struct gc_mark_use *use, struct gc_span cell, char mark, size_t line)
 {
-    if (!memchr(cell.at, mark, cell.length))
+    if (!gc_contains(cell, mark))
         return;
     if (!use->line) {
         use->line = line;
@@ -145,22 +135,22 @@ static void see_mark(struct gc_mark_use *use, struct gc_span cell, char mark, si
     use->decimal = !is_grouped(cell, mark);
 }
 
-static const char *parse(struct gc_cell_reader *reader, struct gc_number *out, struct gc_span cell,
+static const char *parse(struct gc_reading *reading, struct gc_number *out, struct gc_span cell,
                          size_t line)
 {
-    int choice = reader->reading->format.decimal_comma;
+    int choice = reading->format.decimal_comma;
     if (choice) {
         char other = choice == GC_YES ? '.' : ',';
-        if (memchr(cell.at, other, cell.length) && !is_grouped(cell, other))
+        if (gc_contains(cell, other) && !is_grouped(cell, other))
             return "does not have the decimal mark that --format names";
         return parse_respelled(out, cell, other);
     }
-    if (!reader->point.decimal)
-        see_mark(&reader->point, cell, '.', line);
+    if (!reading->point.decimal)
+        see_mark(&reading->point, cell, '.', line);
     if (!gc_number_parse(out, cell.at, cell.length))
         return NULL;
-    if (!reader->comma.decimal)
-        see_mark(&reader->comma, cell, ',', line);
+    if (!reading->comma.decimal)
+        see_mark(&reading->comma, cell, ',', line);
     const char *problem = parse_respelled(out, cell, 0);
     if (problem && is_grouped(cell, ','))
         return "has thousands separators; remove them or give --format decimal-point";
@@ -169,11 +159,10 @@ static const char *parse(struct gc_cell_reader *reader, struct gc_number *out, s
     return problem;
 }
 
-bool gc_cell_read(struct gc_cell_reader *reader, struct gc_number *out, struct gc_span cell,
+bool gc_cell_read(struct gc_reading *reading, struct gc_number *out, struct gc_span cell,
                   size_t line, size_t column)
 {
-    struct gc_reading *reading = reader->reading;
-    const char *problem = parse(reader, out, cell, line);
+    const char *problem = parse(reading, out, cell, line);
     if (!problem && reading->precision && !round_to_binary(out, reading->precision))
         problem = "is too large for the type that --as names";
     if (!problem)
@@ -189,10 +178,9 @@ bool gc_cell_read(struct gc_cell_reader *reader, struct gc_number *out, struct g
                    special_value(cell) ? special_value(cell) : problem);
 }
 
-bool gc_cell_reader_finish(const struct gc_cell_reader *reader)
+bool gc_check_marks(struct gc_reading *reading, char separator)
 {
-    const struct gc_mark_use *point = &reader->point, *comma = &reader->comma;
-    struct gc_reading *reading = reader->reading;
+    const struct gc_mark_use *point = &reading->point, *comma = &reading->comma;
     const char *remedy = reading->neurons ? "write decimal points and no thousands separators"
                                           : "give --format decimal-comma or --format decimal-point";
     if (point->line && comma->line)
@@ -201,12 +189,11 @@ bool gc_cell_reader_finish(const struct gc_cell_reader *reader)
                        "of them separates thousands; %s",
                        comma->line, comma->example, point->line, point->example, remedy);
     /* Semicolons come from countries where 1.234 may be more than a thousand. */
-    const struct gc_mark_use *use = comma->line || reader->separator != ';' ? comma : point;
+    const struct gc_mark_use *use = comma->line || separator != ';' ? comma : point;
     if (use->line && !use->decimal && (use == comma || !reading->neurons))
-        return gc_fail(reading->why,
-                       "line %zu: '%s' is ambiguous, with a decimal mark or a thousands "
-                       "separator; %s",
-                       use->line, use->example, remedy);
+        return gc_fail_at(reading, use->line,
+                          "'%s' is ambiguous, with a decimal mark or a thousands separator; %s",
+                          use->example, remedy);
     if (comma->line)
         gc_note(reading, "decimal commas");
     return true;

@@ -2,7 +2,6 @@
 #include "formats/read/text/layout.h"
 
 #include <ctype.h>
-#include <string.h>
 
 /* A row and a column name an entry of the matrix, so the column is the source. */
 static const char sources[] = "source sources src from pre presyn presynaptic sender origin "
@@ -14,64 +13,74 @@ static const char weights[] = "weight weights w value strength count synapses sy
 static const char not_weights[] = "id index idx unnamed delay time timestamp timeset date year "
                                   "type class layer label distance length key name note notes "
                                   "comment directed";
+/* Columns that would change the weights beside them. */
+static const char modifiers[] = "sign signs sgn polarity valence excitatory inhibitory ei scale "
+                                "factor multiplier undirected bidirectional";
+enum { MAX_COLUMNS = 100 }; /* a wider row is not searched for these words */
+
+/* The first column of the highest rank, and how many have that rank. Rank 0 is no candidate. */
+struct best {
+    size_t column, count;
+    int rank;
+};
+
+static void consider(struct best *best, size_t column, int rank)
+{
+    if (rank > best->rank)
+        *best = (struct best){column, 0, rank};
+    best->count += rank > 0 && rank == best->rank;
+}
 
 /* The column that names this end of an edge; of several, a bare word or an id is preferred. */
-static size_t find_end(const struct gc_row *header, const char *end, size_t *equals)
+static struct best find_end(const struct gc_row *header, const char *end)
 {
-    size_t best = SIZE_MAX;
-    int best_rank = 0;
-    *equals = 0;
-    for (size_t k = 0; header && header->count < 100 && k < header->count; k++) {
+    struct best best = {SIZE_MAX};
+    for (size_t k = 0; header && header->count < MAX_COLUMNS && k < header->count; k++) {
         struct gc_span cell = header->cell[k];
-        if (!gc_has_word(cell, end) || gc_has_word(cell, end == sources ? targets : sources))
-            continue;
         bool bare = gc_is_one_of(cell, "source target from to pre post");
-        int rank = bare ? 3 : gc_has_word(cell, "id") ? 2 : 1;
-        *equals = rank > best_rank ? 1 : *equals + (rank == best_rank);
-        if (rank > best_rank) {
-            best_rank = rank;
-            best = k;
-        }
+        if (gc_has_word(cell, end) && !gc_has_word(cell, end == sources ? targets : sources))
+            consider(&best, k, bare ? 3 : gc_has_word(cell, "id") ? 2 : 1);
     }
     return best;
 }
 
-bool gc_header_tells_direction(const struct gc_row *header)
+bool gc_tells_direction(const struct gc_row *header)
 {
-    size_t equals;
-    return find_end(header, sources, &equals) != SIZE_MAX &&
-           find_end(header, targets, &equals) != SIZE_MAX;
+    return find_end(header, sources).count > 0 && find_end(header, targets).count > 0;
 }
 
-bool gc_header_names_weight(const struct gc_row *header)
+bool gc_names_weight(const struct gc_row *header)
 {
-    size_t count = 0;
-    for (size_t k = 0; header && header->count < 100 && k < header->count; k++)
-        count += gc_has_word(header->cell[k], weights) ? 1 + (k < 2) : 0;
-    return count == 1;
+    struct best best = {0};
+    for (size_t k = 0; header && header->count < MAX_COLUMNS && k < header->count; k++)
+        consider(&best, k, gc_has_word(header->cell[k], weights));
+    return best.count == 1 && best.column > 1;
+}
+
+static bool has_digit(struct gc_span cell)
+{
+    size_t k = 0;
+    while (k < cell.length && !gc_is_digit(cell.at[k]))
+        k++;
+    return k < cell.length;
 }
 
 /* Whether the cell is a number, or a failed attempt at one such as 5% or tensor(5.). */
 static bool attempts_number(const struct gc_row *row, size_t column)
 {
     struct gc_span cell = gc_cell_at(row, column);
-    for (size_t k = 0; k < cell.length; k++) {
-        if (gc_is_digit(cell.at[k]) &&
-            (!isalpha((unsigned char)*cell.at) || memchr(cell.at, '(', k)))
-            return true;
-    }
-    return gc_cell_is_numeric(cell);
+    return gc_cell_is_numeric(cell) ||
+           (has_digit(cell) && (!isalpha((unsigned char)*cell.at) || gc_contains(cell, '(')));
 }
 
 /* Whether the row names source and target, and is neither a sentence nor an edge: pre1,post1. */
 static bool is_directed_header(const struct gc_sample *sample, const struct gc_row *row)
 {
-    if (!gc_header_tells_direction(row) || gc_count_cells(row, 0, gc_numeric_at) > 0 ||
-        (row + 1 < sample->row + sample->count && gc_header_tells_direction(row + 1)))
-        return false;
     struct gc_row start = {.count = 2, .cell = row->cell};
-    return row->count <= sample->typical->count || sample->before[0].separator != ' ' ||
-           gc_header_tells_direction(&start);
+    return gc_tells_direction(row) && gc_numbers_in(row, 0) == 0 &&
+           (row + 1 == sample->end || !gc_tells_direction(row + 1)) &&
+           (row->count <= sample->typical->count || sample->separator != ' ' ||
+            gc_tells_direction(&start));
 }
 
 static bool names_neurons(const struct gc_row *row)
@@ -84,20 +93,16 @@ static bool names_neurons(const struct gc_row *row)
 static bool is_header(const struct gc_sample *sample, const struct gc_row *row)
 {
     const struct gc_row *typical = sample->typical;
-    size_t blanks = 0;
-    while (blanks < row->count && row->cell[blanks].length == 0)
-        blanks++;
-    if (gc_row_counts(row, blanks, 0) || (row->count > 3 && gc_row_counts(row, blanks, 1)))
-        return blanks > 0 || (gc_word_at(typical, 0) && gc_word_at(typical, 1));
+    if (gc_row_counts(row, row->margin, row->count > 3))
+        return row->margin > 0 || (gc_word_at(typical, 0) && gc_word_at(typical, 1));
     if (gc_is_one_of(gc_cell_at(row, 0), "level_0")) /* a stacked table */
         return true;
-    bool indexed = row->count + 1 == typical->count && typical->unquoted && /* from R */
-                   gc_column_counts(sample, (size_t)(row - sample->row) + 1, 1);
+    bool indexed = /* from R */
+        typical->unquoted && gc_column_counts(sample, row + 1, true) && !gc_zero_at(row + 1, 0);
     if (row->count < 2 || gc_count_cells(row, 0, attempts_number) > 0 ||
-        (row->count < typical->count && !indexed) || row->count > typical->cells)
+        row->count + indexed < typical->count || row->count > typical->cells)
         return false;
-    return gc_count_cells(typical, 0, gc_numeric_at) > 0 ||
-           (names_neurons(row) && !names_neurons(row + 1));
+    return gc_numbers_in(typical, 0) > 0 || (names_neurons(row) && !names_neurons(row + 1));
 }
 
 static bool may_be_title(const struct gc_sample *sample, const struct gc_row *row)
@@ -106,56 +111,52 @@ static bool may_be_title(const struct gc_sample *sample, const struct gc_row *ro
         return !gc_numeric_at(row, 0);
     if (!gc_is_full(sample, row))
         return !gc_is_wordless(row->text) && !is_header(sample, row);
-    bool blanks = sample->before[0].separator == ' ';
-    bool wordy = gc_count_cells(row, 0, gc_numeric_at) < gc_count_cells(row + 1, 0, gc_numeric_at);
-    return gc_is_prose(row->text) && !gc_header_names_weight(row) &&
-           ((wordy && (row[1].line > row->line + 1 || (blanks && gc_numeric_at(row + 1, 0)))) ||
-            (row + 2 < sample->row + sample->count && is_header(sample, row + 1)));
+    bool apart =
+        row[1].line > row->line + 1 || (sample->separator == ' ' && gc_numeric_at(row + 1, 0));
+    return gc_is_prose(row->text) && !gc_names_weight(row) &&
+           ((apart && gc_numbers_in(row, 0) < gc_numbers_in(row + 1, 0)) ||
+            (row + 2 < sample->end && is_header(sample, row + 1)));
 }
 
-/* A row such as "-,-,nS" or "(id),(id),(mV)". */
-static bool holds_units(const struct gc_row *row)
+/* As in the row of units "-,-,nS" or "(id),(id),(mV)". */
+static bool is_unnamed(const struct gc_row *row, size_t column)
 {
-    size_t unnamed = 0;
-    for (size_t k = 0; k < row->count; k++)
-        unnamed += gc_cell_is_blank(row->cell[k]) || strchr("([", *row->cell[k].at);
-    return unnamed >= 2 && gc_count_cells(row, 0, attempts_number) == 0;
+    return gc_cell_is_blank(row->cell[column]) || strchr("([", *row->cell[column].at);
 }
 
-void gc_find_edge_rows(struct gc_edge_layout *out, const struct gc_sample *sample)
+struct gc_edge_layout gc_find_edge_rows(const struct gc_sample *sample)
 {
-    const struct gc_row *row = sample->row, *last = row + sample->count - 1;
+    const struct gc_row *row = sample->row, *last = sample->end - 1, *comment = &sample->comment;
     int choice = sample->reading->format.header;
     while (row < last && may_be_title(sample, row) &&
            (choice == GC_NO || !is_directed_header(sample, row)))
         row++;
     /* Titles can resemble edges, but a header that names the direction shows where they end. */
-    for (const struct gc_row *next = row; choice != GC_NO && next <= last && next < row + 3 &&
-                                          gc_count_cells(next, 0, gc_numeric_at) < 2;
-         next++) {
-        if (is_directed_header(sample, next)) {
-            row = next;
-            choice = GC_YES;
-        }
-        if (gc_header_tells_direction(next))
-            break;
+    const struct gc_row *next = row;
+    while (next < last && next < row + 2 && gc_numbers_in(next, 0) < 2 && !gc_tells_direction(next))
+        next++;
+    if (choice != GC_NO && is_directed_header(sample, next)) {
+        row = next;
+        choice = GC_YES;
     }
-    *out = (struct gc_edge_layout){sample, (size_t)(row - sample->row), .weight = SIZE_MAX};
-    const struct gc_row *comment = &sample->comment;
+    struct gc_edge_layout layout = {sample, sample->reading, .titles = (size_t)(row - sample->row)};
     if (choice == GC_YES || (!choice && row < last && is_header(sample, row)))
-        out->header = row++;
+        layout.header = row++;
     else if (comment->count == sample->typical->count &&
-             (gc_header_tells_direction(comment) || gc_header_names_weight(comment)))
-        out->header = comment;
-    row += out->header && row < last && holds_units(row);
-    out->top = (size_t)(row - sample->row);
-    if (!out->header || row > last)
-        return;
+             (gc_tells_direction(comment) ||
+              (gc_names_weight(comment) && gc_is_one_of(comment->cell[2], weights) &&
+               !gc_is_prose(*comment->cell))))
+        layout.header = comment;
+    const struct gc_row *header = layout.header;
+    row += header && row < last && gc_count_cells(row, 0, is_unnamed) >= 2 &&
+           gc_count_cells(row, 0, attempts_number) == 0;
+    layout.top = row;
     /* Row numbers have an empty cell in the header from pandas, and none in that from R. */
-    out->shift = row->count == out->header->count + 1 &&
-                 (row->unquoted || gc_header_names_weight(out->header)) &&
-                 (gc_column_counts(sample, out->top, 0) || gc_column_counts(sample, out->top, 1));
-    out->first = out->shift || (out->header->cell[0].length == 0 && out->header->cell[1].length);
+    layout.shift = header && row <= last && row->count == header->count + 1 &&
+                   (row->unquoted || gc_names_weight(header)) &&
+                   gc_column_counts(sample, row, true);
+    layout.first = layout.shift || (header && header->margin == 1);
+    return layout;
 }
 
 struct gc_span gc_column_name(const struct gc_edge_layout *layout, size_t column)
@@ -163,72 +164,64 @@ struct gc_span gc_column_name(const struct gc_edge_layout *layout, size_t column
     return layout->header ? gc_cell_at(layout->header, column - layout->shift) : gc_span_of("");
 }
 
-static bool find_given(size_t *out, struct gc_span name, const struct gc_edge_layout *layout)
+/* The columns that a name or number from --columns can mean. A number prevails. */
+static struct best find_given(const struct gc_edge_layout *layout, struct gc_span given)
 {
+    struct best best = {SIZE_MAX};
     uint64_t number;
-    size_t matches = 0;
-    if (gc_cell_digits(&number, name) && number >= 1 && number <= layout->width) {
-        *out = number - 1;
-        return true;
+    for (size_t k = 0; k < layout->width; k++) {
+        struct gc_span name = gc_column_name(layout, k);
+        bool named =
+            name.length == given.length && strncasecmp(name.at, given.at, name.length) == 0;
+        consider(&best, k, gc_cell_digits(&number, given) && number == k + 1 ? 2 : named);
     }
-    for (size_t k = 0; layout->header && k < layout->width; k++) {
-        struct gc_span cell = gc_column_name(layout, k);
-        if (cell.length == name.length && strncasecmp(cell.at, name.at, name.length) == 0) {
-            *out = k;
-            matches++;
-        }
-    }
-    return matches == 1 ||
-           gc_fail(layout->sample->reading->why,
-                   "--columns: %s column is called '%.*s'; give %sa number from 1 to %zu",
-                   matches ? "more than one" : "no", GC_SHOWN(name),
-                   layout->header ? "a name from the header or " : "", layout->width);
+    return best;
 }
 
-static bool take_given(struct gc_edge_layout *out, const struct gc_reading *reading)
+static bool take_given(struct gc_edge_layout *layout)
 {
-    struct gc_row given = {0};
-    size_t *place[] = {&out->source, &out->target, &out->weight};
-    gc_split(&given, gc_span_of(reading->options->columns), ',');
-    bool ok = given.count == 2 || given.count == 3 ||
-              gc_fail(reading->why, "--columns takes SOURCE,TARGET or SOURCE,TARGET,WEIGHT");
-    for (size_t k = 0; ok && k < given.count && k < GC_COUNT(place); k++)
-        ok = find_given(place[k], given.cell[k], out);
-    gc_row_clear(&given);
-    if (ok &&
-        (out->source == out->target || out->source == out->weight || out->target == out->weight))
-        return gc_fail(reading->why, "--columns names a column twice");
-    return ok;
+    struct gc_reason *why = layout->reading->why;
+    GC_SCOPED(gc_row) given = {0};
+    size_t *place[] = {&layout->source, &layout->target, &layout->weight};
+    gc_split(&given, gc_span_of(layout->reading->options->columns), ',');
+    if (given.count != 2 && given.count != 3)
+        return gc_fail(why, "--columns takes SOURCE,TARGET or SOURCE,TARGET,WEIGHT");
+    for (size_t k = 0; k < given.count; k++) {
+        struct best best = find_given(layout, given.cell[k]);
+        if (best.count != 1)
+            return gc_fail(why,
+                           "--columns: %s column is called '%.*s'; give %sa number from 1 to %zu",
+                           best.count ? "more than one" : "no", GC_SHOWN(given.cell[k]),
+                           layout->header ? "a name from the header or " : "", layout->width);
+        if (k > 0 && (best.column == layout->source || best.column == *place[k - 1]))
+            return gc_fail(why, "--columns names a column twice");
+        *place[k] = best.column;
+    }
+    return true;
 }
 
-static bool find_ends(struct gc_edge_layout *out)
+static bool find_ends(struct gc_edge_layout *layout)
 {
-    size_t source_count, target_count, first = out->first - out->shift;
-    size_t source = find_end(out->header, sources, &source_count);
-    size_t target = find_end(out->header, targets, &target_count);
-    if (source_count > 1 || target_count > 1)
-        return gc_fail(out->sample->reading->why,
-                       "line %zu: the header is ambiguous: several columns could be the %s; give "
-                       "--columns SOURCE,TARGET,WEIGHT, or --format table for a matrix",
-                       out->header->line, source_count > 1 ? "source" : "target");
-    if (source == SIZE_MAX || target == SIZE_MAX) {
-        bool reversed = source == first + 1 || target == first;
-        source = first + reversed;
-        target = first + !reversed;
-    }
-    out->source = source + out->shift;
-    out->target = target + out->shift;
+    struct best source = find_end(layout->header, sources),
+                target = find_end(layout->header, targets);
+    if (source.count > 1 || target.count > 1)
+        return gc_ambiguous(layout->reading, layout->header->line,
+                            "several columns could be the %s; give --columns SOURCE,TARGET,WEIGHT, "
+                            "or --format table for a matrix",
+                            source.count > 1 ? "source" : "target");
+    size_t first = layout->first - layout->shift;
+    bool both = source.count && target.count,
+         reversed = source.column == first + 1 || target.column == first;
+    layout->source = layout->shift + (both ? source.column : first + reversed);
+    layout->target = layout->shift + (both ? target.column : first + !reversed);
     return true;
 }
 
 /* Whether a cell is plain words, as "gap junction" is and "w1", "-" or "True" is not. */
 static bool is_remark(struct gc_span cell)
 {
-    for (size_t k = 0; k < cell.length; k++) {
-        if (gc_is_digit(cell.at[k]))
-            return false;
-    }
-    return (isalpha((unsigned char)*cell.at) || *cell.at & 0x80) && !gc_cell_is_blank(cell) &&
+    return !has_digit(cell) && (isalpha((unsigned char)*cell.at) || *cell.at & 0x80) &&
+           !gc_cell_is_blank(cell) &&
            !gc_is_one_of(cell, "true false yes no missing unknown strong weak high low");
 }
 
@@ -238,57 +231,58 @@ enum claim { NO_CLAIM, UNREADABLE, OTHER_NUMBERS, NUMBERS, CALLED_WEIGHT };
 static enum claim claim_to_be_weight(const struct gc_edge_layout *layout, size_t column)
 {
     struct gc_span name = gc_column_name(layout, column);
-    bool other = gc_has_word(name, not_weights), numbers = false, words = false, odd = false;
+    bool numbers = false, words = false, odd = false;
     if (gc_is_one_of(name, "weight weights"))
         return CALLED_WEIGHT;
-    for (size_t k = layout->top; k < layout->sample->count; k++) {
-        struct gc_span cell = gc_cell_at(&layout->sample->row[k], column);
-        numbers |= attempts_number(&layout->sample->row[k], column);
+    for (const struct gc_row *row = layout->top; row < layout->sample->end; row++) {
+        struct gc_span cell = gc_cell_at(row, column);
+        numbers |= attempts_number(row, column);
         words |= cell.length > 0;
         odd |= cell.length > 0 && !is_remark(cell);
     }
-    if (other)
-        return numbers && !gc_is_one_of(name, "directed") ? OTHER_NUMBERS : NO_CLAIM;
+    if (gc_has_word(name, not_weights))
+        return numbers ? OTHER_NUMBERS : NO_CLAIM;
     if (numbers || gc_has_word(name, weights))
         return NUMBERS;
     bool symbol = name.length > 0 && name.length < 4; /* such as J */
     return odd || symbol || (!words && name.length > 0) ? UNREADABLE : NO_CLAIM;
 }
 
-static bool find_weight(struct gc_edge_layout *out)
+static bool find_weight(struct gc_edge_layout *layout)
 {
-    enum claim best = NO_CLAIM;
-    size_t equals = 0;
-    for (size_t k = out->first; k < out->width; k++) {
-        enum claim claim = k == out->source || k == out->target ? 0 : claim_to_be_weight(out, k);
-        equals = claim > best ? 1 : equals + (claim == best);
-        if (claim > best) {
-            best = claim;
-            out->weight = k;
-        }
+    struct best best = {SIZE_MAX};
+    for (size_t k = layout->first; k < layout->width; k++) {
+        if (gc_is_spare(layout, k) && k != layout->directed)
+            consider(&best, k, claim_to_be_weight(layout, k));
     }
-    if (best == NO_CLAIM || (best > OTHER_NUMBERS && equals == 1))
+    layout->weight = best.column;
+    for (size_t k = layout->first; k < layout->width; k++) {
+        if (gc_is_spare(layout, k) && gc_has_word(gc_column_name(layout, k), modifiers))
+            return gc_ambiguous(layout->reading, layout->header->line,
+                                "the column '%.*s' may change the edges, but is not read; put "
+                                "signed weights in one column, or give --columns to leave it out",
+                                GC_SHOWN(gc_column_name(layout, k)));
+    }
+    if (best.rank == NO_CLAIM || (best.rank > OTHER_NUMBERS && best.count == 1))
         return true;
-    return gc_fail(out->sample->reading->why,
-                   "line %zu: the weight column is ambiguous: %s; give --columns "
-                   "SOURCE,TARGET,WEIGHT by name or number, as in --columns %zu,%zu,%zu, or "
-                   "--columns %zu,%zu for weights of 1",
-                   out->sample->row[out->top].line,
-                   best == UNREADABLE ? "a column may hold weights that are blank or unreadable"
-                   : equals > 1       ? "several columns hold numbers"
-                                      : "the name of the only column of numbers suggests no weight",
-                   out->source + 1, out->target + 1, out->weight + 1, out->source + 1,
-                   out->target + 1);
+    const char *problem =
+        best.rank == UNREADABLE ? "a column may hold weights that are blank or unreadable"
+        : best.count > 1        ? "several columns could hold the weights"
+                                : "the name of the only column of numbers suggests no weight";
+    return gc_ambiguous(layout->reading, layout->top->line,
+                        "%s; give --columns SOURCE,TARGET,WEIGHT by name or number, as in "
+                        "--columns %zu,%zu,%zu, or --columns %zu,%zu for weights of 1",
+                        problem, layout->source + 1, layout->target + 1, layout->weight + 1,
+                        layout->source + 1, layout->target + 1);
 }
 
 bool gc_find_edge_columns(struct gc_edge_layout *layout)
 {
-    const struct gc_sample *sample = layout->sample;
-    if (layout->top == sample->count)
-        return gc_fail(sample->reading->why, "the file is empty below its header");
-    layout->width =
-        layout->header ? layout->header->count + layout->shift : sample->row[layout->top].cells;
-    if (sample->reading->options->columns)
-        return take_given(layout, sample->reading);
-    return find_ends(layout) && find_weight(layout);
+    if (layout->top == layout->sample->end)
+        return gc_fail(layout->reading->why, "the file is empty below its header");
+    layout->width = layout->header ? layout->header->count + layout->shift : layout->top->cells;
+    layout->weight = SIZE_MAX;
+    layout->directed = find_given(layout, gc_span_of("directed")).column;
+    return layout->reading->options->columns ? take_given(layout)
+                                             : find_ends(layout) && find_weight(layout);
 }

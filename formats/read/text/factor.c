@@ -4,7 +4,7 @@
 #define TIMES "(x|\\*|\u00d7|\u00b7|\u22c5|\\\\?times|\\\\cdot)"
 #define NUMBER "[-+]?[0-9.][-+0-9.e/]*"
 
-bool gc_check_no_factor(const char *text, const char *end, struct gc_reason *why)
+bool gc_read_titles(struct gc_reading *reading, const char *text, const char *end)
 {
     static const char factor[] =
         "(^|[ \t=(,;])" NUMBER "\\)? *" TIMES "\\W*$"             /* W = 10 x */
@@ -19,12 +19,15 @@ bool gc_check_no_factor(const char *text, const char *end, struct gc_reason *why
         "|^\\W*(scal(e|ing) ?|factor)+[ ,;\t]+" NUMBER "\\W*$";   /* factor,10 */
     struct gc_rows rows = {.at = text};
     for (struct gc_span line; gc_next_line(&rows, &line) && line.at + line.length < end;) {
+        reading->said |= gc_declaration(line, rows.line);
         if (line.length < GC_SENTENCE && strcspn(line.at, "=0123456789\n") < line.length &&
             gc_matches(line, factor))
-            return gc_fail(why,
-                           "line %zu: '%.*s' may be a scale factor of the numbers below it. Save "
-                           "the weights themselves; or, if these are they, begin the line with #",
-                           rows.line, GC_SHOWN(line));
+            return gc_fail_at(
+                reading, rows.line,
+                "'%.*s' may be a scale factor of the numbers below it. Save "
+                "the weights themselves; or, if these are they, begin the line with #",
+                GC_SHOWN(line));
     }
+    reading->said |= rows.said;
     return true;
 }

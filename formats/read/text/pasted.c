@@ -3,18 +3,13 @@
 
 #include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
 
 struct pasted {
     struct gc_reading *reading;
-    struct gc_cell_reader reader;
     const char *at;
-    size_t line;
-    struct gc_vector values;
-    size_t rows, width, in_row;
-    char gap;      /* what parts the numbers of this row: ',' or ' '; 0 before the second */
-    bool comma;    /* one has come since the last number */
-    bool wrapping; /* line ends do not end rows */
+    size_t line, in_row;
+    bool comma, commas; /* one has come since the last number; one came before that number */
+    bool wrapping;      /* line ends do not end rows */
 };
 
 static bool take(const char **at, const char *word)
@@ -64,170 +59,134 @@ const char *gc_find_pasted(const char *text)
     return NULL;
 }
 
-static bool fail(const struct pasted *matrix, const char *problem)
+static bool end_row(struct pasted *text)
 {
-    return gc_fail(matrix->reading->why, "line %zu: %s", matrix->line, problem);
-}
-
-static bool end_row(struct pasted *matrix)
-{
-    if (matrix->in_row > 0 && matrix->rows++ == 0)
-        matrix->width = matrix->in_row;
-    if (matrix->in_row > 0 && matrix->in_row != matrix->width)
-        return gc_fail(matrix->reading->why,
-                       "line %zu: row %zu has %zu entries but row 1 has %zu: the matrix is ragged",
-                       matrix->line, matrix->rows, matrix->in_row, matrix->width);
-    matrix->in_row = 0;
-    matrix->gap = 0;
-    matrix->comma = false;
+    struct gc_matrix *A = &text->reading->matrix;
+    if (text->in_row == 0)
+        return true;
+    gc_matrix_end_row(A);
+    if (A->rows > 1 && text->in_row != A->columns)
+        return gc_fail_at(text->reading, text->line,
+                          "row %zu has %zu entries but row 1 has %zu: the matrix is ragged",
+                          A->rows, text->in_row, A->columns);
+    A->columns = text->in_row;
+    *text = (struct pasted){text->reading, text->at, text->line, .wrapping = text->wrapping};
     return true;
 }
 
-static bool read_number(struct pasted *matrix)
+static bool read_number(struct pasted *text)
 {
-    struct gc_span cell = {matrix->at, strcspn(matrix->at + 1, " \t\n,;&[]{}\\") + 1};
-    matrix->at += cell.length;
+    struct gc_reading *reading = text->reading;
+    struct gc_span cell = {text->at, strcspn(text->at + 1, " \t\n,;&[]{}\\") + 1};
+    text->at += cell.length;
     if (cell.length > 2 && cell.at[0] == '"' && cell.at[cell.length - 1] == '"')
         cell = (struct gc_span){cell.at + 1, cell.length - 2};
-    struct gc_number x = {0};
-    bool ok = gc_cell_read(&matrix->reader, &x, cell, matrix->line, matrix->in_row + 1) &&
-              gc_check_entries(matrix->reading, matrix->values.n + 1);
-    gc_vector_push(&matrix->values, &x);
-    gc_number_clear(&x);
-    char gap = matrix->comma ? ',' : ' ';
-    if (ok && matrix->gap && matrix->gap != gap)
-        return fail(matrix, "both commas and blanks part the numbers of a row; decimal commas "
-                            "cannot be read inside brackets");
-    matrix->gap = (char)(matrix->in_row++ > 0 ? gap : 0);
-    matrix->comma = false;
-    return ok;
+    GC_SCOPED(gc_number) x = {0};
+    if (!gc_cell_read(reading, &x, cell, text->line, text->in_row + 1))
+        return false;
+    gc_matrix_push(&reading->matrix, text->in_row, &x);
+    if (text->in_row++ > 1 && text->comma != text->commas)
+        return gc_fail_at(reading, text->line,
+                          "both commas and blanks part the numbers of a row; decimal commas "
+                          "cannot be read inside brackets");
+    text->commas = text->comma;
+    text->comma = false;
+    return gc_check_entries(reading, reading->matrix.nonzeros);
 }
 
 /* Reads one number or one piece of punctuation other than a bracket. */
-static bool read_token(struct pasted *matrix)
+static bool read_token(struct pasted *text)
 {
-    if (!*matrix->at)
-        return fail(matrix, "the text is truncated: the matrix is never closed");
-    if (take(&matrix->at, " ") || take(&matrix->at, "\t"))
+    if (!*text->at)
+        return gc_fail_at(text->reading, text->line, "the text is truncated: a bracket is open");
+    if (take(&text->at, " ") || take(&text->at, "\t"))
         return true;
-    if (*matrix->at == '#' || *matrix->at == '%') {
-        matrix->at = strchrnul(matrix->at, '\n');
+    if (*text->at == '#' || *text->at == '%') {
+        text->at = strchrnul(text->at, '\n');
         return true;
     }
-    if (take(&matrix->at, "\n")) {
-        bool ok = matrix->wrapping || end_row(matrix);
-        matrix->line++;
+    if (take(&text->at, "\n")) {
+        bool ok = text->wrapping || end_row(text);
+        text->line++;
         return ok;
     }
-    if (take(&matrix->at, ";") || take(&matrix->at, "\\\\"))
-        return end_row(matrix);
-    if (!take(&matrix->at, ",") && !take(&matrix->at, "&"))
-        return read_number(matrix);
-    if (matrix->comma || matrix->in_row == 0)
-        return fail(matrix, "an entry is blank; write 0 if it is 0");
-    return matrix->comma = true;
+    if (take(&text->at, ";") || take(&text->at, "\\\\"))
+        return end_row(text);
+    if (!take(&text->at, ",") && !take(&text->at, "&"))
+        return read_number(text);
+    if (text->comma || text->in_row == 0)
+        return gc_fail_at(text->reading, text->line, "an entry is blank; write 0 if it is 0");
+    return text->comma = true;
 }
 
-static bool read_list(struct pasted *matrix)
+/* Reads a list of numbers; or, if `of_rows`, a list of such lists. */
+static bool read_list(struct pasted *text, bool of_rows)
 {
-    char closing = *matrix->at++ == '[' ? ']' : '}';
-    while (*matrix->at != closing) {
-        if (*matrix->at == '[' || *matrix->at == '{')
-            return fail(matrix, "the brackets are nested too deeply, or unevenly, for a matrix");
-        if (!read_token(matrix))
+    const struct gc_matrix *A = &text->reading->matrix;
+    char closing = *text->at++ == '[' ? ']' : '}';
+    while (*text->at != closing) {
+        size_t before = A->rows;
+        bool inner = *text->at == '[' || *text->at == '{';
+        if (inner && !of_rows)
+            return gc_fail_at(text->reading, text->line,
+                              "the brackets are nested too deeply, or unevenly, for a matrix");
+        if (!(inner ? read_list(text, false)
+                    : (of_rows && take(&text->at, ",")) || read_token(text)))
             return false;
+        if (of_rows && (text->in_row > 0 || A->rows != before + inner))
+            return gc_fail_at(text->reading, text->line, "each row must be one inner list");
     }
-    matrix->at++;
-    return end_row(matrix);
+    text->at++;
+    return end_row(text);
 }
 
-static bool read_list_of_rows(struct pasted *matrix)
+static bool read_body(struct pasted *text)
 {
-    char opening = *matrix->at++, closing = opening == '[' ? ']' : '}';
-    matrix->wrapping = true;
-    while (*matrix->at != closing) {
-        size_t before = matrix->rows;
-        if (take(&matrix->at, ","))
-            continue;
-        if (*matrix->at == opening) {
-            if (!read_list(matrix))
-                return false;
-            if (matrix->rows != before + 1)
-                return fail(matrix, "an inner list is empty or holds several rows");
-        } else if (!read_token(matrix) ||
-                   (matrix->in_row > 0 && !fail(matrix, "a number stands between the rows"))) {
-            return false;
-        }
-    }
-    matrix->at++;
-    return true;
-}
-
-static bool read_body(struct pasted *matrix)
-{
-    const char *end = after_environment(matrix->at, "\\begin{");
+    const char *end = after_environment(text->at, "\\begin{");
     if (end) {
-        matrix->wrapping = true;
-        for (matrix->at = end; !(end = after_environment(matrix->at, "\\end{"));) {
-            if (!read_token(matrix))
+        for (text->at = end; !(end = after_environment(text->at, "\\end{"));) {
+            if (!read_token(text))
                 return false;
         }
-        matrix->at = end;
-        return end_row(matrix);
+        text->at = end;
+        return end_row(text);
     }
-    struct gc_rows rows = {.at = matrix->at + 1};
+    struct gc_rows rows = {.at = text->at + 1};
     struct gc_span line;
-    if (gc_next_line(&rows, &line) && line.at[strspn(line.at, " \t")] == *matrix->at)
-        return read_list_of_rows(matrix);
+    if (gc_next_line(&rows, &line) && line.at[strspn(line.at, " \t")] == *text->at)
+        return read_list(text, true);
     /* A long vector is printed over several lines, whereas MATLAB's line ends part rows. */
-    size_t n = matrix->reading->neurons, count = 0;
-    for (const char *at = matrix->at + 1; n > 0 && count <= n; count++) {
-        at += strspn(at, " \t\n,");
-        if (!*at || *at == ']')
-            break;
-        at += strcspn(at, " \t\n,]");
-    }
-    matrix->wrapping = n > 0 && count <= n;
-    return read_list(matrix);
+    size_t n = text->reading->neurons, count = 0;
+    for (end = text->at + 1; count <= n && !strchr("]", *(end += strspn(end, " \t\n,"))); count++)
+        end += strcspn(end, " \t\n,]");
+    text->wrapping = count <= n;
+    return read_list(text, false);
 }
 
 /* Only what cannot change the matrix may follow it; not ', .T or / 3. */
-static bool read_ending(struct pasted *matrix)
+static bool read_ending(struct pasted *text)
 {
-    static const char *const keywords[] = {"dtype=", "device=", "requires_grad=", "grad_fn="};
-    while (*matrix->at) {
-        bool skip = *matrix->at == '#' || *matrix->at == '%' || take(&matrix->at, "```");
-        for (size_t k = 0; k < GC_COUNT(keywords); k++) {
-            if (take(&matrix->at, keywords[k]))
-                matrix->at += strcspn(matrix->at, ",)\n");
-        }
-        if (skip)
-            matrix->at = strchrnul(matrix->at, '\n');
-        if (*matrix->at && !strchr(" \t\n,;)$", *matrix->at))
-            return gc_fail(matrix->reading->why, "line %zu: unexpected '%.*s' after the matrix",
-                           matrix->line, (int)strcspn(matrix->at, "\n") % 60, matrix->at);
-        matrix->line += *matrix->at == '\n';
-        matrix->at += *matrix->at != '\0';
+    const char *keyword = "^(dtype|device|requires_grad|grad_fn)=";
+    for (const char *at = text->at; *(at += strspn(at, " \t\n,;)$"));) {
+        struct gc_span rest = {at, strcspn(at, "\n")};
+        bool comment = *at == '#' || *at == '%' || take(&at, "```");
+        if (!comment && !gc_matches(rest, keyword))
+            return gc_fail_at(text->reading, text->line - 1 + gc_line_at(text->at, at),
+                              "unexpected '%.*s' after the matrix", GC_SHOWN(rest));
+        at += strcspn(at, comment ? "\n" : ",)\n");
     }
     return true;
 }
 
 bool gc_read_pasted(struct gc_reading *reading, const char *text, const char *start)
 {
-    struct pasted matrix = {reading, {reading, ' '}, start, gc_line_at(text, start)};
+    struct pasted body = {reading, start, gc_line_at(text, start), .wrapping = true};
     reading->kind = "matrix in brackets";
-    if (matrix.line > 1)
-        gc_note(reading, "it begins on line %zu", matrix.line);
-    bool ok = gc_check_no_factor(text, start, reading->why) && read_body(&matrix) &&
-              read_ending(&matrix) && gc_check_shape(reading, matrix.rows, matrix.width);
-    gc_matrix_reserve(&reading->matrix, matrix.width, matrix.values.n);
-    for (size_t i = 0; ok && i < matrix.rows; i++) {
-        for (size_t j = 0; j < matrix.width; j++)
-            gc_matrix_append(&reading->matrix, j, &matrix.values.at[i * matrix.width + j]);
-        gc_matrix_end_row(&reading->matrix);
-    }
-    gc_vector_clear(&matrix.values);
-    return ok;
+    if (body.line > 1)
+        gc_note(reading, "it begins on line %zu", body.line);
+    gc_matrix_init(&reading->matrix, 0);
+    return gc_read_titles(reading, text, start) && read_body(&body) && read_ending(&body) &&
+           gc_check_shape(reading, reading->matrix.rows, reading->matrix.columns);
 }
 
 bool gc_read_unbracketed(struct gc_reading *reading, struct gc_span numbers)

@@ -3,21 +3,11 @@
 
 #include <csv.h>
 #include <stdlib.h>
-#include <string.h>
-
-size_t gc_line_at(const char *text, const char *at)
-{
-    size_t line = 1;
-    for (; text < at; text++)
-        line += *text == '\n';
-    return line;
-}
 
 static bool is_comment(const char *at)
 {
-    if (*at == '`' || *at == '|' || *at == '=' ||
-        (*at == '-' && at[1] == '-')) { /* Markdown's fences and rules */
-        size_t rule = strspn(at, "|-=+: ");
+    if (*at == '`' || *at == '|' || *at == '=' || (*at == '-' && at[1] == '-')) {
+        size_t rule = strspn(at, "|-=+: "); /* of Markdown, as the fence is */
         return strncmp(at, "```", 3) == 0 || (rule > 2 && (at[rule] == '\n' || !at[rule]));
     }
     if (*at != '#' && *at != '%')
@@ -76,54 +66,37 @@ void gc_split(struct gc_row *row, struct gc_span line, char separator)
         add_cell(row, at, at);
 }
 
-struct quoted_row {
-    FILE *cells; /* each followed by a zero byte */
-    bool ended;
-};
-
-static void take_cell(void *text, size_t length, void *state)
+static void take_cell(void *text, size_t length, void *cells)
 {
-    struct quoted_row *quoted = state;
-    if (length > 0)
-        fwrite(text, 1, length, quoted->cells);
-    fputc('\0', quoted->cells);
+    fwrite(text, 1, length + 1, cells);
 }
 
-static void end_row(int terminator, void *state)
+static bool split_quoted(struct gc_rows *rows, struct gc_row *row)
 {
-    (void)terminator;
-    ((struct quoted_row *)state)->ended = true;
-}
-
-/* A quoted cell may run over several lines. */
-static bool split_quoted(struct gc_rows *rows, struct gc_row *row, struct gc_span line)
-{
-    size_t size;
+    const char *start = row->text.at, *end = start;
+    for (bool open = false; *end && (*end != '\n' || open); end++) { /* a cell may span lines */
+        open ^= *end == '"';
+        rows->line += *end == '\n';
+    }
+    rows->at = end + (*end == '\n');
+    size_t size, length = (size_t)(end - start);
     struct csv_parser parser;
     free(row->unquoted);
-    struct quoted_row quoted = {open_memstream(&row->unquoted, &size)};
-    if (!quoted.cells || csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI) != 0)
+    FILE *cells = open_memstream(&row->unquoted, &size);
+    if (!cells || csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_APPEND_NULL) != 0)
         gc_exhausted();
     csv_set_delim(&parser, (unsigned char)rows->separator);
-    bool ok;
-    while ((ok = csv_parse(&parser, line.at, line.length, take_cell, end_row, &quoted) ==
-                 line.length) &&
-           csv_parse(&parser, "\n", 1, take_cell, end_row, &quoted) && !quoted.ended && *rows->at &&
-           rows->line < row->line + 100) {
-        line = (struct gc_span){rows->at, strcspn(rows->at, "\n")};
-        rows->at += line.length + (line.at[line.length] == '\n');
-        rows->line++;
-    }
+    bool ok = csv_parse(&parser, start, length, take_cell, NULL, cells) == length &&
+              csv_fini(&parser, take_cell, NULL, cells) == 0;
     csv_free(&parser);
-    if (fclose(quoted.cells) != 0)
+    if (fclose(cells) != 0)
         gc_exhausted();
     row->count = 0;
     for (const char *at = row->unquoted; at < row->unquoted + size; at += strlen(at) + 1) {
         if (*at || rows->separator != ' ')
             add_cell(row, at, at + strlen(at));
     }
-    return (ok && quoted.ended) ||
-           gc_fail(rows->why, "line %zu: a quotation mark is misplaced or never closed", row->line);
+    return ok || gc_fail_at(rows, row->line, "a quotation mark is misplaced or never closed");
 }
 
 static bool has_quoted_cell(const struct gc_row *row)
@@ -149,14 +122,15 @@ static struct gc_span without_ending(struct gc_span line, char separator)
     return sign ? (struct gc_span){line.at, (size_t)(end - line.at)} : line;
 }
 
-/* NetworkX ends an edge with {} or {'weight': 0.5, ...}. Only the weight is kept, as a cell. */
+/* NetworkX ends an edge with {} or {'weight': 0.5, ...}. The weight is kept, unless it has a sign
+ * apart. */
 static void take_attributes(struct gc_rows *rows, struct gc_row *row)
 {
     const char *start = row->cell[2].at, *end = row->text.at + row->text.length;
     const char *weight = memmem(start, (size_t)(end - start), "'weight': ", 10);
     rows->said |= GC_SAYS_EDGES;
     row->count = 2;
-    if (weight)
+    if (weight && !memmem(start, (size_t)(end - start), "'sign'", 6))
         add_cell(row, weight + 10, weight + 10 + strcspn(weight + 10, ",}\n"));
     else if (start[1] != '}')
         add_cell(row, start, end);
@@ -168,24 +142,25 @@ bool gc_next_row(struct gc_rows *rows, struct gc_row *row)
         row->line = rows->line;
         row->text = line;
         gc_split(row, without_ending(line, rows->separator), rows->separator);
-        if (memchr(line.at, '"', line.length) && has_quoted_cell(row))
-            rows->failed = !split_quoted(rows, row, line);
+        if (gc_contains(line, '"') && has_quoted_cell(row))
+            rows->failed = !split_quoted(rows, row);
         else if (row->count > 2 && *row->cell[2].at == '{' && strchr("'}", row->cell[2].at[1]))
             take_attributes(rows, row);
         if (row->count > GC_MAX_NEURONS + 1)
-            rows->failed = !gc_fail(rows->why, "line %zu is past the limit of %d columns",
-                                    row->line, GC_MAX_NEURONS);
+            rows->failed =
+                !gc_fail_at(rows, row->line, "past the limit of %d columns", GC_MAX_NEURONS);
         if (rows->failed)
             return false;
         row->cells = row->count;
         while (row->count > 0 && row->cell[row->count - 1].length == 0)
             row->count--;
-        size_t empty = 0;
-        while (empty < rows->indent && empty < row->count && row->cell[empty].length == 0)
-            empty++;
-        if (empty > 0)
-            memmove(row->cell, row->cell + empty, (row->count -= empty) * sizeof *row->cell);
-        row->cells -= empty;
+        for (row->margin = 0; row->margin < row->count && row->cell[row->margin].length == 0;)
+            row->margin++;
+        size_t cut = row->margin < rows->indent ? row->margin : rows->indent;
+        if (cut > 0)
+            memmove(row->cell, row->cell + cut, (row->count -= cut) * sizeof *row->cell);
+        row->cells -= cut;
+        row->margin -= cut;
         if (row->count > 0 || rows->grid)
             return true;
         rows->empty++;
@@ -198,7 +173,7 @@ bool gc_skip_row(struct gc_rows *rows, struct gc_row *scratch)
     struct gc_rows ahead = *rows;
     struct gc_span line;
     if (!gc_next_line(&ahead, &line) || strspn(line.at, ",;| \t") >= line.length ||
-        memchr(line.at, '"', line.length))
+        gc_contains(line, '"'))
         return gc_next_row(rows, scratch);
     *rows = ahead;
     return true;

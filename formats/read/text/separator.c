@@ -1,8 +1,6 @@
 /* Which character separates the cells. Titles come first, so the later lines decide. */
 #include "formats/read/text/layout.h"
 
-#include <string.h>
-
 /* Whether the mark parts two cells. A tab beside a comma or semicolon is only padding, and a comma
  * in brackets, as in R's [1,], is part of a label. */
 static bool separates(struct gc_span line, char mark)
@@ -43,47 +41,43 @@ static bool borders(struct gc_span line, char mark)
            (end - line.at > 1 && end[-1] == mark && end[-2] == mark && mark != '\t');
 }
 
-/* Whether blanks part the line into `least` cells or more, with commas only inside numbers. */
-static bool has_only_decimal_commas(struct gc_span line, size_t least)
+/* Whether blanks part each line into `least` cells or more, with commas only inside numbers. */
+static bool have_only_decimal_commas(const struct gc_span *lines, size_t count, size_t least)
 {
-    struct gc_row row = {0};
-    gc_split(&row, line, ' ');
-    bool only = row.count >= least;
-    for (size_t k = 0; only && k < row.count; k++) {
-        if (memchr(row.cell[k].at, ',', row.cell[k].length))
-            only = *row.cell[k].at != ',' && gc_cell_is_numeric(row.cell[k]);
+    GC_SCOPED(gc_row) row = {0};
+    for (size_t i = 0; i < count; i++) {
+        gc_split(&row, lines[i], ' ');
+        if (row.count < least)
+            return false;
+        for (const struct gc_span *cell = row.cell; cell < row.cell + row.count; cell++) {
+            if (gc_contains(*cell, ',') && (*cell->at == ',' || !gc_cell_is_numeric(*cell)))
+                return false;
+        }
     }
-    gc_row_clear(&row);
-    return only;
+    return true;
 }
 
-/* Lines like "1,5" in a vector are numbers, or pairs of a label and a value. */
+/* Lines like "1,5" in a vector are numbers, or pairs of a label and a value; or a,0 / 0,b. */
 static bool settle_column(struct gc_rows *rows, const struct gc_span *lines, size_t count)
 {
-    struct gc_names labels = {0};
-    struct gc_row row = {0};
-    size_t numbers = 0;
-    bool column = true;
-    for (size_t k = 0; column && k < count; k++) {
+    GC_SCOPED(gc_names) labels = {0};
+    GC_SCOPED(gc_row) row = {0};
+    size_t numbers = 0, zeros = 0;
+    for (size_t k = 0; k < count; k++) {
         gc_split(&row, lines[k], ',');
-        column = has_only_decimal_commas(lines[k], 1);
         numbers += gc_cell_is_numeric(row.cell[0]);
+        zeros += count == 2 && gc_is_one_of(gc_cell_at(&row, 1 - k), "0");
         if (row.count == 2)
             gc_names_add(&labels, row.cell[0]);
     }
-    bool diagonal = count == 2 && *lines[1].at == '0' && strstr(lines[0].at, ",0") &&
-                    strstr(lines[0].at, ",0") + 3 >= lines[0].at + lines[0].length &&
-                    strstr(lines[0].at, ",0") < lines[1].at;
-    bool pairs = labels.n == numbers;
-    gc_row_clear(&row);
-    gc_names_clear(&labels);
-    if (!column || numbers < 2 || diagonal)
+    if (numbers < 2 || zeros == 2)
         return true;
     rows->separator = ' ';
-    return !pairs || gc_fail(rows->why,
-                             "'%.*s' is ambiguous: a number with a decimal comma, or a label and "
-                             "a value; write decimal points, or a header such as neuron,value",
-                             GC_SHOWN(lines[count - 1]));
+    return labels.n != numbers ||
+           gc_fail(rows->why,
+                   "'%.*s' is ambiguous: a number with a decimal comma, or a label and "
+                   "a value; write decimal points, or a header such as neuron,value",
+                   GC_SHOWN(lines[count - 1]));
 }
 
 static char most_frequent_mark(const struct gc_span *lines, size_t count)
@@ -117,18 +111,13 @@ static bool mixes_blanks_with_tabs(struct gc_span line)
     return false;
 }
 
-static bool holds_nothing(struct gc_span line)
-{
-    return strspn(line.at, ",;| \t\"") >= line.length;
-}
-
 bool gc_find_separator(struct gc_rows *rows, struct gc_reading *reading)
 {
     struct gc_span lines[GC_SAMPLE_ROWS];
     size_t count = 0;
     for (struct gc_rows ahead = *rows;
          count < GC_SAMPLE_ROWS && gc_next_line(&ahead, &lines[count]);)
-        count += !holds_nothing(lines[count]);
+        count += strspn(lines[count].at, ",;| \t\"") < lines[count].length;
     rows->separator = (char)reading->format.separator;
     if (count == 0)
         return gc_fail(rows->why, "the file is empty: it holds no numbers");
@@ -139,12 +128,8 @@ bool gc_find_separator(struct gc_rows *rows, struct gc_reading *reading)
         rows->separator = most_frequent_mark(lines, 1); /* so that short rows are called ragged */
     for (size_t k = 0; rows->separator == '\t' && k < count; k++)
         rows->separator = mixes_blanks_with_tabs(lines[k]) ? ' ' : '\t';
-    if (rows->separator != ',')
-        return true;
-    bool blanks = true;
-    for (size_t k = count / 2; blanks && k < count; k++)
-        blanks = has_only_decimal_commas(lines[k], 2);
-    if (blanks)
+    if (rows->separator == ',' && have_only_decimal_commas(lines + count / 2, count - count / 2, 2))
         rows->separator = ' ';
-    return blanks || !reading->neurons || settle_column(rows, lines, count);
+    return rows->separator != ',' || !reading->neurons ||
+           !have_only_decimal_commas(lines, count, 1) || settle_column(rows, lines, count);
 }

@@ -2,8 +2,6 @@
 #include "formats/read/text/layout.h"
 
 #include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 
 /* A blank label continues the one before it, as merged cells do, but only in the joined level. */
 void gc_axis_add(struct gc_axis *axis, const struct gc_span *labels, size_t line)
@@ -28,34 +26,6 @@ void gc_axis_clear(struct gc_axis *axis)
 {
     for (size_t k = 0; k <= axis->levels; k++)
         gc_names_clear(&axis->level[k]);
-}
-
-/* The number in a label such as V12 or [12,], or -1. */
-static long number_in(const char *label)
-{
-    const char *digits = label + strcspn(label, "0123456789");
-    size_t length = strspn(digits, "0123456789");
-    return length > 0 && length < 10 ? strtol(digits, NULL, 10) : -1;
-}
-
-/* Whether the labels only count, from 0 or 1, as V1, V2, ... do. */
-static bool only_count(const struct gc_names *names)
-{
-    long first = number_in(names->at[0]);
-    for (size_t k = 0; k < names->n; k++) {
-        if (number_in(names->at[k]) != first + (long)k)
-            return false;
-    }
-    return first == 0 || first == 1;
-}
-
-static bool all_numbered(const struct gc_names *names)
-{
-    for (size_t k = 0; k < names->n; k++) {
-        if (number_in(names->at[k]) < 0)
-            return false;
-    }
-    return true;
 }
 
 /* Equal but for case, punctuation and the X that R puts before a digit. */
@@ -86,35 +56,29 @@ static enum agreement compare(const struct gc_names *rows, const struct gc_names
     }
     if (found == rows->n)
         return moved ? REORDERED : EQUAL;
-    if (only_count(rows) && only_count(columns))
+    enum gc_numbering left = gc_numbering(rows->at, rows->n),
+                      above = gc_numbering(columns->at, rows->n);
+    if (left >= GC_COUNTING && above >= GC_COUNTING)
         return ALIKE_IN_PLACE;
     if (moved)
         return PARTLY_MOVED;
-    return same + 1 >= rows->n || (only_count(rows) && !all_numbered(columns)) ||
-                   (only_count(columns) && !all_numbered(rows))
-               ? ALIKE_IN_PLACE
-               : UNRELATED;
+    bool one_side_counts = (left >= GC_COUNTING && !above) || (above >= GC_COUNTING && !left);
+    return same + 1 >= rows->n || one_side_counts ? ALIKE_IN_PLACE : UNRELATED;
 }
 
 static void move_columns(struct gc_matrix *A, const struct gc_names *rows,
                          const struct gc_names *columns)
 {
     struct gc_entries entries = {0};
-    struct gc_indices place = {0};
+    GC_SCOPED(gc_indices) place = {0};
     for (size_t j = 0; j < columns->n; j++)
         gc_indices_push(&place, gc_names_find(rows, gc_span_of(columns->at[j])));
     for (size_t i = 0; i < rows->n; i++) {
         for (size_t k = A->start[i]; k < A->start[i + 1]; k++)
             gc_entries_add(&entries, i, place.at[A->index[k]], &A->value[k]);
     }
-    gc_indices_clear(&place);
     gc_matrix_clear(A);
     gc_entries_finish(A, &entries, rows->n, rows->n);
-}
-
-static bool are_row_numbers(const struct gc_names *names)
-{
-    return gc_is_digit(*names->at[0]) && only_count(names);
 }
 
 /* The first level that tells all neurons apart, or NULL. Row numbers come last. */
@@ -123,7 +87,7 @@ static struct gc_names *best_level(struct gc_axis *axis)
     struct gc_names *best = NULL;
     for (size_t k = 0; axis->levels > 0 && k <= axis->levels; k++) {
         if (axis->level[k].n == axis->length &&
-            (!best || (k < axis->levels && are_row_numbers(best))))
+            (!best || (k < axis->levels && gc_numbering(best->at, best->n) == GC_ROW_NUMBERS)))
             best = &axis->level[k];
     }
     return best;
@@ -155,10 +119,10 @@ static bool match(struct gc_reading *reading, struct gc_names **left, struct gc_
     size_t k = 0;
     while (gc_names_find(*left, gc_span_of(above->at[k])) < above->n)
         k++;
-    return gc_fail(reading->why,
-                   "line %zu: no row has the column label '%.60s'. If the columns are in the order "
-                   "of the rows, give --format by-position",
-                   line, above->at[k]);
+    return gc_fail_at(reading, line,
+                      "no row has the column label '%.60s'. If the columns are in the order of the "
+                      "rows, give --format by-position",
+                      above->at[k]);
 }
 
 bool gc_match_axes(struct gc_reading *reading, struct gc_axis *rows, struct gc_axis *columns,
@@ -179,7 +143,8 @@ bool gc_match_axes(struct gc_reading *reading, struct gc_axis *rows, struct gc_a
     /* A column of row numbers names the neurons less well than a header does. */
     bool from_header =
         !left || rows->length < reading->matrix.columns ||
-        (above && square && !by_position && are_row_numbers(left) && !all_numbered(above));
+        (above && square && !by_position && gc_numbering(left->at, left->n) == GC_ROW_NUMBERS &&
+         !gc_numbering(above->at, above->n));
     struct gc_names *names = from_header ? above : left;
     if (!names)
         return true;
@@ -190,9 +155,7 @@ bool gc_match_axes(struct gc_reading *reading, struct gc_axis *rows, struct gc_a
                        "the last label, '%.*s', is ambiguous: a neuron, or the sums of the rows "
                        "and columns; remove them, or give --format exact-names",
                        GC_SHOWN(last));
-    gc_note(reading, "labels from the %s",
-            from_header            ? "header"
-            : names == rows->level ? "first column"
-                                   : "rows");
+    const char *side = names == rows->level ? "first column" : "rows";
+    gc_note(reading, "labels from the %s", from_header ? "header" : side);
     return gc_names_to_labels(reading, names);
 }

@@ -4,212 +4,186 @@
  */
 #include "formats/read/text/layout.h"
 
-#include <string.h>
-
-/* The columns up to the last that holds words. */
-static size_t count_word_columns(const struct gc_sample *sample)
+/* Whether the row holds weights, sound or damaged, and so is no title. A date is one. */
+static bool holds_numbers(const struct gc_sample *sample, const struct gc_row *row, size_t labels)
 {
-    const struct gc_row *typical = sample->typical, *last = &sample->row[sample->count - 1];
-    const struct gc_row *other = typical == last && last > sample->row ? last - 1 : last;
-    size_t columns = 0;
-    for (size_t k = 0; k < GC_MAX_LEVELS && k + 1 < typical->cells; k++) {
-        if (gc_word_at(typical, k) && !(other->cells == typical->cells && gc_numeric_at(other, k)))
-            columns = k + 1;
-    }
-    return columns;
-}
-
-/* Whether the row holds weights, sound or damaged, and so is no title. */
-static bool holds_numbers(const struct gc_table_layout *layout, const struct gc_row *row)
-{
-    size_t numbers = gc_count_cells(row, layout->labels, gc_numeric_at);
+    const char *date = "^\\W*[0-9]+[-/.][0-9]+[-/.][0-9]+[-0-9:T ]*[,;\t\"]*\\s*$";
+    size_t numbers = gc_numbers_in(row, labels);
+    bool full = gc_is_full(sample, row);
     if (gc_is_wordless(row->text))
-        return numbers > 0 ||
-               !gc_matches(row->text, "^\\W*[0-9]+[-/.][0-9]+[-/.][0-9]+[-0-9:T ]*[,;\t\"]*\\s*$");
-    if (numbers == 0 || numbers < gc_count_cells(row, layout->labels, gc_word_at))
+        return numbers > 0 || !gc_matches(row->text, date);
+    if (numbers == 0 || numbers < gc_words_in(row, labels))
         return false;
-    if (gc_is_full(layout->sample, row) && layout->labels > 0)
-        return true;
-    return (numbers > 1 || gc_is_full(layout->sample, row) || !gc_word_at(row, 0)) &&
-           !gc_is_prose(row->text);
+    return (full && labels > 0) ||
+           ((numbers > 1 || full || !gc_word_at(row, 0)) && !gc_is_prose(row->text));
 }
 
 /* The layout in which only words are titles and labels. */
 static struct gc_table_layout divide_by_words(const struct gc_sample *sample)
 {
     const struct gc_format *format = &sample->reading->format;
-    struct gc_table_layout layout = {sample, .labels = count_word_columns(sample)};
-    if (format->labels == GC_NO || (format->labels && layout.labels == 0))
-        layout.labels = format->labels == GC_YES;
-    while (layout.top < sample->count && !holds_numbers(&layout, &sample->row[layout.top]))
+    const struct gc_row *typical = sample->typical, *last = sample->end - 1;
+    const struct gc_row *other = typical == last && last > sample->row ? last - 1 : last;
+    struct gc_table_layout layout = {sample, sample->reading, sample->row,
+                                     format->labels == GC_YES};
+    for (size_t k = 0; format->labels != GC_NO && k < GC_MAX_LEVELS && k + 1 < typical->cells;
+         k++) {
+        if (gc_word_at(typical, k) && !(other->cells == typical->cells && gc_numeric_at(other, k)))
+            layout.labels = k + 1;
+    }
+    while (layout.top < sample->end && !holds_numbers(sample, layout.top, layout.labels))
         layout.top++;
-    size_t cells = sample->typical->cells;
+    layout.rows = sample->total - (size_t)(layout.top - sample->row);
     bool headed = false; /* a header shows that empty cells to its right are a margin */
-    for (const struct gc_row *row = sample->row; row < sample->row + sample->count; row++) {
-        bool head = row < sample->row + layout.top;
-        if (row->count > layout.width && (!head || row->count <= cells)) {
+    for (const struct gc_row *row = sample->row; row < sample->end; row++) {
+        if (row->count > layout.width && (row >= layout.top || row->count <= typical->cells)) {
             layout.width = row->count;
-            headed = head && row->count > 1 && row->cells == cells;
+            headed = row < layout.top && row->count > 1 && row->cells == typical->cells;
         }
     }
-    if (format->blank_zero && !headed && layout.width < cells)
-        layout.width = cells;
+    if (format->blank_zero && !headed && layout.width < typical->cells)
+        layout.width = typical->cells;
     return layout;
 }
 
-/* Whether the header holds every sampled label of the column. */
-static bool names_column(const struct gc_table_layout *layout, const struct gc_row *header,
-                         size_t column)
+/* Whether the header holds every sampled label of one of the columns from `from` to `end`. */
+static bool names_rows(const struct gc_table_layout *layout, const struct gc_row *header,
+                       size_t from, size_t end)
 {
-    struct gc_names names = {0};
-    bool all = layout->top < layout->sample->count;
+    GC_SCOPED(gc_names) names = {0};
     for (size_t k = header->count < layout->width ? 0 : layout->labels; k < header->count; k++)
         gc_names_add(&names, header->cell[k]);
-    for (size_t k = layout->top; all && k < layout->sample->count; k++) {
-        struct gc_span label = gc_cell_at(&layout->sample->row[k], column);
-        all = gc_cell_is_blank(label) ? k > layout->top && layout->labels > 1
-                                      : gc_names_find(&names, label) < names.n;
+    bool all = false;
+    for (size_t column = from; !all && column < end; column++) {
+        all = layout->top < layout->sample->end;
+        for (const struct gc_row *row = layout->top; all && row < layout->sample->end; row++) {
+            struct gc_span label = gc_cell_at(row, column);
+            all = gc_cell_is_blank(label) ? row > layout->top && layout->labels > 1
+                                          : gc_names_find(&names, label) < names.n;
+        }
     }
-    gc_names_clear(&names);
     return all;
 }
 
-static bool names_rows(const struct gc_table_layout *layout, const struct gc_row *header)
+static bool words_are_header(const struct gc_table_layout *layout, const struct gc_row *row,
+                             bool named)
 {
-    for (size_t column = 0; column < layout->labels; column++) {
-        if (names_column(layout, header, column))
-            return true;
-    }
-    return false;
-}
-
-static bool words_are_header(const struct gc_table_layout *layout, const struct gc_row *row)
-{
-    const struct gc_sample *sample = layout->sample;
-    bool blanks = sample->before[0].separator == ' ';
+    bool blanks = layout->sample->separator == ' ';
     if (row->count == 0 || row->count > layout->width ||
         (row->count <= layout->labels && layout->headers > 0))
         return false;
     if (row->count + layout->labels < layout->width) /* as above merged cells */
         return row->cells >= layout->width && row->count > layout->labels && layout->labels > 0 &&
-               row->cell[0].length == 0;
+               row->margin > 0;
     struct gc_span last = row->cell[row->count - 1];
-    if (names_rows(layout, row))
+    if (named)
         return true;
-    if (row == &sample->comment)
-        return layout->labels == 0 && !blanks && !memchr(last.at, ' ', last.length) &&
-               !memchr(row->cell[0].at, ' ', row->cell[0].length);
-    bool gap = layout->labels == 0 && !sample->reading->neurons && row[1].line > row->line + 1;
+    if (row == &layout->sample->comment)
+        return !layout->labels && !blanks && !gc_contains(last, ' ') &&
+               !gc_contains(*row->cell, ' ');
+    bool gap = layout->labels == 0 && !layout->reading->neurons && row[1].line > row->line + 1;
     return !strchr("=:", last.at[last.length - 1]) &&
            ((row->count == layout->width && !blanks && !gap) || !gc_is_prose(row->text));
 }
 
 /* Short counts are not enough: 1, 2, 3 could be weights, in a matrix that has lost a column. */
-static bool numbers_are_header(const struct gc_table_layout *layout, const struct gc_row *row)
+static bool numbers_are_header(const struct gc_table_layout *layout, const struct gc_row *row,
+                               bool named)
 {
     const struct gc_sample *sample = layout->sample;
-    const struct gc_reading *reading = sample->reading;
+    const struct gc_reading *reading = layout->reading;
     size_t n = layout->width - layout->labels, from = row->count - n;
     bool aligned =
         row->count == layout->width || (from == 0 && row->cells < sample->typical->cells);
-    if (!aligned || (from > 1 && gc_numeric_at(row, from - 1)) || reading->format.header == GC_NO)
+    if (!aligned || (from > 1 && gc_numeric_at(row, from - 1)))
         return false;
-    if (reading->format.header == GC_YES && row + 1 == &sample->row[layout->top])
+    if (reading->format.header == GC_YES && row + 1 == layout->top)
         return true;
-    bool from_zero = gc_row_counts(row, from, 0), from_one = gc_row_counts(row, from, 1);
+    bool counts = gc_row_counts(row, from, n > 3), no_corner = from == 0 || row->margin > 0;
     if (layout->labels == 0)
-        return (from_zero || (from_one && n > 3)) && (n > 1 || sample->total - layout->top > 1);
+        return counts && (n > 1 || layout->rows > 1);
     bool numbered =
-        n > 2 && (from_zero || from_one) &&
-        (gc_column_counts(sample, layout->top, 0) || gc_column_counts(sample, layout->top, 1));
+        n > 2 && gc_row_counts(row, from, true) && gc_column_counts(sample, layout->top, true);
     if (from > 0 && gc_numeric_at(row, 0) && !reading->format.labels)
-        return numbered && gc_is_one_of(row->cell[0], "0 0.0 0.000000000000000000e+00");
-    if (names_rows(layout, row))
+        return numbered && gc_zero_at(row, 0);
+    if (named || layout->headers >= layout->labels || gc_words_in(row, from) > 0)
+        return named;
+    if (numbered || (no_corner && gc_row_counts(row, from, false)))
         return true;
-    if (layout->headers >= layout->labels || gc_count_cells(row, from, gc_word_at) > 0)
-        return false;
-    bool no_corner = from == 0 || row->cell[0].length == 0;
-    if (numbered || (no_corner && from_zero))
-        return true;
-    if (gc_numeric_at(sample->typical, 0))
-        return reading->format.by_position;
-    return no_corner || (from_zero && (n > 1 || reading->neurons)) || (from_one && n > 3);
+    return gc_numeric_at(sample->typical, 0) ? reading->format.by_position
+                                             : no_corner || (counts && (n > 1 || reading->neurons));
 }
 
 /* Whether the numbers are a 0 / 0 b, which is a diagonal matrix rather than two labelled values. */
 static bool is_diagonal_pair(const struct gc_table_layout *layout)
 {
-    const struct gc_row *top = &layout->sample->row[layout->top];
-    uint64_t above, below;
-    return layout->top + 2 == layout->sample->total &&
-           gc_cell_integer(&above, gc_cell_at(top, 1)) && above == 0 &&
-           gc_cell_integer(&below, gc_cell_at(top + 1, 0)) && below == 0;
+    return layout->rows == 2 && gc_zero_at(layout->top, 1) && gc_zero_at(layout->top + 1, 0);
 }
 
 static bool numbers_are_labels(const struct gc_table_layout *layout, size_t column)
 {
+    const char *corners = "id index name label node neuron unnamed no nr";
     const struct gc_sample *sample = layout->sample;
-    size_t rows = sample->total - layout->top, words = 0;
+    size_t words = 0;
     uint64_t id;
-    for (size_t k = layout->top; k < sample->count; k++)
-        words += gc_word_at(&sample->row[k], column);
+    for (const struct gc_row *row = layout->top; row < sample->end; row++)
+        words += gc_word_at(row, column);
     for (size_t k = 0; k < layout->headers; k++) {
         const struct gc_row *header = layout->header[k];
-        const char *corners = "id index name label node neuron unnamed no nr";
+        bool named = names_rows(layout, header, column, column + 1);
         if (header->count < layout->width)
-            return column == 0 || names_column(layout, header, column);
-        if (header->cell[column].length == 0 || names_column(layout, header, column) ||
+            return column == 0 || named;
+        if (named || header->cell[column].length == 0 ||
             (column == 0 && (words > 0 || gc_numeric_at(header, 1))) ||
             (gc_has_word(header->cell[column], corners) &&
              !gc_has_word(header->cell[layout->labels], corners)))
             return true;
     }
-    if (column > 0 || 2 * words > sample->count - layout->top)
+    if (column > 0 || layout->top + 2 * words > sample->end)
         return column == 0;
-    if (sample->reading->neurons && layout->width == 2 && rows > 1)
+    if (layout->reading->neurons && layout->width == 2 && layout->rows > 1)
         return gc_cell_integer(&id, gc_cell_at(sample->typical, 0)) && !is_diagonal_pair(layout);
-    return (rows > 2 && gc_column_counts(sample, layout->top, 0)) ||
-           (rows > 3U - sample->reading->options->rectangular &&
-            gc_column_counts(sample, layout->top, 1));
+    bool or_from_one = layout->rows > 3 || layout->reading->options->rectangular;
+    return layout->rows > 2 && gc_column_counts(sample, layout->top, or_from_one);
+}
+
+/* Takes the row as a header, if it is one. */
+static bool take_header(struct gc_table_layout *layout, const struct gc_row *row, bool numbers)
+{
+    bool named = layout->labels > 0 && names_rows(layout, row, 0, layout->labels);
+    if (layout->reading->format.header == GC_NO || layout->headers == GC_MAX_LEVELS ||
+        !(numbers ? numbers_are_header : words_are_header)(layout, row, named))
+        return false;
+    layout->lowest = layout->header[layout->headers++] = row;
+    layout->named |= named;
+    return true;
 }
 
 /* Sorts the rows above the weights into titles and headers. Those from `numbers` on hold some. */
-static bool account_for_head(struct gc_table_layout *layout, size_t numbers)
+static bool account_for_head(struct gc_table_layout *layout, const struct gc_row *numbers)
 {
     const struct gc_sample *sample = layout->sample;
-    const struct gc_reading *reading = sample->reading;
-    bool wanted = reading->format.header != GC_NO, several = layout->width - layout->labels > 1;
-    for (size_t k = 0; k < layout->top; k++) {
-        const struct gc_row *row = &sample->row[k];
-        bool header =
-            k < numbers ? wanted && words_are_header(layout, row) : numbers_are_header(layout, row);
-        if (header && layout->headers < GC_MAX_LEVELS) {
-            layout->header[layout->headers++] = row;
-            layout->named |= names_rows(layout, row);
-        } else if (layout->headers > 0 && row->count > 0 && row->count <= layout->labels) {
-            continue; /* pandas names the label columns here */
-        } else if (k >= numbers || row->count == 0) {
-            return gc_fail(&layout->trouble, "line %zu is neither a title nor a header", row->line);
-        } else if (layout->headers == 0 || !several || !(layout->labels || reading->neurons)) {
-            layout->titles = k + 1;
-            layout->headers = 0;
-        } else {
+    bool several = layout->width - layout->labels > 1, one_entry = !several && layout->rows == 1;
+    for (const struct gc_row *row = sample->row; row < layout->top; row++) {
+        if (take_header(layout, row, row >= numbers) ||
+            (layout->headers > 0 && row->count > 0 && row->count <= layout->labels))
+            continue; /* in such a short row, pandas names the label columns */
+        if (row >= numbers || row->count == 0 ||
+            (layout->headers > 0 && several && (layout->labels || layout->reading->neurons)))
             return gc_fail(&layout->trouble,
-                           "line %zu is neither a header nor a row of the table; titles stand "
-                           "above the header",
+                           "line %zu is neither a header, a title above it, nor a row of the table",
                            row->line);
-        }
+        layout->titles = (size_t)(row - sample->row) + 1;
+        layout->headers = 0;
+        layout->lowest = NULL;
     }
-    if (layout->headers == 0 && words_are_header(layout, &sample->comment)) {
-        layout->header[layout->headers++] = &sample->comment;
-        layout->named = layout->labels > 0;
-    }
-    bool one_entry = !several && layout->top + 1 == sample->total;
+    if (layout->headers == 0)
+        take_header(layout, &sample->comment, false);
     if (one_entry && layout->labels > 0 &&
         (layout->headers + layout->labels > 2 ||
          (layout->headers > 0 && layout->titles > 0 && !layout->named)))
         return gc_fail(&layout->trouble, "line %zu does not match the lines above it",
-                       sample->row[layout->top].line);
+                       layout->top->line);
     for (const struct gc_row *row = sample->row; row < sample->row + layout->titles; row++) {
         if (layout->headers == 0 && row->count > 1 && !gc_stands_apart(row) &&
             (one_entry || (layout->labels > 0 && gc_numeric_at(row, layout->labels))) &&
@@ -222,81 +196,75 @@ static bool account_for_head(struct gc_table_layout *layout, size_t numbers)
     return true;
 }
 
-/* Whether the first row can hold weights, and is not the top of a labelled table. */
-static bool begins_with_weight(const struct gc_table_layout *layout)
-{
-    const struct gc_sample *sample = layout->sample;
-    const struct gc_row *top = &sample->row[layout->top];
-    if (sample->reading->neurons == 2 && layout->width == 2 && layout->top + 2 == sample->total)
-        return is_diagonal_pair(layout);
-    if (!sample->reading->format.blank_zero)
-        return gc_numeric_at(top, 0) && top->count == layout->width;
-    return gc_numeric_at(top, 0) ||
-           (!gc_word_at(top, 0) && (layout->headers > 0 || !gc_row_counts(top, 1, 0)));
-}
-
 static bool fits(struct gc_table_layout *layout, const struct gc_table_layout *by_words)
 {
-    const struct gc_sample *sample = layout->sample;
-    const struct gc_reading *reading = sample->reading;
-    if (!gc_shape_fits(reading, sample->total - layout->top, layout->width - layout->labels) &&
-        !reading->options->rectangular)
+    const struct gc_reading *reading = layout->reading;
+    const struct gc_row *top = layout->top;
+    bool any_shape = reading->options->rectangular;
+    if (!(any_shape || gc_shape_fits(reading, layout->rows, layout->width - layout->labels)) ||
+        top->cells < layout->width)
         return false;
-    if (sample->row[layout->top].cells < layout->width)
-        return false;
-    for (const struct gc_row *row = &sample->row[layout->top]; row < sample->row + by_words->top;
-         row++) { /* rows of blanks */
-        if (row->cells < layout->width || gc_count_cells(row, layout->labels, gc_word_at) > 0 ||
-            (!reading->format.blank_zero && reading->options->rectangular))
+    for (const struct gc_row *blanks = top; blanks < by_words->top; blanks++) {
+        if (blanks->cells < layout->width || gc_words_in(blanks, layout->labels) > 0 ||
+            (any_shape && !reading->format.blank_zero))
             return false;
     }
-    if (!account_for_head(layout, by_words->top) ||
-        (reading->format.header == GC_YES && layout->headers == 0))
+    if (!account_for_head(layout, by_words->top))
         return false;
-    const struct gc_row *header = layout->headers ? layout->header[layout->headers - 1] : NULL;
-    if (header && header->count == layout->width && header->cell[layout->labels].length == 0)
+    const struct gc_row *header = layout->lowest;
+    if (header ? header->count == layout->width && header->cell[layout->labels].length == 0
+               : reading->format.header == GC_YES)
         return false;
     for (size_t column = by_words->labels; column < layout->labels; column++) {
         if (reading->format.labels == GC_NO || !numbers_are_labels(layout, column))
             return false;
     }
-    return layout->labels > 0 || begins_with_weight(layout);
+    if (layout->labels > 0)
+        return true;
+    /* The first row must hold weights, and not be the top of a labelled table. */
+    if (reading->neurons && layout->width == 2 && layout->rows == 2)
+        return is_diagonal_pair(layout);
+    if (!reading->format.blank_zero)
+        return gc_numeric_at(top, 0) && top->count == layout->width;
+    return gc_numeric_at(top, 0) ||
+           (!gc_word_at(top, 0) && (header || !gc_row_counts(top, 1, false)));
 }
 
-static void refuse_both(struct gc_table_layout *first, const struct gc_table_layout *second)
+static struct gc_table_layout refuse_both(struct gc_table_layout first,
+                                          const struct gc_table_layout *second)
 {
-    const char *remedy = first->sample->reading->neurons ? "add a header of words"
-                         : first->top == second->top ? "give --format labels or --format no-labels"
-                         : first->labels == second->labels
+    const char *remedy = first.reading->neurons     ? "add a header of words"
+                         : first.top == second->top ? "give --format labels or --format no-labels"
+                         : first.labels == second->labels
                              ? "give --format header or --format no-header"
                              : "give --format header,labels or --format no-header";
-    first->fits = gc_fail(&first->trouble,
-                          "line %zu is ambiguous: the numbers there or in the first column may be "
-                          "labels or weights; %s",
-                          first->sample->row[first->top].line, remedy);
+    first.fits = gc_fail(&first.trouble,
+                         "line %zu is ambiguous: the numbers there or in the first column may be "
+                         "labels or weights; %s",
+                         first.top->line, remedy);
+    return first;
 }
 
-void gc_find_table(struct gc_table_layout *out, const struct gc_sample *sample)
+struct gc_table_layout gc_find_table(const struct gc_sample *sample)
 {
-    const struct gc_table_layout by_words = divide_by_words(sample);
-    *out = by_words;
-    account_for_head(out, out->top);
-    for (size_t labels = by_words.labels; labels <= GC_MAX_LEVELS && labels < by_words.width;
+    struct gc_table_layout by_words = divide_by_words(sample), found = by_words;
+    account_for_head(&found, found.top);
+    for (size_t labels = by_words.labels;
+         labels <= GC_MAX_LEVELS && labels < by_words.width && !(found.fits && found.labels > 0);
          labels++) {
-        for (size_t top = 0; top < sample->count && top <= by_words.top + GC_MAX_LEVELS; top++) {
-            struct gc_table_layout layout = {sample, 0, top, labels, by_words.width};
+        for (size_t k = 0; k < sample->count && sample->row + k - by_words.top <= GC_MAX_LEVELS;
+             k++) {
+            struct gc_table_layout layout = {sample, sample->reading, &sample->row[k],
+                                             labels, by_words.width,  sample->total - k};
             /* A row of blanks is no title, and the first row of 0 1 / 1 0 is no header. */
-            bool tiny = labels == 0 && layout.width <= 2 && top + 1 == sample->total;
-            bool settled = out->fits && (tiny || (out->labels > 0 && out->top < by_words.top));
+            bool tiny = labels == 0 && layout.width <= 2 && layout.rows == 1;
+            bool settled = found.fits && (tiny || (found.labels > 0 && found.top < by_words.top));
             if (settled || !(layout.fits = fits(&layout, &by_words)))
                 continue;
-            if (out->fits) {
-                refuse_both(out, &layout);
-                return;
-            }
-            *out = layout;
+            if (found.fits)
+                return refuse_both(found, &layout);
+            found = layout;
         }
-        if (out->fits && out->labels > 0)
-            return;
     }
+    return found;
 }

@@ -14,24 +14,25 @@ static inline bool gc_is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
+static inline bool gc_contains(struct gc_span text, char c)
+{
+    return memchr(text.at, c, text.length);
+}
+
+/* Refusals that name a line. */
+#define gc_fail_at(reading, line, format, ...)                                                     \
+    gc_fail((reading)->why, "line %zu: " format, line, ##__VA_ARGS__)
+#define gc_ambiguous(reading, line, format, ...)                                                   \
+    gc_fail((reading)->why, "line %zu is ambiguous: " format, line, ##__VA_ARGS__)
+
 /* cell.c: numbers as people write them. */
 #define GC_MISSING_VALUES "nan na n/a <na> null none #n/a #div/0! #ref! #value! #name? #num!"
 
-struct gc_cell_reader {
-    struct gc_reading *reading;
-    char separator;
-    struct gc_mark_use {
-        size_t line;      /* of the first number with this mark, or 0 */
-        char example[24]; /* that number */
-        bool decimal;     /* the mark was seen where it cannot separate thousands */
-    } point, comma;
-};
-
 /* The reason names the line and the column, which counts from 1. */
-bool gc_cell_read(struct gc_cell_reader *reader, struct gc_number *out, struct gc_span cell,
+bool gc_cell_read(struct gc_reading *reading, struct gc_number *out, struct gc_span cell,
                   size_t line, size_t column);
 /* Refuses a file whose points and commas can be understood in two ways. */
-bool gc_cell_reader_finish(const struct gc_cell_reader *reader);
+bool gc_check_marks(struct gc_reading *reading, char separator);
 /* Whether the cell is meant as a number; true of NaN and its like. */
 bool gc_cell_is_numeric(struct gc_span cell);
 /* Whether the cell is empty, or has dashes alone. */
@@ -56,6 +57,7 @@ struct gc_rows {
 /* Cells are trimmed. Empty ones at the end are among the `cells`, but not in the `count`. */
 struct gc_row {
     size_t line, count, cells, capacity;
+    size_t margin; /* empty cells at the left */
     struct gc_span text, *cell;
     char *unquoted;
 };
@@ -81,9 +83,8 @@ bool gc_is_prose(struct gc_span line);    /* it has a word that is common in tit
 bool gc_is_wordless(struct gc_span line); /* as in "1.5x" or "1 2,3" */
 unsigned gc_declaration(struct gc_span line, size_t number); /* some of gc_said */
 
-/* factor.c: refuses titles, in the lines that end before `end`, that scale the numbers below them.
- */
-bool gc_check_no_factor(const char *text, const char *end, struct gc_reason *why);
+/* factor.c: takes in what the lines that end before `end` declare; refuses a scale factor. */
+bool gc_read_titles(struct gc_reading *reading, const char *text, const char *end);
 
 /* delimited.c: a table or an edge list. The first rows decide how the rest is read. */
 enum { GC_SAMPLE_ROWS = 64 };
@@ -96,11 +97,5 @@ bool gc_read_pasted(struct gc_reading *reading, const char *text, const char *st
 bool gc_read_unbracketed(struct gc_reading *reading, struct gc_span numbers);
 const char *gc_find_market(const char *text);
 bool gc_read_market(struct gc_reading *reading, const char *text, const char *start);
-
-/* The number of the line that holds `at`. */
-size_t gc_line_at(const char *text, const char *at);
-
-/* stored.c */
-bool gc_read_stored(struct gc_reading *reading, const char *text);
 
 #endif

@@ -3,7 +3,6 @@
 
 #include <ctype.h>
 #include <regex.h>
-#include <string.h>
 
 bool gc_is_one_of(struct gc_span cell, const char *list)
 {
