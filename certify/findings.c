@@ -152,6 +152,7 @@ json_t *gc_result_json(const struct gammacert *handle, const char *input, const 
 
 json_t *gc_failure_json(enum gc_verdict verdict, const char *input, const char *reason)
 {
-    struct gammacert failure = {.verdict = verdict, .why = gc_words("%s", reason)};
-    return gc_result_json(&failure, input, NULL);
+    json_t *result = gc_json_verdict(verdict, &(struct gc_certificate){0}, reason);
+    gc_json_set(result, "file", input);
+    return result;
 }

@@ -7,7 +7,7 @@
 
 #define OPTION(member) offsetof(struct gc_call, options.member)
 
-const struct gc_option gc_shared_options[] = {
+static const struct gc_option shared_options[] = {
     {"input", "VECTOR",
      "to simulate with: the constant input q (default 0) or the growth rates (default 1); or "
      "'random', for seeded values in (-1, 1)",
@@ -85,33 +85,36 @@ const struct gc_option gc_shared_options[] = {
     {0},
 };
 
-enum { FIRST = 256, MOST = GC_COUNT(gc_shared_options) + GC_MAX_OWN_OPTIONS };
+enum { FIRST = 256, MOST = GC_COUNT(shared_options) + GC_MAX_OWN_OPTIONS };
 
-/* The options of one command, its own first; getopt returns FIRST plus the place. */
+const struct gc_option *gc_option_at(const struct gc_command *command, size_t k)
+{
+    for (const struct gc_option *option = command->own; option && option->name; option++) {
+        if (k-- == 0)
+            return option;
+    }
+    for (const struct gc_option *option = shared_options; option->name; option++) {
+        if ((command->groups & option->group) && k-- == 0)
+            return option;
+    }
+    return NULL;
+}
+
+/* The options of one command; getopt returns FIRST plus the place. */
 struct menu {
-    size_t own, count;
-    const struct gc_option *option[MOST];
     const char *names[MOST + 2];
     struct option getopt[MOST + 2];
 };
 
-static void offer(struct menu *menu, const struct gc_option *option)
-{
-    size_t k = menu->count++;
-    menu->option[k] = option;
-    menu->names[k] = option->name;
-    menu->getopt[k] = (struct option){option->name, option->value != NULL, NULL, FIRST + (int)k};
-}
-
 static void build_menu(struct menu *menu, const struct gc_command *command)
 {
-    for (; command->own && command->own[menu->own].name; menu->own++)
-        offer(menu, &command->own[menu->own]);
-    for (const struct gc_option *option = gc_shared_options; option->name; option++) {
-        if (command->groups & option->group)
-            offer(menu, option);
+    size_t k = 0;
+    for (const struct gc_option *option; (option = gc_option_at(command, k)); k++) {
+        menu->names[k] = option->name;
+        menu->getopt[k] =
+            (struct option){option->name, option->value != NULL, NULL, FIRST + (int)k};
     }
-    menu->getopt[menu->count] = (struct option){"help", no_argument, NULL, 'h'};
+    menu->getopt[k] = (struct option){"help", no_argument, NULL, 'h'};
 }
 
 static bool refuse(const struct gc_call *call, const struct menu *menu, const char *word,
@@ -122,24 +125,24 @@ static bool refuse(const struct gc_call *call, const struct menu *menu, const ch
     struct gc_reason help =
         gc_words("`gammacert %s --help` lists the options", call->command->name);
     int place = gc_choose_among(menu->names, name.text, "option", help.text, why);
+    const char *value = place < 0 ? NULL : gc_option_at(call->command, place)->value;
+    if (value)
+        return gc_fail(why, "write --%s %s", menu->names[place], value);
     if (place >= 0)
-        return gc_fail(why, "write --%s%s%s", menu->names[place],
-                       menu->option[place]->value ? " " : ", without a value",
-                       menu->option[place]->value ? menu->option[place]->value : "");
-    for (const struct gc_option *option = gc_shared_options; option->name; option++) {
+        return gc_fail(why, "write --%s, without a value", menu->names[place]);
+    for (const struct gc_option *option = shared_options; option->name; option++) {
         if (strcmp(option->name, name.text) == 0)
             return gc_fail(why, "--%s has no meaning for %s", name.text, call->command->name);
     }
     return false;
 }
 
-static bool store(struct gc_call *call, const struct menu *menu, size_t place,
-                  struct gc_reason *why)
+static bool store(struct gc_call *call, size_t place, struct gc_reason *why)
 {
-    const struct gc_option *option = menu->option[place];
-    void *slot = place < menu->own ? (void *)&call->own[place] : (char *)call + option->offset;
+    const struct gc_option *option = gc_option_at(call->command, place);
+    void *slot = option->group ? (char *)call + option->offset : (void *)&call->own[place];
     call->groups_used |= option->group;
-    if (place >= menu->own && !option->value) {
+    if (option->group && !option->value) {
         *(bool *)slot = true;
     } else if (slot == &call->options.require) { /* requirements add up */
         gc_append(&call->tags, "%s%s", call->options.require ? "," : "", optarg);
@@ -167,10 +170,10 @@ static bool take(struct gc_call *call, const struct menu *menu, int found, const
                                    : strcspn(word + 2, "=") != strlen(menu->names[place])))
         return refuse(call, menu, strcmp(word, "-o") == 0 ? "output" : word, why);
     /* In `-o --transpose` the name was forgotten, and the next option must not be lost in it. */
-    if (menu->option[place]->value && optarg == call->words[optind - 2] &&
+    if (gc_option_at(call->command, place)->value && optarg == call->words[optind - 2] &&
         strncmp(optarg, "--", 2) == 0)
         return refuse(call, menu, menu->names[place], why);
-    return store(call, menu, (size_t)place, why);
+    return store(call, (size_t)place, why);
 }
 
 bool gc_parse_arguments(struct gc_call *call, int count, char **words, struct gc_reason *why)

@@ -63,7 +63,8 @@ extern const struct gc_command gc_certify_command, gc_check_command, gc_verify_c
     gc_generate_command, gc_simulate_command, gc_sweep_command, gc_report_command;
 
 /* arguments.c */
-extern const struct gc_option gc_shared_options[];
+/* Option k of a command, its own first; NULL past the last. */
+const struct gc_option *gc_option_at(const struct gc_command *command, size_t k);
 bool gc_parse_arguments(struct gc_call *call, int count, char **words, struct gc_reason *why);
 /* False if the path cannot be written, or is one of the call's inputs, which would be lost. */
 bool gc_may_write(const struct gc_call *call, const char *path, struct gc_reason *why);

@@ -46,12 +46,8 @@ void gc_print_help(const struct gc_command *command)
 {
     printf("Usage: gammacert %s %s [options]\n%s\nOptions:\n", command->name, command->operands,
            command->details);
-    for (const struct gc_option *option = command->own; option && option->name; option++)
-        print_option(option);
-    for (const struct gc_option *option = gc_shared_options; option->name; option++) {
-        if (command->groups & option->group)
-            print_option(option);
-    }
+    for (size_t k = 0; gc_option_at(command, k); k++)
+        print_option(gc_option_at(command, k));
     if (command->groups & GC_NETWORK_OPTIONS)
         puts("\nWEIGHTS is a table, edge list, .mtx, .npy, .npz, .mat, safetensors or network "
              "file, or - for\n"

@@ -1,6 +1,6 @@
 #include "certify/commands/command.h"
 
-#include "certify/generate/study.h"
+#include "certify/generate/generate.h"
 
 #include <stdlib.h>
 #include <string.h>

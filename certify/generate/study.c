@@ -1,6 +1,5 @@
-#include "certify/generate/study.h"
-
 #include "certify/generate/generate.h"
+
 #include "certify/simulate/simulate.h"
 #include "solvers/linalg/spectrum.h"
 

@@ -1,7 +1,5 @@
 /* Li and Chen's three figures, and a closer look at the edge of their stable zone. */
-#include "certify/generate/study.h"
-
-#include <math.h>
+#include "certify/generate/generate.h"
 
 enum { CURVES = 4 };
 

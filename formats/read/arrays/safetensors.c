@@ -65,8 +65,9 @@ static bool list_members(struct gc_members *members, json_t *header, struct gc_s
     {
         if (!add_member(members, name, entry, data, why))
             return false;
-        total += members->at[members->n - 1].place;
     }
+    for (size_t k = 0; k < members->n; k++)
+        total += members->at[k].place;
     return total == data.length ||
            gc_fail(why, "the file is corrupt: its arrays have %zu bytes, but its data has %zu",
                    total, data.length);
