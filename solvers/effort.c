@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
@@ -118,4 +119,37 @@ double *gc_reals(size_t count, double value)
     for (size_t k = 0; value != 0 && k < count; k++)
         reals[k] = value;
     return reals;
+}
+
+void gc_free_pointer(void *address)
+{
+    void *pointer; /* copied, since the variable may be any type of pointer */
+    memcpy(&pointer, address, sizeof pointer);
+    free(pointer);
+}
+
+static void *adopt(struct gc_pool *pool, void *array)
+{
+    pool->array = reallocarray(pool->array, pool->count + 1, sizeof array);
+    if (!pool->array)
+        gc_out_of_memory();
+    return pool->array[pool->count++] = array;
+}
+
+void *gc_pool_array(struct gc_pool *pool, size_t count, size_t size)
+{
+    return adopt(pool, gc_workspace(count, size));
+}
+
+double *gc_pool_reals(struct gc_pool *pool, size_t count, double value)
+{
+    return adopt(pool, gc_reals(count, value));
+}
+
+void gc_pool_clear(struct gc_pool *pool)
+{
+    while (pool->count > 0)
+        free(pool->array[--pool->count]);
+    free(pool->array);
+    pool->array = NULL;
 }

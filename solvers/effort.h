@@ -40,4 +40,18 @@ extern void (*gc_report_broken_build)(const char *message);
 void *gc_workspace(size_t count, size_t size) __attribute__((returns_nonnull));
 double *gc_reals(size_t count, double value) __attribute__((returns_nonnull));
 
+/* Declares pointers that are freed at the end of their scope; or a struct, as in the verifier. */
+#define GC_FREED __attribute__((cleanup(gc_free_pointer)))
+#define GC_SCOPED(type) __attribute__((cleanup(type##_clear))) struct type
+void gc_free_pointer(void *address);
+
+/* Arrays like those above that are all freed at once, for a struct that holds many. */
+struct gc_pool {
+    size_t count;
+    void **array;
+};
+void *gc_pool_array(struct gc_pool *pool, size_t count, size_t size);
+double *gc_pool_reals(struct gc_pool *pool, size_t count, double value);
+void gc_pool_clear(struct gc_pool *pool);
+
 #endif

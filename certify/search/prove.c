@@ -45,12 +45,11 @@ static enum gc_verdict search_test(struct gc_search *search, struct gc_proof *ou
 
 static enum gc_verdict search_claim(struct gc_search *search, struct gc_certificate *certificate)
 {
-    struct gc_matrix B;
+    GC_SCOPED(gc_matrix) B = {0};
     gc_build(&B, certificate);
     enum gc_verdict verdict = search_test(search, &certificate->proof, certificate, &B);
     if (verdict == GC_PROVED && gc_rate(&certificate->claim)->n > 0 && !search->unexplained)
         gc_add_constant(search, certificate, &B);
-    gc_matrix_clear(&B);
     return verdict;
 }
 
@@ -77,7 +76,7 @@ enum gc_verdict gc_search_with_symmetry(struct gc_search *search,
 static enum gc_verdict search_symmetric(struct gc_search *search,
                                         struct gc_certificate *certificate)
 {
-    struct gc_proof symmetry = {0};
+    GC_SCOPED(gc_proof) symmetry = {0};
     enum gc_verdict verdict = gc_search_symmetry(search, &symmetry, &certificate->network);
     if (verdict == GC_PROVED) {
         verdict = gc_search_with_symmetry(search, certificate,
@@ -89,7 +88,6 @@ static enum gc_verdict search_symmetric(struct gc_search *search,
         gc_fail(&search->why, "H1 does not apply: no positive diagonal Γ makes ΓW symmetric");
         verdict = GC_ERROR;
     }
-    gc_proof_clear(&symmetry);
     return verdict;
 }
 

@@ -22,7 +22,7 @@ static enum gc_verdict examine_given(struct gc_search *search, struct gc_certifi
     struct gc_proof *proof = &certificate->proof;
     const struct gc_test *test = gc_certificate_tested(certificate)->test;
     struct gc_check check = search->limits;
-    struct gc_matrix B;
+    GC_SCOPED(gc_matrix) B = {0};
     enum gc_verdict verdict;
     gc_build(&B, certificate);
     if (test == &gc_diagonal_test || test == &gc_semidefinite_test) {
@@ -37,7 +37,6 @@ static enum gc_verdict examine_given(struct gc_search *search, struct gc_certifi
     }
     if (verdict == GC_REFUTED && proof->d.n == 0)
         gc_proof_clear(proof);
-    gc_matrix_clear(&B);
     return verdict;
 }
 

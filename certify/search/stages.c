@@ -88,16 +88,14 @@ static void explain(struct gc_search *search, struct gc_scaled_component *compon
 static enum gc_verdict decide_component(struct gc_search *search, struct gc_proof *out,
                                         const struct gc_matrix *B, const struct gc_indices *members)
 {
-    struct gc_scaled_component component;
+    GC_SCOPED(gc_scaled_component) component = {0};
     gc_scaled_init(&component, B);
     if (search->hint.n > 0) {
-        struct gc_vector hint = {0};
-        double *g = gc_reals(component.n, 0);
+        GC_SCOPED(gc_vector) hint = {0};
+        GC_FREED double *g = gc_reals(component.n, 0);
         gc_vector_select(&hint, &search->hint, members);
         gc_scale_from_exact(g, &hint, component.n, &component.row, &component.column);
         gc_scaled_rescale(&component, g);
-        gc_vector_clear(&hint);
-        free(g);
     }
     enum gc_verdict verdict = run_stages(search, out, &component);
     assert((verdict == GC_PROVED) == (out->block_count == 1));
@@ -106,7 +104,6 @@ static enum gc_verdict decide_component(struct gc_search *search, struct gc_proo
         explain(search, &component);
     if (verdict == GC_REFUTED && !search->probing && !search->unexplained)
         gc_shrink_refutation(search, out, &component);
-    gc_scaled_clear(&component);
     return verdict;
 }
 
@@ -122,14 +119,13 @@ static enum gc_verdict fill_block(struct gc_search *search, struct gc_proof *out
                                   struct gc_scc *scc, size_t c)
 {
     struct gc_indices members = gc_scc_members(scc, c);
-    struct gc_proof local = {0};
+    GC_SCOPED(gc_proof) local = {0};
     enum gc_verdict verdict = decide_component(search, &local, gc_scc_matrix(scc, c), &members);
     if (verdict == GC_REFUTED)
         gc_proof_clear(out);
     gc_proof_lift(out, &local, &members, scc->B->rows);
     if (verdict == GC_PROVED)
         out->blocks[c] = out->blocks[--out->block_count];
-    gc_proof_clear(&local);
     return verdict;
 }
 
@@ -143,8 +139,8 @@ enum gc_verdict gc_search_diagonal(struct gc_search *search, struct gc_proof *ou
             return GC_REFUTED;
         }
     }
-    struct gc_scc scc;
-    struct gc_indices larger = {0};
+    GC_SCOPED(gc_scc) scc = {0};
+    GC_SCOPED(gc_indices) larger = {0};
     gc_scc_init(&scc, B);
     for (size_t c = 0; c < scc.components.count; c++) {
         struct gc_indices members = gc_scc_members(&scc, c);
@@ -172,7 +168,5 @@ enum gc_verdict gc_search_diagonal(struct gc_search *search, struct gc_proof *ou
         gc_proof_clear(out);
         search->why = why;
     }
-    gc_indices_clear(&larger);
-    gc_scc_clear(&scc);
     return verdict;
 }

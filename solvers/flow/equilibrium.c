@@ -49,10 +49,10 @@ bool gc_equilibrium_find(double *x, const struct gc_dynamics *dynamics, double r
                          struct gc_accuracy accuracy)
 {
     size_t n = dynamics->W.n;
-    double *velocity = gc_reals(n, 0), *step = gc_reals(n, 0);
-    double *start = memcpy(gc_reals(n, 0), x, n * sizeof *x);
+    GC_FREED double *velocity = gc_reals(n, 0), *step = gc_reals(n, 0);
+    GC_FREED double *start = memcpy(gc_reals(n, 0), x, n * sizeof *x);
     double size = imbalance(velocity, dynamics, x);
-    struct gc_jacobian J;
+    GC_SCOPED(gc_jacobian) J = {0};
     gc_jacobian_init(&J, dynamics);
     bool found = size == 0;
     for (int count = 0; !found && count < (n < LARGE_ORDER ? STEPS : LARGE_STEPS) && isfinite(size);
@@ -70,10 +70,6 @@ bool gc_equilibrium_find(double *x, const struct gc_dynamics *dynamics, double r
         if (!fell)
             break;
     }
-    gc_jacobian_clear(&J);
-    free(velocity);
-    free(step);
-    free(start);
     return found;
 }
 
@@ -81,21 +77,16 @@ bool gc_equilibrium_find(double *x, const struct gc_dynamics *dynamics, double r
 double gc_equilibrium_doubt(const double *x, const struct gc_dynamics *dynamics)
 {
     size_t n = dynamics->W.n;
-    double *push = gc_reals(n, 0), *response = gc_reals(n, 0);
+    GC_FREED double *push = gc_reals(n, 0), *response = gc_reals(n, 0);
     double size = imbalance(push, dynamics, x) +
                   1e-15 * (gc_distance(n, dynamics->input, NULL) +
                            (1 + gc_distance(n, x, NULL)) * (1 + gc_sparse_largest(&dynamics->W)));
     struct gc_random random = {0};
     for (size_t i = 0; i < n; i++)
         push[i] = size * (2 * gc_random_uniform(&random) - 1) / dynamics->tau[i];
-    struct gc_jacobian J;
+    GC_SCOPED(gc_jacobian) J = {0};
     gc_jacobian_init(&J, dynamics);
     gc_jacobian_move(&J, x);
-    double doubt = gc_ode_solve(response, &J, push, DOUBT_PRECISION)
-                       ? 1000 * gc_distance(n, response, NULL)
-                       : INFINITY;
-    gc_jacobian_clear(&J);
-    free(push);
-    free(response);
-    return doubt;
+    return gc_ode_solve(response, &J, push, DOUBT_PRECISION) ? 1000 * gc_distance(n, response, NULL)
+                                                             : INFINITY;
 }

@@ -84,7 +84,8 @@ void gc_jacobian_times(double *out, const struct gc_jacobian *J, const double *v
 double gc_jacobian_radius(const struct gc_jacobian *J)
 {
     size_t n = J->dynamics->W.n;
-    double *v = gc_reals(n, 0), *image = gc_reals(n, 0), growth = 1;
+    GC_FREED double *v = gc_reals(n, 0), *image = gc_reals(n, 0);
+    double growth = 1;
     for (size_t i = 0; i < n; i++)
         v[i] = sin(1.0 + i * i);
     for (int k = 0; k < 3 && growth > 0; k++) {
@@ -95,8 +96,6 @@ double gc_jacobian_radius(const struct gc_jacobian *J)
         gc_jacobian_times(v, J, image);
         growth = gc_distance(n, v, NULL);
     }
-    free(v);
-    free(image);
     return sqrt(growth);
 }
 

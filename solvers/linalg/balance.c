@@ -18,8 +18,8 @@ enum { MAX_BITS = 40, LOG_SWEEPS = 300, SMALL_ORDER = 100 };
  */
 static bool balance_tree(double *x, const struct gc_sparse *logs, double level)
 {
-    uint32_t *queue = gc_workspace(logs->n, sizeof *queue);
-    bool *seen = gc_workspace(logs->n, sizeof *seen);
+    GC_FREED uint32_t *queue = gc_workspace(logs->n, sizeof *queue);
+    GC_FREED bool *seen = gc_workspace(logs->n, sizeof *seen);
     bool one_way = false;
     seen[0] = true;
     x[0] = 0;
@@ -37,8 +37,6 @@ static bool balance_tree(double *x, const struct gc_sparse *logs, double level)
             queue[count++] = (uint32_t)j;
         }
     }
-    free(queue);
-    free(seen);
     return one_way;
 }
 
@@ -70,7 +68,8 @@ static struct sizes measure(const struct gc_sparse *logs, const double *x)
 /* Moves each row's largest entry towards its column's, until doubles can hold all their squares. */
 static void balance_largest(double *x, const struct gc_sparse *logs)
 {
-    double *row = gc_reals(2 * logs->n, 0), *column = row + logs->n, largest = INFINITY;
+    GC_FREED double *row = gc_reals(2 * logs->n, 0);
+    double *column = row + logs->n, largest = INFINITY;
     for (int sweep = 0; sweep < LOG_SWEEPS && largest > MAX_BITS; sweep++) {
         for (size_t i = 0; i < 2 * logs->n; i++)
             row[i] = -INFINITY;
@@ -88,13 +87,12 @@ static void balance_largest(double *x, const struct gc_sparse *logs)
             largest = fmax(largest, row[i]);
         }
     }
-    free(row);
 }
 
 /* Whether the entries are moderate, and each row has the product of its column, as in symmetry. */
 static bool is_balanced(const struct gc_sparse *logs)
 {
-    double *excess = gc_reals(logs->n, 0);
+    GC_FREED double *excess = gc_reals(logs->n, 0);
     bool balanced = true;
     for (size_t i = 0; i < logs->n; i++) {
         for (size_t k = logs->start[i]; k < logs->start[i + 1]; k++) {
@@ -105,7 +103,6 @@ static bool is_balanced(const struct gc_sparse *logs)
     }
     for (size_t i = 0; balanced && i < logs->n; i++)
         balanced = fabs(excess[i]) < 1e-12;
-    free(excess);
     return balanced;
 }
 
@@ -114,7 +111,7 @@ void gc_balance_logs(double *x, const struct gc_sparse *logs)
     memset(x, 0, logs->n * sizeof *x);
     if (is_balanced(logs))
         return;
-    double *tree = gc_reals(logs->n, 0);
+    GC_FREED double *tree = gc_reals(logs->n, 0);
     struct sizes best = measure(logs, x);
     /* A second pass, at the mean size that the first leaves, spreads a ring's loop gain evenly. */
     double level = 0;
@@ -130,13 +127,13 @@ void gc_balance_logs(double *x, const struct gc_sparse *logs)
     }
     if (best.largest > MAX_BITS)
         balance_largest(x, logs);
-    free(tree);
 }
 
 void gc_balance(double *g, const struct gc_sparse *A)
 {
     size_t n = A->n, sweeps = 10 + (size_t)MAX_VISITS / (A->start[n] + 10000);
-    double *row = gc_reals(3 * n, 0), *column = row + n, *inverse = column + n, step = INFINITY;
+    GC_FREED double *row = gc_reals(3 * n, 0);
+    double *column = row + n, *inverse = column + n, step = INFINITY;
     for (size_t i = 0; i < n; i++)
         g[i] = inverse[i] = 1;
     for (size_t sweep = 0; sweep < sweeps && step > SETTLED; sweep++) {
@@ -160,5 +157,4 @@ void gc_balance(double *g, const struct gc_sparse *A)
             step = fmax(step, fabs(change));
         }
     }
-    free(row);
 }

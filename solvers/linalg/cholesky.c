@@ -74,7 +74,8 @@ static void assemble(struct gc_cholesky *c, const struct gc_sparse *A, const dou
 {
     size_t n = c->n, size = c->full ? n * n : (size_t)c->entries;
     c->L = c->L ? memset(c->L, 0, size * sizeof *c->L) : gc_reals(size, 0);
-    double *root = gc_reals(2 * n, 1), *inverse = root + n;
+    GC_FREED double *root = gc_reals(2 * n, 1);
+    double *inverse = root + n;
     for (size_t i = 0; g && i < n; i++)
         inverse[i] = 1 / (root[i] = sqrt(g[i]));
     for (size_t i = 0; i < n; i++) {
@@ -86,7 +87,6 @@ static void assemble(struct gc_cholesky *c, const struct gc_sparse *A, const dou
         }
         c->L[c->start[p] + p] += shift;
     }
-    free(root);
 }
 
 /* The product of rows p and q of the factor, over the columns before q. */
@@ -140,7 +140,8 @@ double gc_cholesky_least(const struct gc_cholesky *c, double *v, int steps)
 {
     assert(c->pivots == c->n);
     int n = (int)c->n;
-    double *x = gc_reals(c->n, 0), growth = 1;
+    GC_FREED double *x = gc_reals(c->n, 0);
+    double growth = 1;
     for (size_t p = 0; p < c->n; p++)
         x[p] = 0.3 + sin(1.0 + (double)(p * p % 1009));
     for (int step = 0; step < steps; step++) {
@@ -155,7 +156,6 @@ double gc_cholesky_least(const struct gc_cholesky *c, double *v, int steps)
     }
     for (size_t p = 0; v && p < c->n; p++)
         v[c->order[p]] = x[p] / growth;
-    free(x);
     return 1 / growth;
 }
 
@@ -164,12 +164,11 @@ void gc_cholesky_failure(const struct gc_cholesky *c, double *v)
 {
     size_t last = c->pivots;
     assert(last < c->n);
-    double *x = gc_reals(c->n, 0);
+    GC_FREED double *x = gc_reals(c->n, 0);
     for (size_t q = c->first[last]; q < last; q++)
         x[q] = -c->L[c->start[last] + q];
     substitute_back(c, x, last);
     x[last] = 1;
     for (size_t p = 0; p < c->n; p++)
         v[c->order[p]] = x[p];
-    free(x);
 }

@@ -72,8 +72,8 @@ static enum gc_m_matrix iterate_powers(struct system *s, double *x, int steps)
 static enum gc_m_matrix iterate_krylov(struct system *s, int steps)
 {
     int n = (int)s->K.n;
-    double *x = gc_reals(6 * s->K.n, 0), *r = x + n, *p = r + n, *v = p + n, *t = v + n,
-           *shadow = t + n;
+    GC_FREED double *x = gc_reals(6 * s->K.n, 0);
+    double *r = x + n, *p = r + n, *v = p + n, *t = v + n, *shadow = t + n;
     double rho = 1, alpha = 1, omega = 1;
     for (int i = 0; i < n; i++) {
         r[i] = 1;
@@ -109,7 +109,6 @@ static enum gc_m_matrix iterate_krylov(struct system *s, int steps)
         if (residual < SOLVED)
             break;
     }
-    free(x);
     return answer;
 }
 
@@ -188,7 +187,7 @@ enum gc_m_matrix gc_comparison_solve(double *u, const struct gc_sparse *A, bool 
 {
     struct system s = {.u = u, .scratch = gc_reals(A->n, 0), .effort = effort};
     compare(&s.K, A, transposed);
-    double *x = gc_reals(A->n, 1);
+    GC_FREED double *x = gc_reals(A->n, 1);
     bool small = A->n <= SMALL_ORDER;
     enum gc_m_matrix answer = iterate_powers(&s, x, POWERS);
     if (answer == GC_M_MATRIX_YES) /* perhaps with little slack; a solve gives more */
@@ -203,7 +202,6 @@ enum gc_m_matrix gc_comparison_solve(double *u, const struct gc_sparse *A, bool 
         answer = iterate_powers(&s, x, 50);
     for (size_t i = 0; !answer && i < A->n; i++)
         u[i] = x[i];
-    free(x);
     free(s.scratch);
     gc_sparse_clear(&s.K);
     return answer;
@@ -211,7 +209,8 @@ enum gc_m_matrix gc_comparison_solve(double *u, const struct gc_sparse *A, bool 
 
 double gc_dominance_slack(const struct gc_sparse *A, const double *g, const double *u)
 {
-    double *diagonal = gc_reals(2 * A->n, 0), *rest = diagonal + A->n, slack = INFINITY;
+    GC_FREED double *diagonal = gc_reals(2 * A->n, 0);
+    double *rest = diagonal + A->n, slack = INFINITY;
     for (size_t i = 0; i < A->n; i++) {
         for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
             size_t j = A->index[k];
@@ -226,14 +225,13 @@ double gc_dominance_slack(const struct gc_sparse *A, const double *g, const doub
     }
     for (size_t i = 0; i < A->n; i++)
         slack = fmin(slack, diagonal[i] > 0 && isfinite(rest[i]) ? 1 - rest[i] / diagonal[i] : -1);
-    free(diagonal);
     return slack;
 }
 
 bool gc_spread_solve(double *s, const struct gc_sparse *F, const double *g, const double *r)
 {
     size_t n = F->n;
-    double *M = gc_reals(n * n, 0);
+    GC_FREED double *M = gc_reals(n * n, 0);
     for (size_t i = 0; i < n; i++) {
         s[i] = 1;
         M[i * n + i] += r[i];
@@ -242,9 +240,7 @@ bool gc_spread_solve(double *s, const struct gc_sparse *F, const double *g, cons
             M[F->index[k] * n + i] -= g[i] * F->value[k] / 2;
         }
     }
-    bool definite = LAPACKE_dposv(LAPACK_COL_MAJOR, 'U', (int)n, 1, M, (int)n, s, (int)n) == 0;
-    free(M);
-    return definite;
+    return LAPACKE_dposv(LAPACK_COL_MAJOR, 'U', (int)n, 1, M, (int)n, s, (int)n) == 0;
 }
 
 /* Ku > 0 and K'v > 0 give g = v/u. */

@@ -7,7 +7,7 @@
 void gc_components_find(struct gc_components *out, const struct gc_sparse *A)
 {
     size_t n = A->n;
-    SuiteSparse_long *start = gc_workspace(7 * n + 2 + A->start[n], sizeof *start);
+    GC_FREED SuiteSparse_long *start = gc_workspace(7 * n + 2 + A->start[n], sizeof *start);
     SuiteSparse_long *order = start + n + 1, *bounds = order + n, *work = bounds + n + 1;
     SuiteSparse_long *index = work + 4 * n;
     for (size_t i = 0; i <= n; i++)
@@ -23,7 +23,6 @@ void gc_components_find(struct gc_components *out, const struct gc_sparse *A)
         out->start[c] = (size_t)bounds[c];
     for (size_t p = 0; p < n; p++)
         out->member[p] = (uint32_t)order[p];
-    free(start);
 }
 
 void gc_components_clear(struct gc_components *components)
@@ -72,10 +71,10 @@ static size_t sweep(uint32_t *queue, struct walk *walk)
 
 void gc_narrow_order(uint32_t *order, const struct gc_sparse *A)
 {
-    struct gc_sparse transpose;
+    GC_SCOPED(gc_sparse) transpose = {0};
     gc_sparse_transpose(&transpose, A);
     struct walk walk = {{A, &transpose}, gc_workspace(A->n, sizeof *walk.seen)};
-    uint32_t *queue = gc_workspace(A->n, sizeof *queue);
+    GC_FREED uint32_t *queue = gc_workspace(A->n, sizeof *queue);
     for (size_t root = 0, left = A->n; root < A->n; root++) {
         if (walk.seen[root])
             continue;
@@ -88,7 +87,5 @@ void gc_narrow_order(uint32_t *order, const struct gc_sparse *A)
         for (size_t p = 0; p < count; p++)
             order[--left] = queue[p];
     }
-    free(queue);
     free(walk.seen);
-    gc_sparse_clear(&transpose);
 }

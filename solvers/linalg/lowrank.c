@@ -29,7 +29,7 @@ static void apply(double *out, const double *M, enum CBLAS_TRANSPOSE op, const d
 /* V = S R^-1, where R'R = V'S for the V at entry. */
 static bool divide_by_root(struct repair *p, const double *V)
 {
-    double *R = gc_reals((size_t)p->r * p->r, 0);
+    GC_FREED double *R = gc_reals((size_t)p->r * p->r, 0);
     cblas_dgemm(CblasColMajor, CblasTrans, CblasNoTrans, p->r, p->r, p->n, 1, V, p->n, p->S, p->n,
                 0, R, p->r);
     for (size_t k = 0; k < (size_t)p->r; k++)
@@ -38,7 +38,6 @@ static bool divide_by_root(struct repair *p, const double *V)
     cblas_dtrsm(CblasColMajor, CblasRight, CblasUpper, CblasNoTrans, CblasNonUnit, p->n, p->r, 1, R,
                 p->r, p->S, p->n);
     memcpy(p->V, p->S, (size_t)p->n * p->r * sizeof *p->V);
-    free(R);
     return ok;
 }
 
@@ -105,14 +104,13 @@ static bool even_out(struct repair *p)
     if (!(mean < 0))
         return false;
     size_t size = (size_t)p->n * p->n;
-    double *AA = gc_reals(3 * size, 0);
+    GC_FREED double *AA = gc_reals(3 * size, 0);
     cblas_dsyrk(CblasColMajor, CblasUpper, CblasNoTrans, p->n, p->n, 1, p->A, p->n, 0, AA, p->n);
     for (int step = 0; step < STEPS && mean < 0 && worst >= mean / 8; step++) {
         if (!step_towards(p, mean, AA, AA + size, AA + 2 * size))
             break;
         mean = measure(p, &worst);
     }
-    free(AA);
     return worst < 0;
 }
 

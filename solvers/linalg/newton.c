@@ -18,7 +18,8 @@
 
 double *gc_newton_start(size_t *rank, const double *X, size_t n)
 {
-    double *U = gc_reals(n * (n + 1), 0), *value = U + n * n, *point = NULL, steepest = LEAST_FALL;
+    GC_FREED double *U = gc_reals(n * (n + 1), 0);
+    double *value = U + n * n, *point = NULL, steepest = LEAST_FALL;
     memcpy(U, X, n * n * sizeof *U);
     bool solved = LAPACKE_dsyevd(LAPACK_COL_MAJOR, 'V', 'L', (int)n, U, (int)n, value) == 0;
     *rank = 0;
@@ -35,7 +36,6 @@ double *gc_newton_start(size_t *rank, const double *X, size_t n)
         for (size_t i = 0; i < n; i++)
             point[c * n + i] = sqrt(value[n - 1 - c] / value[n - 1]) * U[(n - 1 - c) * n + i];
     }
-    free(U);
     return point;
 }
 

@@ -117,10 +117,9 @@ void gc_sparse_multiply(double *out, const struct gc_sparse *A, const double *x,
 {
     if (columns > 4 && gc_sparse_is_full(A)) {
         int n = (int)A->n;
-        double *dense = gc_sparse_to_dense(A);
+        GC_FREED double *dense = gc_sparse_to_dense(A);
         cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, n, (int)columns, n, 1, dense, n, x,
                     n, 0, out, n);
-        free(dense);
         return;
     }
     for (size_t c = 0; c < columns; c++)

@@ -28,8 +28,8 @@ static int run_arnoldi(struct arnoldi *a, const struct gc_sparse *A, const struc
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* ARPACK keeps state between calls */
     a_int n = (a_int)A->n, request = 0, status = 1, settings[11] = {1, 0, a->restarts, 1, 0, 0, 1};
     a_int where[14] = {0};
-    double *start = gc_reals(A->n * (size_t)(4 + a->basis), 0), *vectors = start + n,
-           *basis = vectors + 3 * A->n;
+    GC_FREED double *start = gc_reals(A->n * (size_t)(4 + a->basis), 0);
+    double *vectors = start + n, *basis = vectors + 3 * A->n;
     for (size_t i = 0; i < A->n; i++)
         start[i] = 1 + a->scatter * gc_scatter(i);
     pthread_mutex_lock(&lock);
@@ -40,7 +40,6 @@ static int run_arnoldi(struct arnoldi *a, const struct gc_sparse *A, const struc
             gc_sparse_multiply(vectors + where[1] - 1, A, vectors + where[0] - 1, 1);
     } while (abs(request) == 1 && !gc_effort_expired(effort));
     pthread_mutex_unlock(&lock);
-    free(start);
     if (abs(request) == 1 || status < 0 || status > 1)
         return -1;
     a->real = a->work + where[5] - 1;
@@ -81,26 +80,21 @@ size_t gc_spectrum(double *real, double *imaginary, const struct gc_sparse *A)
     if (A->n > MOST_DENSE)
         return A->start[A->n] ? outer_eigenvalues(real, imaginary, A) : 0;
     int n = (int)A->n;
-    double *dense = gc_sparse_to_dense(A);
+    GC_FREED double *dense = gc_sparse_to_dense(A);
     bool failed =
         LAPACKE_dgeev(LAPACK_COL_MAJOR, 'N', 'N', n, dense, n, real, imaginary, NULL, 1, NULL, 1);
-    free(dense);
     return failed ? 0 : A->n;
 }
 
 double gc_least_symmetric_eigenvalue(const struct gc_sparse *A)
 {
     size_t n = A->n;
-    double *M = gc_sparse_to_dense(A), *values = gc_reals(n, 0);
+    GC_FREED double *M = gc_sparse_to_dense(A), *values = gc_reals(n, 0);
     for (size_t j = 0; j < n; j++) {
         for (size_t i = j + 1; i < n; i++)
             M[i + j * n] = (M[i + j * n] + M[j + i * n]) / 2;
     }
-    double least =
-        LAPACKE_dsyevd(LAPACK_COL_MAJOR, 'N', 'L', (int)n, M, (int)n, values) ? NAN : values[0];
-    free(M);
-    free(values);
-    return least;
+    return LAPACKE_dsyevd(LAPACK_COL_MAJOR, 'N', 'L', (int)n, M, (int)n, values) ? NAN : values[0];
 }
 
 double gc_top_eigenvalue(const struct gc_sparse *A)

@@ -67,8 +67,8 @@ static void group_columns(struct gc_supernodal *plan, const cs_dls *symbolic)
 /* Row p is in every supernode on the way up the elimination tree from one of its entries to p. */
 static void list_rows(struct gc_supernodal *plan, const cs_dl *pattern, const cs_dls *symbolic)
 {
-    uint32_t *original = gc_workspace(plan->n, sizeof *original);
-    size_t *end = gc_workspace(plan->count, sizeof *end);
+    GC_FREED uint32_t *original = gc_workspace(plan->n, sizeof *original);
+    GC_FREED size_t *end = gc_workspace(plan->count, sizeof *end);
     plan->rows = gc_workspace(plan->row_start[plan->count], sizeof *plan->rows);
     memcpy(end, plan->row_start, plan->count * sizeof *end);
     for (size_t i = 0; i < plan->n; i++)
@@ -85,8 +85,6 @@ static void list_rows(struct gc_supernodal *plan, const cs_dl *pattern, const cs
             }
         }
     }
-    free(original);
-    free(end);
 }
 
 static void find_slots(struct gc_supernodal *plan, const struct gc_sparse *A)

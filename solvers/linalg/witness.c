@@ -11,7 +11,8 @@ enum { SWEEPS = 100, LOW_RANK_ORDER = 40 /* from which cutting X to a low rank p
 double gc_witness_slack(const struct gc_sparse *A, const double *V, size_t rank)
 {
     size_t n = A->n;
-    double *AV = gc_reals(n * rank, 0), *s = gc_reals(2 * n, 0), *norm = s + n, slack = INFINITY;
+    GC_FREED double *AV = gc_reals(n * rank, 0), *s = gc_reals(2 * n, 0);
+    double *norm = s + n, slack = INFINITY;
     gc_sparse_multiply(AV, A, V, rank);
     for (size_t c = 0; c < rank; c++) {
         for (size_t i = 0; i < n; i++) {
@@ -28,8 +29,6 @@ double gc_witness_slack(const struct gc_sparse *A, const double *V, size_t rank)
         if (norm[i] != 0 && !(-s[i] / (norm[i] * size) >= slack))
             slack = isfinite(s[i]) ? -s[i] / (norm[i] * size) : -INFINITY;
     }
-    free(AV);
-    free(s);
     return slack == INFINITY ? -1 : slack;
 }
 
@@ -70,12 +69,13 @@ bool gc_witness_prune(double *v, const struct gc_sparse *A)
 /* V with V V' = X on the m rows kept, its columns by falling eigenvalue; or NULL. */
 static double *factor(const double *X, const double *keep, size_t n, size_t m)
 {
-    size_t *rows = gc_workspace(m, sizeof *rows);
+    GC_FREED size_t *rows = gc_workspace(m, sizeof *rows);
     for (size_t i = 0, p = 0; i < n; i++) {
         if (keep[i] != 0)
             rows[p++] = i;
     }
-    double *U = gc_reals(m * m, 0), *eigenvalue = gc_reals(m, 0), *V = NULL;
+    GC_FREED double *U = gc_reals(m * m, 0), *eigenvalue = gc_reals(m, 0);
+    double *V = NULL;
     for (size_t q = 0; q < m; q++) {
         for (size_t p = 0; p < m; p++)
             U[q * m + p] = X[rows[q] * n + rows[p]];
@@ -88,9 +88,6 @@ static double *factor(const double *X, const double *keep, size_t n, size_t m)
                 V[c * n + rows[p]] = length * U[(m - 1 - c) * m + p];
         }
     }
-    free(rows);
-    free(U);
-    free(eigenvalue);
     return V;
 }
 
@@ -98,7 +95,7 @@ static double *factor(const double *X, const double *keep, size_t n, size_t m)
 static size_t least_rank(const struct gc_sparse *A, const double *V, const double *keep, size_t m)
 {
     size_t n = A->n, rank = 0;
-    double *AV = gc_reals(n * m, 0), *s = gc_reals(n, 0);
+    GC_FREED double *AV = gc_reals(n * m, 0), *s = gc_reals(n, 0);
     gc_sparse_multiply(AV, A, V, m);
     for (bool negative = false; !negative && rank < m; rank++) {
         negative = true;
@@ -107,14 +104,12 @@ static size_t least_rank(const struct gc_sparse *A, const double *V, const doubl
             negative = negative && (keep[i] == 0 || s[i] < 0);
         }
     }
-    free(AV);
-    free(s);
     return rank;
 }
 
 double *gc_witness_extract(size_t *rank, const struct gc_sparse *A, const double *X)
 {
-    double *keep = gc_reals(A->n, 1);
+    GC_FREED double *keep = gc_reals(A->n, 1);
     size_t kept = drop_rows(keep, A, X);
     bool local = kept > 0 && kept < A->n / 2;
     double *V = A->n >= LOW_RANK_ORDER && !local ? gc_lowrank_witness(rank, A, X) : NULL;
@@ -125,6 +120,5 @@ double *gc_witness_extract(size_t *rank, const struct gc_sparse *A, const double
     V = kept ? factor(X, keep, A->n, kept) : NULL;
     if (V)
         *rank = least_rank(A, V, keep, kept);
-    free(keep);
     return V;
 }

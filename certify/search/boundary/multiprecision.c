@@ -79,7 +79,7 @@ struct gc_number gc_scale_entry(const struct gc_scale *scale, size_t i)
 void gc_scaled_floats(mpf_t *out, const struct gc_scaled_component *component, bool dense)
 {
     const struct gc_matrix *B = component->B;
-    struct gc_number entry = {0};
+    GC_SCOPED(gc_number) entry = {0};
     for (size_t i = 0; i < component->n; i++) {
         struct gc_number row = gc_scale_entry(&component->row, i);
         for (size_t k = B->start[i]; k < B->start[i + 1]; k++) {
@@ -89,7 +89,6 @@ void gc_scaled_floats(mpf_t *out, const struct gc_scaled_component *component, b
             gc_float_of_number(out[dense ? i * component->n + B->index[k] : k], &entry);
         }
     }
-    gc_number_clear(&entry);
 }
 
 void gc_precise_gamma(struct gc_vector *out, const struct gc_scaled_component *component, mpf_t *g)
@@ -121,7 +120,7 @@ bool gc_accept_precise_gamma(struct gc_search *search, struct gc_proof *out,
 static void add_rounded_column(struct gc_proof *out, const struct gc_scaled_component *component,
                                mpf_t *V, size_t rank, size_t c, int digits)
 {
-    struct gc_vector v = {0};
+    GC_SCOPED(gc_vector) v = {0};
     gc_vector_fill(&v, component->n, &gc_zero);
     for (size_t i = 0; i < component->n; i++) {
         mpf_t *row = V + i * rank;
@@ -136,7 +135,6 @@ static void add_rounded_column(struct gc_proof *out, const struct gc_scaled_comp
         gc_number_round(&v.at[i], &v.at[i], digits - lost, GC_ROUND_NEAREST);
     }
     gc_proof_add_vector(out, component->n, &gc_one, &v, NULL);
-    gc_vector_clear(&v);
 }
 
 bool gc_accept_precise_witness(struct gc_search *search, struct gc_proof *out,

@@ -180,8 +180,8 @@ static bool advance(struct barrier *b, long level, long stride, bool extrapolate
 /* Rounds Gamma to the first length that proves B. */
 static bool accept_gamma(struct barrier *b, struct gc_proof *out)
 {
-    struct gc_vector exact = {0}, gamma = {0};
-    struct gc_number x = {0};
+    GC_SCOPED(gc_vector) exact = {0}, gamma = {0};
+    GC_SCOPED(gc_number) x = {0};
     gc_precise_gamma(&exact, b->component, b->g);
     bool accepted = false;
     for (int digits = 1; digits < b->bits / 3 && !accepted; digits += 1 + digits / 4) {
@@ -194,9 +194,6 @@ static bool accept_gamma(struct barrier *b, struct gc_proof *out)
         accepted = is_definite(b, b->step, LENIENCE) &&
                    gc_accept_precise_gamma(b->search, out, b->component, &gamma);
     }
-    gc_vector_clear(&exact);
-    gc_vector_clear(&gamma);
-    gc_number_clear(&x);
     return accepted;
 }
 

@@ -113,7 +113,7 @@ static bool recognise_basis(struct gc_vector *U, const struct echelon *e, const 
                             const struct gc_vector *frame, double bits)
 {
     mpf_t *x = e->scratch, *factor = x + 1, *whole = x + 2;
-    struct gc_number unit = {0}, entry = {0};
+    GC_SCOPED(gc_number) unit = {0}, entry = {0};
     mpq_t q;
     mpq_init(q);
     bool found = true;
@@ -135,8 +135,6 @@ static bool recognise_basis(struct gc_vector *U, const struct echelon *e, const 
         gc_vector_push(U, &entry);
     }
     mpq_clear(q);
-    gc_number_clear(&unit);
-    gc_number_clear(&entry);
     return found;
 }
 
@@ -160,7 +158,7 @@ static bool refute_at_gap(struct gc_search *search, struct gc_proof *out, const 
                           const struct side *side, double gap)
 {
     static const double shares[] = {0.9, 0.75, 0.6, 0.45, 0.3, 0.2};
-    struct gc_vector U = {0}, S = {0};
+    GC_SCOPED(gc_vector) U = {0}, S = {0};
     bool refuted = false;
     for (size_t f = 0; f < GC_COUNT(side->frames) && !refuted && worth_trying(side); f++) {
         size_t k = 0;
@@ -172,8 +170,6 @@ static bool refute_at_gap(struct gc_search *search, struct gc_proof *out, const 
             refuted = gc_refute_in_range(search, side->tally, out, side->B, &U, &S, e->rank);
         }
     }
-    gc_vector_clear(&U);
-    gc_vector_clear(&S);
     return refuted;
 }
 
@@ -208,7 +204,7 @@ bool gc_recover_witness(struct gc_search *search, struct gc_proof *out,
 {
     if (search->wasted > MAX_WASTED)
         return false;
-    struct gc_matrix transpose;
+    GC_SCOPED(gc_matrix) transpose = {0};
     struct gc_tally tally = {&search->effort};
     gc_matrix_transpose(&transpose, component->B);
     bool refuted = false;
@@ -230,7 +226,6 @@ bool gc_recover_witness(struct gc_search *search, struct gc_proof *out,
         gc_vector_clear(&side.frames[1]);
         gc_floats_free(side.scale, component->n);
     }
-    gc_matrix_clear(&transpose);
     gc_number_clear(&tally.product);
     search->wasted += refuted ? 0 : tally.work;
     return refuted;

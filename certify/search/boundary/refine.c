@@ -144,13 +144,10 @@ static bool all_have_sign(mpf_t *x, size_t count, int sign)
 /* The margin is about 2^-bits, so Gamma needs a few digits more than that. */
 static bool accept_long_gamma(struct refinement *f, double bits)
 {
-    struct gc_vector exact = {0}, gamma = {0};
+    GC_SCOPED(gc_vector) exact = {0}, gamma = {0};
     gc_precise_gamma(&exact, f->component, f->point + f->n * f->rank);
     gc_vector_round(&gamma, &exact, (int)(bits * log10(2)) + 3);
-    bool accepted = gc_accept_precise_gamma(f->search, f->out, f->component, &gamma);
-    gc_vector_clear(&exact);
-    gc_vector_clear(&gamma);
-    return accepted;
+    return gc_accept_precise_gamma(f->search, f->out, f->component, &gamma);
 }
 
 /* The residuals have stopped falling, at the margin; their sign says which side it is on. */
@@ -177,14 +174,13 @@ static enum gc_verdict accept_settled(struct refinement *f, double bits)
  */
 static bool refute_with_lower_rank(struct refinement *f)
 {
-    double *weight = gc_reals(f->n, 0);
+    GC_FREED double *weight = gc_reals(f->n, 0);
     for (size_t i = 0; i < f->n; i++)
         weight[i] = gc_floats_size(f->point + i * f->rank, f->rank);
     bool refuted = false;
     for (size_t rank = 3; !refuted && rank <= HIGH_RANK && 2 * rank <= f->rank; rank *= 2)
         refuted =
             gc_refute_on_support(f->search, f->out, f->component->B, weight, f->n - f->rank + rank);
-    free(weight);
     return refuted;
 }
 
@@ -216,7 +212,7 @@ enum gc_verdict gc_decide_by_refining(struct gc_search *search, struct gc_proof 
                                       bool *converged)
 {
     size_t n = component->n, rank, nonzeros = component->B->nonzeros;
-    double *V = gc_newton_start(&rank, X, n);
+    GC_FREED double *V = gc_newton_start(&rank, X, n);
     double bytes = (16.0 * rank + 300) * n * n; /* the Jacobian, and X in long floats */
     if (!V || bytes > search->effort.bytes) {
         free(V);
@@ -237,6 +233,5 @@ enum gc_verdict gc_decide_by_refining(struct gc_search *search, struct gc_proof 
     *converged = f.converged;
     gc_newton_clear(&f.newton);
     gc_floats_free(f.A, f.count);
-    free(V);
     return verdict;
 }

@@ -37,7 +37,7 @@ static void build_equation(struct gc_vector *out, struct system *s, size_t i)
 {
     size_t r = s->rank;
     const struct gc_matrix *B = s->B;
-    struct gc_vector w = {0}; /* row i of -BU */
+    GC_SCOPED(gc_vector) w = {0}; /* row i of -BU */
     gc_vector_fill(&w, r, &gc_zero);
     gc_vector_fill(out, r * r, &gc_zero);
     for (size_t k = 0; k < r; k++) {
@@ -47,14 +47,13 @@ static void build_equation(struct gc_vector *out, struct system *s, size_t i)
             gc_subtract_product(s->tally, &out->at[l < k ? k * r + l : l * r + k], &w.at[k],
                                 &s->U->at[i * r + l]);
     }
-    gc_vector_clear(&w);
 }
 
 /* Keeps equation i unless it follows from the others. Its largest term becomes its pivot. */
 static void add_equation(struct system *s, size_t i)
 {
     struct gc_vector *row = &s->equations[s->count];
-    struct gc_number factor = {0};
+    GC_SCOPED(gc_number) factor = {0};
     build_equation(row, s, i);
     for (size_t e = 0; e < s->count; e++) {
         gc_number_copy(&factor, &row->at[s->pivot[e]]);
@@ -75,7 +74,6 @@ static void add_equation(struct system *s, size_t i)
         /* Factoring S will lengthen its entries with the rank. */
         s->too_long = gc_number_words(&factor) * s->rank / 4 > MAX_WORDS;
     }
-    gc_number_clear(&factor);
 }
 
 /* The lower triangle of the solution whose free unknowns are the guess to so many digits. */
@@ -100,7 +98,7 @@ static void solve(struct gc_vector *S, struct system *s, int digits)
 static bool factor(struct system *s, struct gc_vector *S)
 {
     size_t r = s->rank;
-    struct gc_number ratio = {0};
+    GC_SCOPED(gc_number) ratio = {0};
     size_t k = 0;
     for (; k < r && gc_number_sign(&S->at[k * (r + 1)]) >= 0; k++) {
         s->too_long = gc_number_words(&S->at[k * (r + 1)]) > MAX_WORDS;
@@ -113,14 +111,13 @@ static bool factor(struct system *s, struct gc_vector *S)
             gc_number_copy(&S->at[i * r + k], &ratio);
         }
     }
-    gc_number_clear(&ratio);
     return k == r;
 }
 
 static void add_vectors(struct gc_proof *out, struct system *s, struct gc_vector *factored)
 {
     size_t n = s->B->rows, r = s->rank;
-    struct gc_vector v = {0};
+    GC_SCOPED(gc_vector) v = {0};
     for (size_t k = 0; k < r; k++) {
         struct gc_number *d = &factored->at[k * (r + 1)];
         gc_vector_fill(&v, n, &gc_zero);
@@ -133,7 +130,6 @@ static void add_vectors(struct gc_proof *out, struct system *s, struct gc_vector
         if (gc_number_sign(d) > 0)
             gc_proof_add_vector(out, n, r > 1 ? d : NULL, &v, NULL);
     }
-    gc_vector_clear(&v);
 }
 
 bool gc_refute_in_range(struct gc_search *search, struct gc_tally *tally, struct gc_proof *out,
@@ -152,7 +148,7 @@ bool gc_refute_in_range(struct gc_search *search, struct gc_tally *tally, struct
     /* With one free unknown left, the other equations hold or fail whatever its value. */
     for (size_t i = 0; i < n && s.count + 1 < unknowns && may_go_on(&s); i++)
         add_equation(&s, i);
-    struct gc_vector S = {0};
+    GC_SCOPED(gc_vector) S = {0};
     bool factored = false;
     for (int digits = 1; digits <= MAX_DIGITS && !factored && may_go_on(&s); digits *= 2) {
         solve(&S, &s, digits);
@@ -163,7 +159,6 @@ bool gc_refute_in_range(struct gc_search *search, struct gc_tally *tally, struct
     bool refuted = factored && gc_keep_vectors(search, out, B, &gc_diagonal_test, NULL);
     for (size_t e = 0; e < n; e++)
         gc_vector_clear(&s.equations[e]);
-    gc_vector_clear(&S);
     free(s.equations);
     free(s.pivot);
     free(s.size);

@@ -18,7 +18,7 @@ static void begin_vector(struct gc_proof *proof, size_t order, const struct gc_n
 void gc_proof_add_vector(struct gc_proof *proof, size_t order, const struct gc_number *d,
                          const struct gc_vector *v, const struct gc_indices *members)
 {
-    struct gc_number c = gc_one, x = {0};
+    GC_SCOPED(gc_number) c = gc_one, x = {0};
     size_t nonzeros = 0;
     for (size_t i = 0; i < v->n; i++) {
         gc_number_cover_denominator(&c, &v->at[i]);
@@ -34,8 +34,6 @@ void gc_proof_add_vector(struct gc_proof *proof, size_t order, const struct gc_n
         }
         gc_matrix_end_row(&proof->V);
     }
-    gc_number_clear(&c);
-    gc_number_clear(&x);
 }
 
 void gc_proof_add_pair(struct gc_proof *proof, size_t order, size_t i, const struct gc_number *a,
@@ -121,9 +119,8 @@ void gc_vector_select(struct gc_vector *out, const struct gc_vector *v,
 void gc_submatrix(struct gc_matrix *out, const struct gc_matrix *B,
                   const struct gc_indices *members)
 {
-    uint32_t *place = gc_allocate(B->rows, sizeof *place);
+    GC_FREED uint32_t *place = gc_allocate(B->rows, sizeof *place);
     gc_matrix_select(out, B, members, place);
-    free(place);
 }
 
 bool gc_keep_block(const struct gc_search *search, struct gc_proof *proof,

@@ -52,7 +52,7 @@ bool gc_accept_gamma(struct gc_search *search, struct gc_proof *out,
     double benefit = n <= GC_EXACT_ORDER ? noise : 0;
     if (!c || !gc_cholesky_factor(c, &component->A, g, benefit))
         return false;
-    struct gc_vector exact = {0}, gamma = {0};
+    GC_SCOPED(gc_vector) exact = {0}, gamma = {0};
     enum gc_method method = n <= GC_EXACT_ORDER ? GC_EXACT : GC_ROUNDED;
     gc_scale_to_exact(&exact, g, n, &component->row, &component->column);
     if (search->probing) {
@@ -62,7 +62,7 @@ bool gc_accept_gamma(struct gc_search *search, struct gc_proof *out,
     }
     bool thin = benefit > 0 || gc_cholesky_least(c, NULL, ROUGH_STEPS) < THIN * noise,
          accepted = false;
-    double *rounded = gc_reals(n, 0);
+    GC_FREED double *rounded = gc_reals(n, 0);
     for (int digits = 1; digits && !accepted && !gc_effort_expired(&search->effort);
          digits = gc_next_digits(digits)) {
         gc_vector_round(&gamma, &exact, digits);
@@ -76,9 +76,6 @@ bool gc_accept_gamma(struct gc_search *search, struct gc_proof *out,
             note_margin(search,
                         gc_cholesky_least(c, NULL, GC_MARGIN_STEPS) + (certain ? noise : -benefit));
     }
-    gc_vector_clear(&exact);
-    gc_vector_clear(&gamma);
-    free(rounded);
     return accepted;
 }
 
@@ -92,8 +89,9 @@ bool gc_accept_dominance(struct gc_search *search, struct gc_proof *out,
     if (slack <= 0)
         return false;
 
-    struct gc_vector exact_gamma = {0}, exact_u = {0}, short_gamma = {0}, short_u = {0};
-    double *rounded = gc_reals(2 * n, 0), *rounded_u = rounded + n;
+    GC_SCOPED(gc_vector) exact_gamma = {0}, exact_u = {0}, short_gamma = {0}, short_u = {0};
+    GC_FREED double *rounded = gc_reals(2 * n, 0);
+    double *rounded_u = rounded + n;
     if (g)
         gc_scale_to_exact(&exact_gamma, g, n, &component->row, &component->column);
     gc_scale_to_exact(&exact_u, u, n, &component->column, NULL);
@@ -114,10 +112,5 @@ bool gc_accept_dominance(struct gc_search *search, struct gc_proof *out,
         if (accepted)
             note_margin(search, g ? slack : left);
     }
-    gc_vector_clear(&exact_gamma);
-    gc_vector_clear(&exact_u);
-    gc_vector_clear(&short_gamma);
-    gc_vector_clear(&short_u);
-    free(rounded);
     return accepted;
 }

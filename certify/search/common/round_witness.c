@@ -44,7 +44,7 @@ static void add_vectors(struct gc_proof *out, const struct gc_scaled_component *
 {
     size_t n = component->n;
     const long *power = component->column.power;
-    struct gc_vector v = {0};
+    GC_SCOPED(gc_vector) v = {0};
     gc_vector_fill(&v, n, &gc_zero);
     for (size_t c = 0; c < rank; c++) {
         const double *column = grid + c * n;
@@ -60,7 +60,6 @@ static void add_vectors(struct gc_proof *out, const struct gc_scaled_component *
         struct gc_number d = gc_number_ldexp(1, 2 * lowest);
         gc_proof_add_vector(out, n, rank > 1 ? &d : NULL, &v, NULL);
     }
-    gc_vector_clear(&v);
 }
 
 static bool all_finite(const double *x, size_t count)
@@ -75,7 +74,8 @@ bool gc_accept_witness(struct gc_search *search, struct gc_proof *out,
     double slack = all_finite(V, n * rank) ? gc_witness_slack(&component->A, V, rank) : -1;
     if (slack <= 0)
         return false;
-    double *size = gc_reals(n * (1 + 2 * rank), 0), *grid = size + n, *rounded = grid + n * rank;
+    GC_FREED double *size = gc_reals(n * (1 + 2 * rank), 0);
+    double *grid = size + n, *rounded = grid + n * rank;
     for (size_t i = 0; i < n; i++)
         size[i] = cblas_dnrm2((int)rank, V + i, (int)n);
     bool faithful = gc_sparse_largest(&component->A) < FAITHFUL;
@@ -91,7 +91,6 @@ bool gc_accept_witness(struct gc_search *search, struct gc_proof *out,
         accepted = (faithful && left > ROUNDING * (double)(n + rank)) ||
                    gc_keep_vectors(search, out, component->B, &gc_diagonal_test, NULL);
     }
-    free(size);
     return accepted;
 }
 
@@ -108,7 +107,7 @@ bool gc_accept_counterexample(struct gc_search *search, struct gc_proof *out,
     int n = (int)component->n;
     if (!all_finite(v, component->n))
         return false;
-    double *size = gc_reals(4 * component->n, fabs(v[cblas_idamax(n, v, 1)]));
+    GC_FREED double *size = gc_reals(4 * component->n, fabs(v[cblas_idamax(n, v, 1)]));
     double *grid = size + n, *rounded = grid + n, *product = rounded + n;
     bool accepted = false;
     for (size_t k = 0; k < GC_COUNT(precisions) && !accepted; k++) {
@@ -120,6 +119,5 @@ bool gc_accept_counterexample(struct gc_search *search, struct gc_proof *out,
         add_vectors(out, component, grid, 1);
         accepted = gc_keep_vectors(search, out, component->B, test, gamma);
     }
-    free(size);
     return accepted;
 }

@@ -59,7 +59,8 @@ void gc_scaled_init(struct gc_scaled_component *component, const struct gc_matri
     size_t n = B->rows;
     struct gc_sparse *A = &component->A;
     *A = (struct gc_sparse){n, B->start, B->index, gc_reals(B->nonzeros, 0)};
-    double *half = gc_reals(2 * n, 0), *x = half + n; /* half the logarithm of each b_ii */
+    GC_FREED double *half = gc_reals(2 * n, 0);
+    double *x = half + n; /* half the logarithm of each b_ii */
     for (size_t i = 0; i < n; i++) {
         assert(gc_number_sign(gc_matrix_entry(B, i, i)) > 0);
         half[i] = gc_real_log2(gc_matrix_entry(B, i, i)) / 2;
@@ -83,7 +84,6 @@ void gc_scaled_init(struct gc_scaled_component *component, const struct gc_matri
     apply_fine_scales(component);
     gc_balance(x, A);
     gc_scaled_rescale(component, x);
-    free(half);
 }
 
 /* Each entry of M is summed exactly and rounded once, so that large skew parts cancel. */
@@ -91,16 +91,17 @@ void gc_scaled_init_form(struct gc_scaled_component *component, const struct gc_
                          const struct gc_vector *gamma)
 {
     begin(component, B);
-    struct gc_matrix transpose;
+    GC_SCOPED(gc_matrix) transpose = {0};
     gc_matrix_transpose(&transpose, B);
-    struct gc_number entry = {0}, scratch = {0};
+    GC_SCOPED(gc_number) entry = {0}, scratch = {0};
     struct gc_check unlimited = {.max_work = UINT64_MAX};
     for (size_t i = 0; i < component->n; i++) {
         gc_number_multiply(&entry, gc_vector_entry(gamma, i), gc_matrix_entry(B, i, i));
         component->row.power[i] = component->column.power[i] = -gc_number_log2(&entry) / 2;
         component->row.fine[i] = 1 / sqrt(image(&entry, 2 * component->row.power[i]));
     }
-    struct gc_sparse lower, upper, *M = &component->owned;
+    GC_SCOPED(gc_sparse) lower = {0}, upper = {0};
+    struct gc_sparse *M = &component->owned;
     gc_sparse_init(&lower, component->n, B->nonzeros);
     for (size_t i = 0, k = 0; i < component->n; lower.start[++i] = k) {
         struct gc_row_pair pair = gc_row_pair(B, &transpose, i);
@@ -111,7 +112,6 @@ void gc_scaled_init_form(struct gc_scaled_component *component, const struct gc_
                 image(&entry, component->row.power[i] + component->row.power[pair.j] - 1);
         }
     }
-    gc_matrix_clear(&transpose);
     gc_sparse_transpose(&upper, &lower);
     gc_sparse_init(M, component->n, 2 * lower.start[component->n]);
     for (size_t i = 0, k = 0; i < component->n; M->start[++i] = k) {
@@ -127,13 +127,9 @@ void gc_scaled_init_form(struct gc_scaled_component *component, const struct gc_
     M->value = NULL;
     component->A = (struct gc_sparse){M->n, M->start, M->index, gc_reals(M->start[M->n], 0)};
     apply_fine_scales(component);
-    gc_sparse_clear(&lower);
-    gc_sparse_clear(&upper);
-    gc_number_clear(&entry);
-    gc_number_clear(&scratch);
 }
 
-void gc_scaled_clear(struct gc_scaled_component *component)
+void gc_scaled_component_clear(struct gc_scaled_component *component)
 {
     free(component->A.value);
     free(component->row.power);

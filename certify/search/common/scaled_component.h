@@ -41,7 +41,7 @@ void gc_scaled_init(struct gc_scaled_component *component, const struct gc_matri
 /* Here A is instead the image of sym(Gamma B), with R = C. */
 void gc_scaled_init_form(struct gc_scaled_component *component, const struct gc_matrix *B,
                          const struct gc_vector *gamma);
-void gc_scaled_clear(struct gc_scaled_component *component);
+void gc_scaled_component_clear(struct gc_scaled_component *component);
 
 /* Changes the scales so that what was g becomes all ones. */
 void gc_scaled_rescale(struct gc_scaled_component *component, const double *g);

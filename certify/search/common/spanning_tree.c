@@ -9,7 +9,7 @@ enum { MAX_VECTOR_WORDS = 1000, MAX_GAMMA_WORDS = 400 }; /* so that a certificat
 static bool walk(struct gc_vector *x, uint32_t *parent, const struct gc_matrix *B,
                  bool symmetrizing)
 {
-    struct gc_indices queue = {0};
+    GC_SCOPED(gc_indices) queue = {0};
     bool fits = true;
     gc_vector_fill(x, B->rows, &gc_zero);
     for (size_t root = 0, head = 0; fits && root < B->rows; root++) {
@@ -39,7 +39,6 @@ static bool walk(struct gc_vector *x, uint32_t *parent, const struct gc_matrix *
             }
         }
     }
-    gc_indices_clear(&queue);
     if (!fits)
         gc_vector_clear(x);
     return fits;

@@ -16,7 +16,7 @@ enum gc_verdict gc_refute_by_pair(struct gc_search *search, struct gc_proof *out
 {
     (void)search;
     const struct gc_matrix *B = component->B;
-    struct gc_number cross = {0}, straight = {0};
+    GC_SCOPED(gc_number) cross = {0}, straight = {0};
     for (size_t i = 0; i < component->n && out->d.n == 0; i++) {
         for (size_t k = B->start[i]; k < B->start[i + 1] && out->d.n == 0; k++) {
             size_t j = B->index[k];
@@ -33,8 +33,6 @@ enum gc_verdict gc_refute_by_pair(struct gc_search *search, struct gc_proof *out
             gc_proof_add_pair(out, component->n, i, &gc_one, j, &cross);
         }
     }
-    gc_number_clear(&cross);
-    gc_number_clear(&straight);
     return out->d.n > 0 ? GC_REFUTED : GC_UNDECIDED;
 }
 
@@ -52,10 +50,9 @@ enum gc_verdict gc_refute_by_failed_pivot(struct gc_search *search, struct gc_pr
         k++;
     if (!c || k == GC_COUNT(shifts))
         return GC_UNDECIDED;
-    double *v = gc_reals(component->n, 0);
+    GC_FREED double *v = gc_reals(component->n, 0);
     gc_cholesky_failure(c, v);
     bool refuted = gc_accept_vector(search, out, component, v);
-    free(v);
     return refuted ? GC_REFUTED : GC_UNDECIDED;
 }
 
@@ -66,7 +63,8 @@ enum gc_verdict gc_refute_by_failed_pivot(struct gc_search *search, struct gc_pr
 enum gc_verdict gc_decide_by_comparison(struct gc_search *search, struct gc_proof *out,
                                         struct gc_scaled_component *component)
 {
-    double *g = gc_reals(2 * component->n, 0), *u = g + component->n;
+    GC_FREED double *g = gc_reals(2 * component->n, 0);
+    double *u = g + component->n;
     enum gc_m_matrix answer = gc_dominant_multiplier(g, u, &component->A, &search->effort);
     enum gc_verdict verdict = GC_UNDECIDED;
     if (answer == GC_M_MATRIX_YES &&
@@ -75,7 +73,6 @@ enum gc_verdict gc_decide_by_comparison(struct gc_search *search, struct gc_proo
         verdict = GC_PROVED;
     if (answer == GC_M_MATRIX_NO && gc_accept_vector(search, out, component, u))
         verdict = GC_REFUTED;
-    free(g);
     return verdict;
 }
 
@@ -83,9 +80,8 @@ enum gc_verdict gc_decide_by_comparison(struct gc_search *search, struct gc_proo
 enum gc_verdict gc_refute_by_leading_minor(struct gc_search *search, struct gc_proof *out,
                                            struct gc_scaled_component *component)
 {
-    struct gc_vector x = {0};
+    GC_SCOPED(gc_vector) x = {0};
     if (gc_exact_pivots(&x, component->B, false, &search->effort) < component->n)
         gc_proof_add_vector(out, component->n, NULL, &x, NULL);
-    gc_vector_clear(&x);
     return out->d.n > 0 ? GC_REFUTED : GC_UNDECIDED;
 }

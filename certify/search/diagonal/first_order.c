@@ -50,10 +50,8 @@ static bool try_witness(void *data, const double *V, size_t rank)
     struct gc_scaled_component *component = run->component;
     if (rank > 1)
         return gc_accept_witness(run->search, run->out, component, V, rank);
-    double *v = memcpy(gc_reals(component->n, 0), V, component->n * sizeof *V);
-    bool refuted = gc_accept_vector(run->search, run->out, component, v);
-    free(v);
-    return refuted;
+    GC_FREED double *v = memcpy(gc_reals(component->n, 0), V, component->n * sizeof *V);
+    return gc_accept_vector(run->search, run->out, component, v);
 }
 
 /* Each row's weight with that of its neighbours. */
@@ -86,11 +84,9 @@ static bool try_rows(void *data, const double *weight)
     if (gc_refute_on_heaviest(&quick, run->out, B, weight,
                               (size_t)fmin(0.5 * A->n, MOST_DIRECT_ROWS)))
         return true;
-    double *shared = gc_sparse_is_full(A) ? NULL : share_weights(A, weight);
-    bool refuted = gc_refute_on_heaviest(search, run->out, B, shared ? shared : weight,
-                                         (size_t)fmin(0.25 * A->n, MOST_SEARCHED_ROWS));
-    free(shared);
-    return refuted;
+    GC_FREED double *shared = gc_sparse_is_full(A) ? NULL : share_weights(A, weight);
+    return gc_refute_on_heaviest(search, run->out, B, shared ? shared : weight,
+                                 (size_t)fmin(0.25 * A->n, MOST_SEARCHED_ROWS));
 }
 
 static bool run_burer_monteiro(const struct gc_ascent *ascent, double budget)
@@ -110,17 +106,16 @@ static bool run_burer_monteiro(const struct gc_ascent *ascent, double budget)
 static bool run_barrier(const struct gc_ascent *ascent, const struct gc_supernodal *plan, int steps)
 {
     struct run *run = ascent->data;
-    double *g = gc_reals(plan->n, 1);
+    GC_FREED double *g = gc_reals(plan->n, 1);
     bool ended = gc_log_det_barrier(g, ascent, plan, steps);
     if (!ended)
         gc_scaled_rescale(run->component, g);
-    free(g);
     return ended;
 }
 
 static bool run_sparse(const struct gc_ascent *ascent, double budget)
 {
-    struct gc_supernodal plan;
+    GC_SCOPED(gc_supernodal) plan = {0};
     double entries = (double)ascent->A->start[ascent->A->n];
     /* The barrier method gets half the budget, and its three tables under half the memory. */
     bool fits = gc_supernodal_plan(&plan, ascent->A, ascent->effort->bytes / 64,
@@ -129,11 +124,9 @@ static bool run_sparse(const struct gc_ascent *ascent, double budget)
     double cost = FACTOR_WORK * plan.products + BARRIER_ENTRY_WORK * entries;
     bool filled = !fits || plan.products > FILLED * entries;
     int steps = (int)fmin(budget / 2 / cost, MOST_FACTORS);
-    bool ended = (filled && run_burer_monteiro(ascent, fmin(budget / 2, LEAST_FACTORS * cost))) ||
-                 (fits && steps >= LEAST_FACTORS && run_barrier(ascent, &plan, steps)) ||
-                 run_burer_monteiro(ascent, budget / 2);
-    gc_supernodal_clear(&plan);
-    return ended;
+    return (filled && run_burer_monteiro(ascent, fmin(budget / 2, LEAST_FACTORS * cost))) ||
+           (fits && steps >= LEAST_FACTORS && run_barrier(ascent, &plan, steps)) ||
+           run_burer_monteiro(ascent, budget / 2);
 }
 
 enum gc_verdict gc_decide_by_first_order(struct gc_search *search, struct gc_proof *out,

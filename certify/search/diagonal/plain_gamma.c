@@ -15,7 +15,8 @@
 enum gc_verdict gc_prove_by_plain_gamma(struct gc_search *search, struct gc_proof *out,
                                         struct gc_scaled_component *component)
 {
-    double *g = gc_reals(component->n, 0), spread = 1;
+    GC_FREED double *g = gc_reals(component->n, 0);
+    double spread = 1;
     gc_scale_from_exact(g, &gc_ones, component->n, &component->row, &component->column);
     for (size_t i = 0; i < component->n; i++)
         spread = fmax(spread, fmax(g[i] / g[0], g[0] / g[i]));
@@ -23,19 +24,16 @@ enum gc_verdict gc_prove_by_plain_gamma(struct gc_search *search, struct gc_proo
     for (size_t i = 0; i < component->n; i++)
         g[i] = 1;
     proved = proved || (spread > MIN_SPREAD && gc_accept_gamma(search, out, component, g));
-    free(g);
     return proved ? GC_PROVED : GC_UNDECIDED;
 }
 
 bool gc_plain_gamma_passes(struct gc_search *search, struct gc_proof *out,
                            const struct gc_matrix *B, const struct gc_test *test)
 {
-    struct gc_vector gamma = {0};
-    bool passes = gc_gamma_passes(search, out, B, &gamma, test) ||
-                  (gc_tree_multiplier(&gamma, NULL, B) && !gc_vector_is_ones(&gamma) &&
-                   gc_gamma_passes(search, out, B, &gamma, test));
-    gc_vector_clear(&gamma);
-    return passes;
+    GC_SCOPED(gc_vector) gamma = {0};
+    return gc_gamma_passes(search, out, B, &gamma, test) ||
+           (gc_tree_multiplier(&gamma, NULL, B) && !gc_vector_is_ones(&gamma) &&
+            gc_gamma_passes(search, out, B, &gamma, test));
 }
 
 /* Pays where doubles lose the margin: it is tiny, or a huge skew part has to cancel exactly. */

@@ -28,12 +28,10 @@ static bool vector_refutes(struct gc_search *search, struct gc_proof *out,
 
 static bool first_sum_is_zero(const struct gc_matrix *B, bool of_column)
 {
-    struct gc_number sum = {0};
+    GC_SCOPED(gc_number) sum = {0};
     for (size_t k = 0; k < B->rows; k++)
         gc_number_add(&sum, of_column ? gc_matrix_entry(B, k, 0) : gc_matrix_entry(B, 0, k));
-    bool zero = gc_number_sign(&sum) == 0;
-    gc_number_clear(&sum);
-    return zero;
+    return gc_number_sign(&sum) == 0;
 }
 
 /* Bv = 0 for v = 1 if W is stochastic, and for the tree's v on a ring of loop gain 1. */
@@ -41,13 +39,12 @@ enum gc_verdict gc_refute_by_null_vector(struct gc_search *search, struct gc_pro
                                          struct gc_scaled_component *component)
 {
     const struct gc_matrix *B = component->B;
-    struct gc_vector v = {0};
+    GC_SCOPED(gc_vector) v = {0};
     gc_vector_fill(&v, B->rows, &gc_one);
     bool refuted = (first_sum_is_zero(B, false) && vector_refutes(search, out, B, &v, false)) ||
                    (first_sum_is_zero(B, true) && vector_refutes(search, out, B, &v, true)) ||
                    (B->nonzeros == 2 * B->rows && gc_tree_vector(&v, B) &&
                     vector_refutes(search, out, B, &v, false));
-    gc_vector_clear(&v);
     return refuted ? GC_REFUTED : GC_UNDECIDED;
 }
 
@@ -72,13 +69,13 @@ enum gc_verdict gc_refute_by_rotation(struct gc_search *search, struct gc_proof 
     if (!gc_cholesky_factor(c, &component->A, NULL, high))
         return GC_UNDECIDED;
     int n = (int)component->n;
-    double *v = gc_reals(2 * component->n, 0), *w = v + n;
+    GC_FREED double *v = gc_reals(2 * component->n, 0);
+    double *w = v + n;
     gc_cholesky_least(c, v, INVERSE_STEPS);
     cblas_dscal(n, 1 / cblas_dnrm2(n, v, 1), v, 1);
     gc_sparse_multiply(w, &component->A, v, 1);
     cblas_daxpy(n, -cblas_ddot(n, v, 1, w, 1), v, 1, w, 1);
     cblas_dscal(n, 1 / cblas_dnrm2(n, w, 1), w, 1);
     bool refuted = gc_accept_witness(search, out, component, v, 2);
-    free(v);
     return refuted ? GC_REFUTED : GC_UNDECIDED;
 }

@@ -40,11 +40,11 @@ static bool members_refute(const struct gc_search *search, struct gc_proof *best
 {
     if (members->n == 0)
         return false;
-    struct gc_search inner = {search->effort, search->limits, .max_order = search->max_order,
-                              .probing = probing, .unexplained = true};
+    GC_SCOPED(gc_search) inner = {search->effort, search->limits, .max_order = search->max_order,
+                                  .probing = probing, .unexplained = true};
     inner.effort.progress = probing || members->n <= SEARCHED ? NULL : inner.effort.progress;
-    struct gc_matrix submatrix;
-    struct gc_proof proof = {0};
+    GC_SCOPED(gc_matrix) submatrix = {0};
+    GC_SCOPED(gc_proof) proof = {0};
     gc_submatrix(&submatrix, B, members);
     assert(search->recurse);
     bool refuted = search->recurse(&inner, &proof, &submatrix) == GC_REFUTED;
@@ -52,29 +52,24 @@ static bool members_refute(const struct gc_search *search, struct gc_proof *best
         gc_proof_clear(best);
         gc_proof_lift(best, &proof, members, B->rows);
     }
-    gc_proof_clear(&proof);
-    gc_matrix_clear(&submatrix);
-    gc_search_clear(&inner);
     return refuted;
 }
 
 bool gc_refute_on_support(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B,
                           const double *weight, size_t count)
 {
-    struct gc_indices members = {count, gc_allocate(B->rows, sizeof *members.at)};
+    GC_SCOPED(gc_indices) members = {count, gc_allocate(B->rows, sizeof *members.at)};
     for (size_t i = 0; i < B->rows; i++)
         members.at[i] = (uint32_t)i;
     qsort_r(members.at, B->rows, sizeof *members.at, by_weight, (void *)weight);
     qsort_r(members.at, members.n, sizeof *members.at, by_weight, NULL);
-    bool refuted = members_refute(search, out, B, &members, false);
-    gc_indices_clear(&members);
-    return refuted;
+    return members_refute(search, out, B, &members, false);
 }
 
 /* Tries the first `count` ranked rows but the one in position `without`. */
 static bool refutes(struct trial *t, size_t count, size_t without)
 {
-    struct gc_indices members = {0};
+    GC_SCOPED(gc_indices) members = {0};
     for (size_t p = 0; p < count; p++) {
         if (p != without)
             gc_indices_push(&members, t->ranked[p]);
@@ -82,9 +77,7 @@ static bool refutes(struct trial *t, size_t count, size_t without)
     if (members.n > 1)
         qsort_r(members.at, members.n, sizeof *members.at, by_weight, NULL);
     bool probing = members.n > SEARCHED || t->search->unexplained;
-    bool refuted = members_refute(t->search, t->best, t->B, &members, probing);
-    gc_indices_clear(&members);
-    return refuted;
+    return members_refute(t->search, t->best, t->B, &members, probing);
 }
 
 /* Keeps in the ranking only the rows that the best refutation touches; returns their number. */
@@ -143,7 +136,7 @@ void gc_shrink_refutation(struct gc_search *search, struct gc_proof *proof,
 {
     /* The weight of a row is the logarithm of its largest term of X_ii, in the balanced scale. */
     const struct gc_scale *scale = proof->transposed ? &component->row : &component->column;
-    double *weight = gc_reals(component->n, -INFINITY);
+    GC_FREED double *weight = gc_reals(component->n, -INFINITY);
     size_t touched = 0;
     for (size_t c = 0; c < proof->d.n; c++) {
         double root_d = gc_real_log2(&proof->d.at[c]) / 2;
@@ -158,5 +151,4 @@ void gc_shrink_refutation(struct gc_search *search, struct gc_proof *proof,
     if (touched > 2)
         gc_refute_on_heaviest(search, proof, component->B, weight,
                               touched / 4 < MOST_ROWS ? touched / 4 : MOST_ROWS);
-    free(weight);
 }

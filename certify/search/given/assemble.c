@@ -49,7 +49,7 @@ static bool weigh(struct gc_search *search, struct gc_vector *gamma, struct asse
                   double log2_t)
 {
     const struct gc_proof *proof = a->proof;
-    struct gc_number *scale = gc_allocate(proof->block_count, sizeof *scale);
+    GC_FREED struct gc_number *scale = gc_allocate(proof->block_count, sizeof *scale);
     int lowest = 0, places = proof->block_count > MANY_BLOCKS ? 2 : 0;
     bool fits = true;
     gc_proof_gamma(gamma, proof, a->n, false);
@@ -72,7 +72,6 @@ static bool weigh(struct gc_search *search, struct gc_vector *gamma, struct asse
         gc_number_multiply(&gamma->at[i], &gamma->at[i], &scale[a->block[i]]);
         gc_number_multiply(&gamma->at[i], &gamma->at[i], &lift);
     }
-    free(scale);
     struct gc_check check = search->limits;
     if (!fits)
         return gc_fail(&search->why, "one Γ for the whole matrix would need numbers past 1e%d",
@@ -86,9 +85,8 @@ static enum gc_verdict examine_all(struct gc_search *search, const struct assemb
 {
     enum gc_verdict verdict = GC_PROVED;
     for (int side = 0; side < 2 && a->matrices[side] && verdict == GC_PROVED; side++) {
-        struct gc_proof whole = {0};
+        GC_SCOPED(gc_proof) whole = {0};
         verdict = gc_examine(search, &whole, a->matrices[side], gamma, &gc_diagonal_test);
-        gc_proof_clear(&whole);
     }
     return verdict;
 }

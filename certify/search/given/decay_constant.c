@@ -20,23 +20,22 @@ static bool find_floor(struct gc_search *search, struct gc_proof *whole, const s
     for (size_t i = 0; i < B->rows; i++)
         least = fmin(least, gc_real_log2(&gamma->at[i]) + gc_real_log2(gc_matrix_entry(B, i, i)));
     bool found = false;
-    struct gc_vector m = {0}, lowering = {0};
+    struct gc_vector m = {0};
+    GC_SCOPED(gc_vector) lowering = {0};
     gc_vector_fill(&m, 1, &gc_zero);
     for (int step = 0; step < FLOOR_TRIES && !found && !gc_effort_expired(&search->effort);
          step++) {
         double size = least + log2(0.9 * margin) + 1 - ldexp(1, step);
         struct gc_number unrounded = gc_number_of_power(size);
         gc_number_round(m.at, &unrounded, 2, GC_ROUND_DOWN);
-        struct gc_matrix lowered;
+        GC_SCOPED(gc_matrix) lowered = {0};
         gc_vector_combine(&lowering, &m, gc_number_divide, gamma);
         gc_matrix_copy(&lowered, B);
         gc_matrix_add_diagonal(&lowered, -1, &lowering);
         gc_proof_clear(whole);
         found = gc_examine(search, whole, &lowered, gamma, &gc_diagonal_test) == GC_PROVED;
-        gc_matrix_clear(&lowered);
     }
     *gc_part_numbers(&whole->parts, "floor") = m;
-    gc_vector_clear(&lowering);
     return found;
 }
 
@@ -45,14 +44,13 @@ static bool carry_tolerance(struct gc_search *search, struct gc_proof *whole,
                             const struct gc_proof *proof, const struct gc_matrix *second,
                             const struct gc_vector *gamma)
 {
-    struct gc_proof dominance = {0};
+    GC_SCOPED(gc_proof) dominance = {0};
     gc_vector_copy(gc_part_numbers(&whole->parts, "reserve"), gc_numbers(&proof->parts, "reserve"));
     gc_vector_copy(gc_part_numbers(&whole->parts, "spread"), gc_numbers(&proof->parts, "spread"));
     if (proof->block_count == 1)
         return true;
     bool found = gc_find_dominance(search, &dominance, second, gamma);
     gc_proof_gamma(gc_part_numbers(&whole->parts, "spread"), &dominance, second->rows, true);
-    gc_proof_clear(&dominance);
     return found;
 }
 
@@ -61,21 +59,19 @@ static bool choose_constant(struct gc_search *search, struct gc_vector *K,
                             const struct gc_vector *gamma, const struct gc_number *m)
 {
     struct gc_check check = search->limits;
-    struct gc_number square = {0};
+    GC_SCOPED(gc_number) square = {0};
     const struct gc_number *offset;
     bool found = gc_constant_bound(&check, &offset, &square, certificate, E, gamma, m);
     if (found) {
-        struct gc_number root = gc_number_sign(&square)
-                                    ? gc_number_of_power(gc_real_log2(&square) / 2 + 1e-9)
-                                    : gc_zero;
+        GC_SCOPED(gc_number) root = gc_number_sign(&square)
+                                        ? gc_number_of_power(gc_real_log2(&square) / 2 + 1e-9)
+                                        : gc_zero;
         gc_number_add(&root, offset);
         gc_number_round(&root, &root, 3, GC_ROUND_UP);
         found = gc_number_log2(&root) < 3L * GC_NUMBER_MAX_EXPONENT;
         if (found)
             gc_vector_push(K, &root);
-        gc_number_clear(&root);
     }
-    gc_number_clear(&square);
     return found;
 }
 
@@ -84,8 +80,8 @@ static void improve_by_identity(struct gc_search *search, struct gc_certificate 
                                 const struct gc_matrix *B, const struct gc_matrix *E)
 {
     struct gc_proof whole = {0};
-    struct gc_vector ones = {0}, K = {0},
-                     *constant = gc_part_numbers(&certificate->claim.parts, "constant");
+    GC_SCOPED(gc_vector) ones = {0}, K = {0};
+    struct gc_vector *constant = gc_part_numbers(&certificate->claim.parts, "constant");
     gc_vector_fill(&ones, B->rows, &gc_one);
     if (find_floor(search, &whole, B, &ones) &&
         choose_constant(search, &K, certificate, E, &ones, gc_numbers(&whole.parts, "floor")->at) &&
@@ -96,8 +92,6 @@ static void improve_by_identity(struct gc_search *search, struct gc_certificate 
     } else {
         gc_proof_clear(&whole);
     }
-    gc_vector_clear(&ones);
-    gc_vector_clear(&K);
 }
 
 void gc_add_constant(struct gc_search *search, struct gc_certificate *certificate,
@@ -108,16 +102,16 @@ void gc_add_constant(struct gc_search *search, struct gc_certificate *certificat
     struct gc_search extra = {search->effort, search->limits};
     if (proof->block_count > 1)
         extra.limits.max_work = GC_QUICK_WORK;
-    struct gc_matrix E, reduced = {0}, second = {0};
-    struct gc_vector gamma = {0}, K = {0};
+    GC_SCOPED(gc_matrix) E = {0}, reduced = {0}, second = {0};
+    GC_SCOPED(gc_vector) gamma = {0};
+    struct gc_vector K = {0};
     struct gc_check check = search->limits;
     bool found = gc_effective_bounds(&check, &E, certificate);
     if (found && reserve->n > 0) {
-        struct gc_matrix D;
+        GC_SCOPED(gc_matrix) D = {0};
         gc_matrix_diagonal(&D, B->rows, reserve);
         gc_matrix_sum(&reduced, B, -1, &D);
         gc_matrix_sum(&second, &D, -1, &E);
-        gc_matrix_clear(&D);
         B = &reduced;
     }
     found =
@@ -134,8 +128,4 @@ void gc_add_constant(struct gc_search *search, struct gc_certificate *certificat
     extra.limits.max_work = GC_QUICK_WORK;
     if (found && free_to_choose && !gc_vector_is_ones(&gamma))
         improve_by_identity(&extra, certificate, B, &E);
-    gc_vector_clear(&gamma);
-    gc_matrix_clear(&E);
-    gc_matrix_clear(&reduced);
-    gc_matrix_clear(&second);
 }

@@ -105,7 +105,7 @@ static enum gc_verdict in_floating_point(struct exam *e, bool only_dominance)
     if (verdict == GC_UNDECIDED && !only_dominance)
         verdict = by_factor(e);
     free(e->v);
-    gc_scaled_clear(&e->component);
+    gc_scaled_component_clear(&e->component);
     return verdict;
 }
 
@@ -115,8 +115,9 @@ static enum gc_verdict in_floating_point(struct exam *e, bool only_dominance)
  */
 static bool refute_by_pivots(struct exam *e)
 {
-    struct gc_matrix product, transpose, M;
-    struct gc_vector x = {0};
+    GC_SCOPED(gc_matrix) product = {0}, transpose = {0};
+    struct gc_matrix M;
+    GC_SCOPED(gc_vector) x = {0};
     gc_matrix_copy(&product, e->B);
     gc_matrix_scale(&product, e->gamma, NULL);
     gc_matrix_transpose(&transpose, &product);
@@ -132,9 +133,6 @@ static bool refute_by_pivots(struct exam *e)
     }
     if (stop < n)
         gc_proof_add_vector(e->out, n, NULL, &x, NULL);
-    gc_matrix_clear(&product);
-    gc_matrix_clear(&transpose);
-    gc_vector_clear(&x);
     return stop < n;
 }
 
@@ -142,7 +140,7 @@ static bool refute_by_pivots(struct exam *e)
 static void refute_by_zero_row(struct exam *e, size_t i, const struct gc_matrix *transpose)
 {
     struct gc_check check = e->search->limits;
-    struct gc_number entry = {0}, diagonal = {0};
+    GC_SCOPED(gc_number) entry = {0}, diagonal = {0};
     struct gc_row_pair pair = gc_row_pair(e->B, transpose, i);
     while (e->out->d.n == 0 && gc_row_pair_next(&pair) &&
            gc_form_entry(&check, &entry, e->gamma, &pair, &diagonal)) {
@@ -152,14 +150,12 @@ static void refute_by_zero_row(struct exam *e, size_t i, const struct gc_matrix 
                            gc_matrix_entry(e->B, pair.j, pair.j));
         gc_proof_add_outweighing(e->out, e->B->rows, i, pair.j, &diagonal, &entry);
     }
-    gc_number_clear(&entry);
-    gc_number_clear(&diagonal);
 }
 
 /* Refutes by a diagonal entry that is too small. Sets `positive` if all are above 0. */
 static bool refute_by_diagonal(struct exam *e, bool *positive)
 {
-    struct gc_matrix transpose = {0};
+    GC_SCOPED(gc_matrix) transpose = {0};
     *positive = true;
     for (size_t i = 0; i < e->B->rows && e->out->d.n == 0; i++) {
         int sign = gc_number_sign(gc_matrix_entry(e->B, i, i));
@@ -172,7 +168,6 @@ static bool refute_by_diagonal(struct exam *e, bool *positive)
             refute_by_zero_row(e, i, &transpose);
         }
     }
-    gc_matrix_clear(&transpose);
     return e->out->d.n > 0;
 }
 
@@ -182,22 +177,18 @@ static bool refute_on_first_rows(struct exam *e)
     size_t n = e->B->rows;
     if (e->B->nonzeros < DENSE_ROW * n)
         return false;
-    struct gc_indices first = {0};
-    struct gc_matrix submatrix;
-    struct gc_proof local = {0};
+    GC_SCOPED(gc_indices) first = {0};
+    GC_SCOPED(gc_matrix) submatrix = {0};
+    GC_SCOPED(gc_proof) local = {0};
     while (first.n < GC_SMALL_ORDER)
         gc_indices_push(&first, first.n);
     gc_submatrix(&submatrix, e->B, &first);
-    struct gc_vector gamma = {0};
+    GC_SCOPED(gc_vector) gamma = {0};
     gc_vector_select(&gamma, e->gamma, &first);
     struct exam leading = {e->search, &local, &submatrix, &gamma, e->test};
     bool refuted = in_floating_point(&leading, false) == GC_REFUTED;
     if (refuted)
         gc_proof_lift(e->out, &local, &first, n);
-    gc_proof_clear(&local);
-    gc_vector_clear(&gamma);
-    gc_matrix_clear(&submatrix);
-    gc_indices_clear(&first);
     return refuted;
 }
 

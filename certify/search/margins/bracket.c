@@ -123,7 +123,8 @@ static enum gc_verdict probe(struct bisection *b, const struct gc_number *value)
 static enum gc_verdict probe_between(struct bisection *b, const struct gc_number *x, double low,
                                      double high)
 {
-    struct gc_number least = gc_number_of_power(low), most = gc_number_of_power(high), value = {0};
+    GC_SCOPED(gc_number) least = gc_number_of_power(low), most = gc_number_of_power(high),
+                         value = {0};
     gc_number_multiply(&least, &least, x);
     gc_number_multiply(&most, &most, x);
     for (int digits = 1; digits == 1 || gc_number_compare(&value, &least) < 0; digits++) {
@@ -132,21 +133,16 @@ static enum gc_verdict probe_between(struct bisection *b, const struct gc_number
             break;
     }
     bool capped = gc_number_sign(&b->cap) > 0 && gc_number_compare(&value, &b->cap) > 0;
-    enum gc_verdict verdict = probe(b, capped ? &b->cap : &value);
-    gc_number_clear(&least);
-    gc_number_clear(&most);
-    gc_number_clear(&value);
-    return verdict;
+    return probe(b, capped ? &b->cap : &value);
 }
 
 /* log2(b / a), accurate also where they are close. */
 static double distance(const struct gc_number *a, const struct gc_number *b)
 {
-    struct gc_number excess = {0};
+    GC_SCOPED(gc_number) excess = {0};
     gc_number_difference(&excess, b, a);
     gc_number_divide(&excess, &excess, a);
     double small = gc_number_to_double(&excess, 0);
-    gc_number_clear(&excess);
     return fabs(small) < 0.5 ? log1p(small) / M_LN2 : gc_real_log2(b) - gc_real_log2(a);
 }
 
@@ -284,10 +280,9 @@ static void find_ends(struct bisection *b)
 static void verify_end(struct gc_search *search, struct gc_end *end, enum gc_verdict proposed)
 {
     if (end->found && proposed == GC_PROVED && gc_rate(&end->certificate.claim)->n > 0) {
-        struct gc_matrix B;
+        GC_SCOPED(gc_matrix) B = {0};
         gc_build(&B, &end->certificate);
         gc_add_constant(search, &end->certificate, &B);
-        gc_matrix_clear(&B);
     }
     if (end->found && gc_submit(search, &end->certificate, proposed) != proposed)
         end_clear(end);

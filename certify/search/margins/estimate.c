@@ -18,8 +18,8 @@ static double component_margin(struct gc_search *search, struct gc_proof *witnes
                                const struct gc_matrix *shape, const struct gc_indices *members,
                                const double *diagonal, double precision, double ceiling)
 {
-    struct gc_scaled_component component;
-    struct gc_vector gamma = {0};
+    GC_SCOPED(gc_scaled_component) component = {0};
+    GC_SCOPED(gc_vector) gamma = {0};
     gc_scaled_init(&component, shape);
     for (size_t p = 0; p < component.n; p++)
         component.A.value[gc_sparse_find(&component.A, p, p)] = diagonal[members->at[p]];
@@ -30,7 +30,7 @@ static double component_margin(struct gc_search *search, struct gc_proof *witnes
             search->hint.at[members->at[p]] = gamma.at[p];
         component.A.value[gc_sparse_find(&component.A, p, p)] -= best.margin + best.slack;
     }
-    struct gc_proof local = {0};
+    GC_SCOPED(gc_proof) local = {0};
     if (best.V && best.margin < ceiling &&
         gc_accept_witness(search, &local, &component, best.V, best.rank)) {
         gc_proof_clear(witness);
@@ -38,9 +38,6 @@ static double component_margin(struct gc_search *search, struct gc_proof *witnes
     }
     free(best.g);
     free(best.V);
-    gc_proof_clear(&local);
-    gc_vector_clear(&gamma);
-    gc_scaled_clear(&component);
     return best.margin;
 }
 
@@ -49,9 +46,10 @@ static double least_margin(struct gc_search *search, struct gc_proof *witness, s
                            const struct gc_vector *d, const struct gc_number *offset,
                            double precision, double ceiling)
 {
-    struct gc_vector change = {0};
-    struct gc_number x = {0};
-    double *diagonal = gc_reals(B->rows, 0), least = INFINITY;
+    GC_SCOPED(gc_vector) change = {0};
+    GC_SCOPED(gc_number) x = {0};
+    GC_FREED double *diagonal = gc_reals(B->rows, 0);
+    double least = INFINITY;
     for (size_t i = 0; i < B->rows; i++) {
         gc_number_divide(&x, gc_matrix_entry(B, i, i), gc_vector_entry(d, i));
         gc_number_subtract(&x, offset);
@@ -60,7 +58,7 @@ static double least_margin(struct gc_search *search, struct gc_proof *witness, s
         gc_vector_push(&change, &x);
     }
     gc_matrix_add_diagonal(B, 1, &change);
-    struct gc_scc scc;
+    GC_SCOPED(gc_scc) scc = {0};
     gc_scc_init(&scc, B);
     gc_vector_fill(&search->hint, B->rows, &gc_one);
     for (size_t c = 0; c < scc.components.count && !isnan(least); c++) {
@@ -74,10 +72,6 @@ static double least_margin(struct gc_search *search, struct gc_proof *witness, s
     }
     if (isnan(least))
         gc_vector_clear(&search->hint);
-    gc_scc_clear(&scc);
-    gc_vector_clear(&change);
-    gc_number_clear(&x);
-    free(diagonal);
     return least;
 }
 
@@ -89,8 +83,8 @@ double gc_estimate_critical(struct gc_search *search, struct gc_proof *witness,
     if (gc_tolerance(&original->claim.parts) != GC_RIGID ||
         original->claim.condition->build != gc_build_slopes)
         return NAN;
-    struct gc_matrix B;
-    struct gc_vector d = {0};
+    GC_SCOPED(gc_matrix) B = {0};
+    GC_SCOPED(gc_vector) d = {0};
     gc_build(&B, original);
     GC_SCOPED(gc_vector) leak = {0};
     gc_leak_at_rate(&leak, original);
@@ -102,15 +96,12 @@ double gc_estimate_critical(struct gc_search *search, struct gc_proof *witness,
         double margin = least_margin(search, witness, &B, &d, &gc_one, precision, 0);
         critical = margin >= 0 ? INFINITY : -1 / margin;
     } else { /* B - rate C/L */
-        struct gc_number cap = {0};
+        GC_SCOPED(gc_number) cap = {0};
         gc_rate_cap(&cap, network);
         gc_vector_combine(&d, &d, gc_number_multiply, &network->parameter[GC_TAU]);
         gc_vector_combine(&d, &d, gc_number_divide, &network->parameter[GC_LEAK]);
         critical = least_margin(search, witness, &B, &d, &gc_zero, precision,
                                 1.01 * gc_number_to_double(&cap, 0));
-        gc_number_clear(&cap);
     }
-    gc_vector_clear(&d);
-    gc_matrix_clear(&B);
     return critical;
 }

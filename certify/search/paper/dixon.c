@@ -44,7 +44,7 @@ static bool make_integers(struct dixon *l)
 {
     const struct gc_matrix *A = l->A;
     struct gc_check check = {0};
-    struct gc_number scale = {0};
+    GC_SCOPED(gc_number) scale = {0};
     mpz_t norm;
     mpz_init(norm);
     bool ok = true;
@@ -61,7 +61,6 @@ static bool make_integers(struct dixon *l)
         ok = ok && l->bits < MAX_BITS;
     }
     mpz_clear(norm);
-    gc_number_clear(&scale);
     return ok;
 }
 
@@ -69,7 +68,7 @@ static bool make_integers(struct dixon *l)
 static bool factor(struct dixon *l, const struct gc_effort *effort)
 {
     size_t n = l->n, j = 0;
-    uint32_t *column = gc_allocate(n, sizeof *column);
+    GC_FREED uint32_t *column = gc_allocate(n, sizeof *column);
     for (; j < n && !gc_effort_expired(effort); j++) {
         for (size_t i = 0; i < n; i++) {
             const uint32_t *row = l->LU + i * n;
@@ -81,7 +80,6 @@ static bool factor(struct dixon *l, const struct gc_effort *effort)
         for (size_t i = 0; i < n; i++)
             l->LU[i * n + j] = i > j ? (uint32_t)(column[i] * scale % PRIME) : column[i];
     }
-    free(column);
     return j == n;
 }
 
@@ -130,7 +128,7 @@ static bool lift(struct gc_vector *out, const struct dixon *l, const struct gc_e
     GC_SCOPED(gc_integers) room = gc_integers_new(2 * n + 2);
     mpz_t *x = room.at, *r = x + n + 1;
     mpz_ptr d = x[n], modulus = r[n];
-    uint32_t *digit = gc_allocate(n, sizeof *digit);
+    GC_FREED uint32_t *digit = gc_allocate(n, sizeof *digit);
     for (size_t i = 0; i < n; i++) {
         size_t end = l->A->start[i + 1];
         if (end > l->A->start[i] && l->A->index[end - 1] == n)
@@ -156,7 +154,6 @@ static bool lift(struct gc_vector *out, const struct dixon *l, const struct gc_e
         gc_number_set(&out->at[i], entry, 0, 0);
     }
     mpq_clear(entry);
-    free(digit);
     return step == digits;
 }
 

@@ -39,7 +39,7 @@ static bool refute_by_signs(struct gc_search *search, struct gc_proof *out,
 static enum gc_verdict borrow_from_definite(struct gc_search *search, struct gc_proof *out,
                                             const struct gc_matrix *B)
 {
-    struct gc_vector gamma = {0};
+    GC_SCOPED(gc_vector) gamma = {0};
     size_t max_order = search->max_order;
     if (search->sharing) /* D5 only implies P1, so it must not be the bulk of a survey */
         search->max_order = GC_QUICK_ORDER;
@@ -51,7 +51,6 @@ static enum gc_verdict borrow_from_definite(struct gc_search *search, struct gc_
     bool assembled = verdict == GC_PROVED && gc_assemble(search, &gamma, out, B, NULL);
     gc_proof_clear(out);
     assembled = assembled && gc_gamma_passes(search, out, B, &gamma, &gc_semidefinite_test);
-    gc_vector_clear(&gamma);
     return assembled ? GC_PROVED : GC_UNDECIDED;
 }
 
@@ -70,17 +69,15 @@ enum gc_verdict gc_search_semidefinite(struct gc_search *search, struct gc_proof
 enum gc_verdict gc_search_semidefinite_blocks(struct gc_search *search, struct gc_proof *out,
                                               const struct gc_matrix *B)
 {
-    struct gc_scc scc;
+    GC_SCOPED(gc_scc) scc = {0};
     bool proved = true;
     gc_scc_init(&scc, B);
     for (size_t c = 0; c < scc.components.count && proved; c++) {
         struct gc_indices members = gc_scc_members(&scc, c);
-        struct gc_proof local = {0};
+        GC_SCOPED(gc_proof) local = {0};
         proved = gc_search_semidefinite(search, &local, gc_scc_matrix(&scc, c)) == GC_PROVED;
         gc_proof_lift(out, &local, &members, B->rows);
-        gc_proof_clear(&local);
     }
-    gc_scc_clear(&scc);
     gc_fail(&search->why, no_candidate);
     return proved ? GC_PROVED : GC_UNDECIDED;
 }
@@ -92,8 +89,8 @@ enum gc_verdict gc_search_dominant(struct gc_search *search, struct gc_proof *ou
 {
     if (gc_plain_gamma_passes(search, out, B, &gc_dominant_test))
         return GC_PROVED;
-    struct gc_vector gamma = {0};
-    struct gc_proof other = {0};
+    GC_SCOPED(gc_vector) gamma = {0};
+    GC_SCOPED(gc_proof) other = {0};
     enum gc_verdict weaker = related(search, &other, certificate, "P1");
     if (weaker == GC_REFUTED) {
         *out = other;
@@ -111,8 +108,6 @@ enum gc_verdict gc_search_dominant(struct gc_search *search, struct gc_proof *ou
                           gc_numbers(&other.parts, "multiplier"));
         proved = gc_gamma_passes(search, out, B, &gamma, &gc_dominant_test);
     }
-    gc_vector_clear(&gamma);
-    gc_proof_clear(&other);
     gc_fail(&search->why, no_candidate);
     return proved ? GC_PROVED : GC_UNDECIDED;
 }

@@ -12,16 +12,14 @@ static bool add_null_vector(struct gc_search *search, struct gc_proof *out,
                             const struct gc_matrix *B, const struct gc_indices *rows,
                             uint32_t *place)
 {
-    struct gc_matrix submatrix;
-    struct gc_vector x = {0};
+    GC_SCOPED(gc_matrix) submatrix = {0};
+    GC_SCOPED(gc_vector) x = {0};
     gc_matrix_select(&submatrix, B, rows, place);
     bool singular = gc_exact_pivots(&x, &submatrix, true, &search->effort) < rows->n;
     if (singular) {
         gc_proof_clear(out);
         gc_proof_add_vector(out, B->rows, NULL, &x, rows);
     }
-    gc_vector_clear(&x);
-    gc_matrix_clear(&submatrix);
     return singular;
 }
 
@@ -30,7 +28,7 @@ static bool refute_by_small_minor(struct gc_search *search, struct gc_proof *out
                                   struct gc_scc *scc)
 {
     const struct gc_matrix *B = scc->B;
-    struct gc_number cross = {0}, straight = {0};
+    GC_SCOPED(gc_number) cross = {0}, straight = {0};
     for (size_t i = 0; i < B->rows && out->d.n == 0; i++) {
         if (gc_number_sign(gc_matrix_entry(B, i, i)) == 0)
             gc_proof_add_pair(out, B->rows, i, &gc_one, i, &gc_zero);
@@ -42,8 +40,6 @@ static bool refute_by_small_minor(struct gc_search *search, struct gc_proof *out
                 add_null_vector(search, out, B, &(struct gc_indices){2, rows}, scc->place);
         }
     }
-    gc_number_clear(&cross);
-    gc_number_clear(&straight);
     return out->d.n > 0;
 }
 
@@ -52,7 +48,8 @@ static enum gc_verdict exhaust(struct gc_search *search, struct gc_proof *out, s
 {
     enum gc_verdict verdict = GC_PROVED;
     for (size_t c = 0; c < scc->components.count && verdict != GC_REFUTED; c++) {
-        struct gc_indices members = gc_scc_members(scc, c), singular = {0}, rows = {0};
+        struct gc_indices members = gc_scc_members(scc, c);
+        GC_SCOPED(gc_indices) singular = {0}, rows = {0};
         struct gc_check check = search->limits;
         bool small = members.n <= EXHAUSTIVE_ORDER;
         if (small && gc_check_minors(&check, gc_scc_matrix(scc, c), &singular)) {
@@ -69,8 +66,6 @@ static enum gc_verdict exhaust(struct gc_search *search, struct gc_proof *out, s
                 "a component of %zu neurons has too many principal minors to list, and "
                 "none of H2, H3, H4 and P3 was shown",
                 members.n);
-        gc_indices_clear(&singular);
-        gc_indices_clear(&rows);
     }
     return verdict;
 }
@@ -99,7 +94,7 @@ enum gc_verdict gc_search_minors(struct gc_search *search, struct gc_proof *out,
                                  const struct gc_certificate *certificate,
                                  const struct gc_matrix *B, gc_related_search *related)
 {
-    struct gc_scc scc;
+    GC_SCOPED(gc_scc) scc = {0};
     size_t largest = 0;
     gc_scc_init(&scc, B);
     for (size_t c = 0; c < scc.components.count; c++)
@@ -110,6 +105,5 @@ enum gc_verdict gc_search_minors(struct gc_search *search, struct gc_proof *out,
     if (verdict == GC_UNDECIDED)
         verdict = exhaust(search, out, &scc);
     search->margin = 0;
-    gc_scc_clear(&scc);
     return verdict;
 }

@@ -26,11 +26,10 @@ static void multiply_row(struct gc_number *out, const struct gc_matrix *A, size_
                          const struct gc_vector *x)
 {
     struct gc_check unlimited = {.max_work = UINT64_MAX};
-    struct gc_number scratch = {0};
+    GC_SCOPED(gc_number) scratch = {0};
     gc_number_clear(out);
     for (size_t k = A->start[i]; k < A->start[i + 1]; k++)
         gc_add_product(&unlimited, out, &A->value[k], &x->at[A->index[k]], &scratch);
-    gc_number_clear(&scratch);
 }
 
 /* Whether x passes on the component. Equality is allowed only where nothing flows in. */
@@ -45,7 +44,7 @@ static bool passes(struct rows *r)
 static bool refutes(struct rows *r)
 {
     struct gc_check check = r->search->limits;
-    struct gc_vector y = {0};
+    GC_SCOPED(gc_vector) y = {0};
     if (!gc_check_farkas(&check, r->K, &r->x, &gc_rows_test))
         return false;
     gc_vector_fill(&y, r->B->rows, &gc_zero);
@@ -54,31 +53,27 @@ static bool refutes(struct rows *r)
     bool refuted = r->test == &gc_rows_test || gc_check_farkas(&check, r->B, &y, r->test);
     if (refuted)
         gc_vector_copy(r->xi, &y);
-    gc_vector_clear(&y);
     return refuted;
 }
 
 /* One solve with K gives xi if it is an M-matrix; if not, one with K' gives a Farkas vector. */
 static enum gc_verdict in_floating_point(struct rows *r)
 {
-    struct gc_scaled_component component;
+    GC_SCOPED(gc_scaled_component) component = {0};
     gc_scaled_init(&component, r->K);
-    double *u = gc_reals(component.n, 0);
+    GC_FREED double *u = gc_reals(component.n, 0);
     const struct gc_effort *effort = &r->search->effort;
     enum gc_m_matrix answer = gc_comparison_solve(u, &component.A, false, effort);
     bool yes = answer == GC_M_MATRIX_YES, settled = false;
     if (!yes)
         answer = gc_comparison_solve(u, &component.A, true, effort);
-    struct gc_vector exact = {0};
+    GC_SCOPED(gc_vector) exact = {0};
     gc_scale_to_exact(&exact, u, component.n, yes ? &component.column : &component.row, NULL);
     for (int digits = 1; digits && !settled && (yes || answer == GC_M_MATRIX_NO);
          digits = gc_next_digits(digits)) {
         gc_vector_round(&r->x, &exact, digits);
         settled = yes ? passes(r) : refutes(r);
     }
-    gc_vector_clear(&exact);
-    free(u);
-    gc_scaled_clear(&component);
     return !settled ? GC_UNDECIDED : yes ? GC_PROVED : GC_REFUTED;
 }
 
@@ -88,10 +83,9 @@ static enum gc_verdict by_null_vector(struct rows *r)
     const struct gc_effort *effort = &r->search->effort;
     if (r->test == &gc_weak_rows_test && gc_dixon_null_vector(&r->x, r->K, effort) && passes(r))
         return GC_PROVED;
-    struct gc_matrix transpose;
+    GC_SCOPED(gc_matrix) transpose = {0};
     gc_matrix_transpose(&transpose, r->K);
     bool refuted = gc_dixon_null_vector(&r->x, &transpose, effort) && refutes(r);
-    gc_matrix_clear(&transpose);
     return refuted ? GC_REFUTED : GC_UNDECIDED;
 }
 
@@ -102,11 +96,10 @@ static enum gc_verdict by_elimination(struct rows *r)
     size_t stop = gc_exact_pivots(&r->x, r->K, false, effort);
     if (stop != SIZE_MAX && passes(r))
         return GC_PROVED;
-    struct gc_matrix transpose;
+    GC_SCOPED(gc_matrix) transpose = {0};
     gc_matrix_transpose(&transpose, r->K);
     bool refuted = stop < r->K->rows &&
                    gc_exact_pivots(&r->x, &transpose, false, effort) != SIZE_MAX && refutes(r);
-    gc_matrix_clear(&transpose);
     return refuted ? GC_REFUTED : GC_UNDECIDED;
 }
 
@@ -135,7 +128,7 @@ static enum gc_verdict decide_component(struct rows *r)
 /* Stores c x in xi, for a short c >= 1 with c (Kx)_i above the inflow; false if c is too large. */
 static bool store_scaled(struct rows *r)
 {
-    struct gc_number surplus = {0};
+    GC_SCOPED(gc_number) surplus = {0};
     double decades = 0;
     for (size_t p = 0; p < r->members.n; p++) {
         if (gc_number_sign(&r->inflow.at[p]) == 0)
@@ -149,7 +142,6 @@ static bool store_scaled(struct rows *r)
     for (size_t p = 0; p < r->members.n; p++)
         gc_number_multiply(&r->xi->at[r->members.at[p]], decades > 0 ? &c : &gc_one, &r->x.at[p]);
     bool writable = decades < 0.9 * GC_NUMBER_MAX_EXPONENT;
-    gc_number_clear(&surplus);
     return writable ||
            gc_fail(&r->search->why, "the multiplier would pass the size limit of numbers");
 }
@@ -158,7 +150,7 @@ static enum gc_verdict search_rows(struct gc_search *search, struct gc_vector *x
                                    const struct gc_matrix *B, const struct gc_test *test)
 {
     struct rows r = {search, B, .test = test, .xi = xi};
-    struct gc_scc scc;
+    GC_SCOPED(gc_scc) scc = {0};
     gc_scc_init(&scc, B);
     gc_vector_fill(xi, B->rows, &gc_zero);
     gc_fail(&search->why,
@@ -179,7 +171,6 @@ static enum gc_verdict search_rows(struct gc_search *search, struct gc_vector *x
     }
     gc_vector_clear(&r.inflow);
     gc_vector_clear(&r.x);
-    gc_scc_clear(&scc);
     return verdict;
 }
 
@@ -188,8 +179,8 @@ static bool pass_rows_and_columns(struct gc_search *search, struct gc_vector *u,
                                   const struct gc_matrix *B)
 {
     static const double shares[] = {0.5, 1, 0, 0.25, 0.75};
-    struct gc_matrix transpose;
-    struct gc_vector v = {0}, xi = {0};
+    GC_SCOPED(gc_matrix) transpose = {0};
+    GC_SCOPED(gc_vector) v = {0}, xi = {0};
     struct gc_check check = search->limits;
     gc_matrix_transpose(&transpose, B);
     gc_vector_fill(&xi, B->rows, &gc_one);
@@ -205,9 +196,6 @@ static bool pass_rows_and_columns(struct gc_search *search, struct gc_vector *u,
         found = gc_check_rows(&check, B, &xi, &gc_rows_and_columns_test);
     }
     gc_vector_copy(u, &xi);
-    gc_vector_clear(&xi);
-    gc_vector_clear(&v);
-    gc_matrix_clear(&transpose);
     return found || gc_fail(&search->why,
                             "the multipliers tried pass the rows or the columns, but not both");
 }

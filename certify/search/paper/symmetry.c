@@ -7,7 +7,7 @@
 static bool find_asymmetry(size_t *i, size_t *j, const struct gc_matrix *W,
                            const struct gc_vector *gamma)
 {
-    struct gc_number a = {0}, b = {0};
+    GC_SCOPED(gc_number) a = {0}, b = {0};
     bool found = false;
     for (size_t row = 0; row < W->rows && !found; row++) {
         for (size_t k = W->start[row]; k < W->start[row + 1] && !found; k++) {
@@ -22,8 +22,6 @@ static bool find_asymmetry(size_t *i, size_t *j, const struct gc_matrix *W,
             }
         }
     }
-    gc_number_clear(&a);
-    gc_number_clear(&b);
     return found;
 }
 
@@ -31,7 +29,7 @@ static bool find_asymmetry(size_t *i, size_t *j, const struct gc_matrix *W,
 static void close_cycle(struct gc_indices *cycle, const struct gc_indices *parent, size_t i,
                         size_t j)
 {
-    struct gc_indices down = {0};
+    GC_SCOPED(gc_indices) down = {0};
     for (; parent->at[i] != i; i = parent->at[i])
         gc_indices_push(cycle, i);
     gc_indices_push(cycle, i);
@@ -39,14 +37,13 @@ static void close_cycle(struct gc_indices *cycle, const struct gc_indices *paren
         gc_indices_push(&down, j);
     for (size_t p = down.n; p-- > 0;)
         gc_indices_push(cycle, down.at[p]);
-    gc_indices_clear(&down);
 }
 
 enum gc_verdict gc_search_symmetry(struct gc_search *search, struct gc_proof *out,
                                    const struct gc_network *network)
 {
-    struct gc_matrix W;
-    struct gc_indices parent = {0};
+    GC_SCOPED(gc_matrix) W = {0};
+    GC_SCOPED(gc_indices) parent = {0};
     struct gc_vector *gamma = gc_part_numbers(&out->parts, "symmetrizer");
     struct gc_indices *cycle = &gc_part_add(&out->parts, "cycle")->neurons;
     enum gc_verdict verdict = GC_REFUTED;
@@ -66,7 +63,5 @@ enum gc_verdict gc_search_symmetry(struct gc_search *search, struct gc_proof *ou
         verdict = GC_PROVED;
     }
     gc_part_remove(&out->parts, verdict == GC_PROVED ? "cycle" : "symmetrizer");
-    gc_indices_clear(&parent);
-    gc_matrix_clear(&W);
     return verdict;
 }

@@ -62,10 +62,9 @@ static bool watch(void *data, const struct gc_iterate *iterate)
         run->verdict = GC_PROVED;
         return true;
     }
-    double *V = gc_witness_extract(&rank, &run->component->A, iterate->X[0]);
+    GC_FREED double *V = gc_witness_extract(&rank, &run->component->A, iterate->X[0]);
     if (V && gc_accept_witness(run->search, run->out, run->component, V, rank))
         run->verdict = GC_REFUTED;
-    free(V);
     if (run->verdict == GC_UNDECIDED)
         remember(run, iterate);
     return run->verdict == GC_REFUTED || run->idle >= IDLE_ITERATES;

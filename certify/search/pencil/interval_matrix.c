@@ -9,12 +9,11 @@
 bool gc_interval_matrix_init(struct gc_interval_matrix *whole, const struct gc_matrix *B,
                              const struct gc_matrix *E)
 {
-    struct gc_matrix comparison;
+    GC_SCOPED(gc_matrix) comparison = {0};
     *whole = (struct gc_interval_matrix){B, E};
     gc_matrix_copy(&comparison, B);
     gc_comparison_matrix(&comparison, false);
     gc_matrix_sum(&whole->worst, &comparison, -1, E);
-    gc_matrix_clear(&comparison);
     gc_scc_init(&whole->scc, &whole->worst);
     size_t i = 0;
     while (i < B->rows && gc_number_sign(gc_matrix_entry(&whole->worst, i, i)) > 0)
@@ -57,9 +56,9 @@ void gc_interval_rescale(struct gc_interval_component *interval, const double *g
     round_pencil(interval);
 }
 
-void gc_interval_clear(struct gc_interval_component *interval)
+void gc_interval_component_clear(struct gc_interval_component *interval)
 {
-    gc_scaled_clear(&interval->component);
+    gc_scaled_component_clear(&interval->component);
     gc_rounded_pencil_clear(&interval->pencil);
     gc_matrix_clear(&interval->B);
     gc_matrix_clear(&interval->E);

@@ -32,7 +32,7 @@ struct gc_interval_component {
 /* Fills in all but `search` and `out`, for component c. One component is valid at a time. */
 void gc_interval_init(struct gc_interval_component *interval, struct gc_interval_matrix *whole,
                       size_t c);
-void gc_interval_clear(struct gc_interval_component *interval);
+void gc_interval_component_clear(struct gc_interval_component *interval);
 
 /* Changes the pencil so that what was g becomes all ones. */
 void gc_interval_rescale(struct gc_interval_component *interval, const double *g);

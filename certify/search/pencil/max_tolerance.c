@@ -49,7 +49,8 @@ static double spectral_radius(const struct solution *s)
 {
     const struct gc_sparse *F = s->interval->F;
     size_t n = F->n;
-    double *x = gc_reals(2 * n, 1), *y = x + n, most = INFINITY, least = 0;
+    GC_FREED double *x = gc_reals(2 * n, 1);
+    double *y = x + n, most = INFINITY, least = 0;
     for (int step = 0; step < POWER_STEPS && 1 - most < STEP_SHARE * (1 - least); step++) {
         memset(y, 0, n * sizeof *y);
         for (size_t i = 0; i < n; i++) {
@@ -69,7 +70,6 @@ static double spectral_radius(const struct solution *s)
         for (size_t i = 0; i < n; i++)
             x[i] = DAMPING * x[i] + (1 - DAMPING) * y[i] / (s->delta[i] * most);
     }
-    free(x);
     return most < 1 ? most : least;
 }
 
@@ -101,22 +101,18 @@ double gc_max_tolerance(struct gc_search *search, const struct gc_certificate *c
                         double precision)
 {
     struct gc_check check = search->limits;
-    struct gc_matrix B, E;
-    struct gc_interval_matrix whole;
+    GC_SCOPED(gc_matrix) B = {0}, E = {0};
+    GC_SCOPED(gc_interval_matrix) whole = {0};
     double least = INFINITY;
     if (!gc_effective_bounds(&check, &E, certificate))
         return NAN;
     gc_build(&B, certificate);
     bool usable = gc_interval_matrix_init(&whole, &B, &E) && gc_has_positive_off_diagonal(&B);
     for (size_t c = 0; usable && c < whole.scc.components.count; c++) {
-        struct gc_interval_component interval = {search};
+        GC_SCOPED(gc_interval_component) interval = {search};
         gc_interval_init(&interval, &whole, c);
         if (interval.E.nonzeros > 0 && gc_has_positive_off_diagonal(&interval.B))
             least = fmin(least, max_factor(&interval, precision, least));
-        gc_interval_clear(&interval);
     }
-    gc_interval_matrix_clear(&whole);
-    gc_matrix_clear(&B);
-    gc_matrix_clear(&E);
     return isfinite(least) ? least : NAN;
 }

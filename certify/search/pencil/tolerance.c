@@ -32,7 +32,7 @@ static void find_reserve(struct gc_vector *d, const struct gc_interval_component
 {
     const struct gc_matrix *E = &interval->E;
     struct gc_check unlimited = {.max_work = UINT64_MAX};
-    struct gc_number term = {0}, scratch = {0};
+    GC_SCOPED(gc_number) term = {0}, scratch = {0};
     gc_vector_fill(d, E->rows, &gc_zero);
     for (size_t i = 0; i < E->rows; i++) {
         for (size_t k = E->start[i]; k < E->start[i + 1]; k++) {
@@ -41,7 +41,7 @@ static void find_reserve(struct gc_vector *d, const struct gc_interval_component
             gc_add_product(&unlimited, &d->at[E->index[k]], &term, &s->at[i], &scratch);
         }
     }
-    struct gc_number share = gc_number_of(false, 1, -digits, -digits);
+    GC_SCOPED(gc_number) share = gc_number_of(false, 1, -digits, -digits);
     for (size_t i = 0; i < E->rows; i++) {
         gc_number_multiply(&term, &gamma->at[i], &s->at[i]);
         gc_number_divide(&term, &d->at[i], &term);
@@ -49,16 +49,13 @@ static void find_reserve(struct gc_vector *d, const struct gc_interval_component
         gc_add_product(&unlimited, &term, &share, gc_matrix_entry(&interval->B, i, i), &scratch);
         gc_number_round(&d->at[i], &term, digits + 1, GC_ROUND_UP);
     }
-    gc_number_clear(&term);
-    gc_number_clear(&share);
-    gc_number_clear(&scratch);
 }
 
 static bool accept_exact(struct gc_interval_component *interval, const struct gc_vector *gamma,
                          const struct gc_vector *s, int digits)
 {
-    struct gc_vector d = {0};
-    struct gc_matrix reduced;
+    GC_SCOPED(gc_vector) d = {0};
+    GC_SCOPED(gc_matrix) reduced = {0};
     find_reserve(&d, interval, gamma, s, digits);
     gc_matrix_copy(&reduced, &interval->B);
     gc_matrix_add_diagonal(&reduced, -1, &d);
@@ -70,8 +67,6 @@ static bool accept_exact(struct gc_interval_component *interval, const struct gc
     } else {
         gc_proof_clear(interval->out);
     }
-    gc_matrix_clear(&reduced);
-    gc_vector_clear(&d);
     return accepted;
 }
 
@@ -80,7 +75,7 @@ static bool accept(struct gc_interval_component *interval, const double *g, cons
                    double margin)
 {
     struct gc_scaled_component *component = &interval->component;
-    struct gc_vector exact_gamma = {0}, exact_s = {0}, gamma = {0}, spread = {0};
+    GC_SCOPED(gc_vector) exact_gamma = {0}, exact_s = {0}, gamma = {0}, spread = {0};
     gc_scale_to_exact(&exact_gamma, g, component->n, &component->row, &component->column);
     gc_scale_to_exact(&exact_s, s, component->n, &component->column, NULL);
     bool usable = margin > 0 && gc_vector_first_nonpositive(&exact_gamma) == component->n &&
@@ -93,10 +88,6 @@ static bool accept(struct gc_interval_component *interval, const double *g, cons
         gc_vector_round(&spread, &exact_s, digits);
         accepted = accept_exact(interval, &gamma, &spread, digits);
     }
-    gc_vector_clear(&exact_gamma);
-    gc_vector_clear(&exact_s);
-    gc_vector_clear(&gamma);
-    gc_vector_clear(&spread);
     return accepted;
 }
 
@@ -122,7 +113,7 @@ static bool try_pair(struct gc_interval_component *interval, const double *g, co
     if (!c)
         return false;
     struct gc_sparse reduced = {A->n, A->start, A->index, gc_reals(A->start[A->n], 0)};
-    double *d = estimate_reserve(interval->F, g, s);
+    GC_FREED double *d = estimate_reserve(interval->F, g, s);
     for (size_t i = 0; i < A->n; i++) {
         for (size_t k = A->start[i]; k < A->start[i + 1]; k++)
             reduced.value[k] = A->value[k] - (A->index[k] == i ? d[i] : 0);
@@ -130,7 +121,6 @@ static bool try_pair(struct gc_interval_component *interval, const double *g, co
     bool accepted = gc_cholesky_factor(c, &reduced, g, 0) &&
                     accept(interval, g, s, gc_cholesky_least(c, NULL, INVERSE_STEPS));
     free(reduced.value);
-    free(d);
     return accepted;
 }
 
@@ -138,30 +128,24 @@ static bool try_pair(struct gc_interval_component *interval, const double *g, co
 static bool search_with_reserve(struct gc_interval_component *interval, double *g, const double *s)
 {
     const struct gc_scaled_component *component = &interval->component;
-    double *d = estimate_reserve(interval->F, g, s);
-    struct gc_vector reserve = {0}, gamma = {0};
+    GC_FREED double *d = estimate_reserve(interval->F, g, s);
+    GC_SCOPED(gc_vector) reserve = {0}, gamma = {0};
     gc_vector_fill(&reserve, component->n, &gc_zero);
     /* d is in units of the worst case's diagonal; the cap only keeps it finite. */
     for (size_t i = 0; i < component->n; i++) {
-        struct gc_number share = gc_number_of_double(fmin(RESERVE_EXCESS * d[i], 2));
+        GC_SCOPED(gc_number) share = gc_number_of_double(fmin(RESERVE_EXCESS * d[i], 2));
         gc_number_multiply(&reserve.at[i], &share, gc_matrix_entry(component->B, i, i));
-        gc_number_clear(&share);
     }
-    struct gc_matrix reduced;
+    GC_SCOPED(gc_matrix) reduced = {0};
     gc_matrix_copy(&reduced, &interval->B);
     gc_matrix_add_diagonal(&reduced, -1, &reserve);
-    struct gc_proof proof = {0};
+    GC_SCOPED(gc_proof) proof = {0};
     struct gc_search plain = {interval->search->effort, interval->search->limits,
                               .max_order = interval->search->max_order, .unexplained = true};
     bool found = gc_search_diagonal(&plain, &proof, &reduced) == GC_PROVED &&
                  gc_assemble(&plain, &gamma, &proof, &reduced, NULL);
     if (found)
         gc_scale_from_exact(g, &gamma, component->n, &component->row, &component->column);
-    gc_proof_clear(&proof);
-    gc_matrix_clear(&reduced);
-    gc_vector_clear(&reserve);
-    gc_vector_clear(&gamma);
-    free(d);
     return found;
 }
 
@@ -190,11 +174,9 @@ static bool watch(void *data, const struct gc_iterate *iterate)
         interval->direction[i] = X[heaviest * n + i];
     if (iterate->t <= 0)
         return iterate->number > EARLY_ITERATES && gc_interval_is_hopeless(interval, iterate);
-    double *s = gc_reals(n, 0);
-    bool accepted = gc_spread_solve(s, interval->F, g, iterate->Y[GC_DELTA_UNKNOWN]) &&
-                    try_pair(interval, g, s);
-    free(s);
-    return accepted;
+    GC_FREED double *s = gc_reals(n, 0);
+    return gc_spread_solve(s, interval->F, g, iterate->Y[GC_DELTA_UNKNOWN]) &&
+           try_pair(interval, g, s);
 }
 
 /* Gamma = I, the Gamma that makes the worst case dominant, and plain searches. */
@@ -202,7 +184,8 @@ static bool prove_directly(struct gc_interval_component *interval)
 {
     const struct gc_sparse *worst = &interval->component.A;
     size_t n = worst->n;
-    double *g = gc_reals(2 * n, 1), *s = g + n;
+    GC_FREED double *g = gc_reals(2 * n, 1);
+    double *s = g + n;
     bool proved = n <= PLAIN_ORDER && try_pair(interval, g, s);
     if (!proved &&
         gc_dominant_multiplier(g, s, worst, &interval->search->effort) == GC_M_MATRIX_YES)
@@ -210,7 +193,6 @@ static bool prove_directly(struct gc_interval_component *interval)
     for (size_t i = 0; i < 2 * n; i++)
         g[i] = 1;
     proved = proved || (n > PLAIN_ORDER && alternate(interval, g, s));
-    free(g);
     return proved;
 }
 
@@ -230,8 +212,8 @@ static bool prove_component(struct gc_search *search, struct gc_proof *out,
                             struct gc_interval_matrix *whole, size_t c, double *direction)
 {
     struct gc_indices members = gc_scc_members(&whole->scc, c);
-    struct gc_proof local = {0};
-    struct gc_interval_component interval = {search, &local};
+    GC_SCOPED(gc_proof) local = {0};
+    GC_SCOPED(gc_interval_component) interval = {search, &local};
     gc_interval_init(&interval, whole, c);
     bool proved = prove_interval(&interval);
     gc_proof_lift(out, &local, &members, whole->B->rows);
@@ -242,21 +224,18 @@ static bool prove_component(struct gc_search *search, struct gc_proof *out,
         for (size_t p = 0; p < members.n; p++)
             gc_number_copy(&list->at[members.at[p]], &local.parts.at[k].numbers.at[p]);
     }
-    gc_proof_clear(&local);
-    gc_interval_clear(&interval);
     return proved;
 }
 
 static bool prove_all(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B,
                       const struct gc_matrix *E, double *direction)
 {
-    struct gc_interval_matrix whole;
+    GC_SCOPED(gc_interval_matrix) whole = {0};
     bool proved = gc_interval_matrix_init(&whole, B, E);
     gc_vector_fill(gc_part_numbers(&out->parts, "reserve"), B->rows, &gc_one);
     gc_vector_fill(gc_part_numbers(&out->parts, "spread"), B->rows, &gc_one);
     for (size_t c = 0; proved && c < whole.scc.components.count; c++)
         proved = prove_component(search, out, &whole, c, direction);
-    gc_interval_matrix_clear(&whole);
     return proved;
 }
 
@@ -265,12 +244,12 @@ enum gc_verdict gc_search_tolerance(struct gc_search *search, struct gc_proof *o
                                     const struct gc_matrix *B)
 {
     struct gc_check check = search->limits;
-    struct gc_matrix E;
+    GC_SCOPED(gc_matrix) E = {0};
     if (!gc_effective_bounds(&check, &E, certificate)) {
         gc_fail(&search->why, "%s; --keep-zeros keeps the bounds sparse", check.why.text);
         return GC_UNDECIDED;
     }
-    double *direction = gc_reals(B->rows, 1);
+    GC_FREED double *direction = gc_reals(B->rows, 1);
     enum gc_verdict verdict = GC_PROVED;
     if (!prove_all(search, out, B, &E, direction)) {
         gc_proof_clear(out);
@@ -281,7 +260,5 @@ enum gc_verdict gc_search_tolerance(struct gc_search *search, struct gc_proof *o
                 "but no matrix within the tolerance was refuted");
     }
     search->margin = 0;
-    free(direction);
-    gc_matrix_clear(&E);
     return verdict;
 }

@@ -16,13 +16,11 @@ enum vertex {
 /* The way in which both entries of a pair move to make their product largest. */
 static int pair_sign(const struct gc_matrix *B, const struct gc_matrix *E, size_t i, size_t j)
 {
-    struct gc_number a = {0}, b = {0};
+    GC_SCOPED(gc_number) a = {0}, b = {0};
     gc_number_multiply(&a, gc_matrix_entry(B, i, j), gc_matrix_entry(E, j, i));
     gc_number_multiply(&b, gc_matrix_entry(B, j, i), gc_matrix_entry(E, i, j));
     gc_number_add(&a, &b);
     int sign = gc_number_sign(&a);
-    gc_number_clear(&a);
-    gc_number_clear(&b);
     return sign;
 }
 
@@ -58,7 +56,7 @@ static bool build_shift(struct gc_matrix *shift, enum vertex vertex, const struc
 /* Only the entries among the refutation's rows need to move. */
 static void keep_on_support(struct gc_proof *proof, const struct gc_matrix *shift)
 {
-    struct gc_matrix touched;
+    GC_SCOPED(gc_matrix) touched = {0};
     gc_matrix_transpose(&touched, &proof->V);
     struct gc_matrix *kept = &gc_part_add(&proof->parts, "shift")->matrix;
     gc_matrix_init(kept, shift->rows);
@@ -70,7 +68,6 @@ static void keep_on_support(struct gc_proof *proof, const struct gc_matrix *shif
         }
         gc_matrix_end_row(kept);
     }
-    gc_matrix_clear(&touched);
 }
 
 bool gc_refute_at_vertex(struct gc_search *search, struct gc_proof *out,
@@ -78,7 +75,7 @@ bool gc_refute_at_vertex(struct gc_search *search, struct gc_proof *out,
                          const double *direction)
 {
     struct gc_check check = search->limits;
-    struct gc_matrix E;
+    GC_SCOPED(gc_matrix) E = {0};
     bool usable =
         gc_tolerance_bounds(&check, &E, &certificate->claim.parts, &certificate->network.W);
     bool refuted = false;
@@ -96,6 +93,5 @@ bool gc_refute_at_vertex(struct gc_search *search, struct gc_proof *out,
             keep_on_support(out, shift);
         gc_proof_clear(&moved.proof);
     }
-    gc_matrix_clear(&E);
     return refuted;
 }
