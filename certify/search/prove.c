@@ -1,11 +1,9 @@
 /* Which search each kind of claim needs. The diagonal test has its stages in stages.c. */
 #include "certify/search/prove.h"
 
-#include "certify/search/common/proof.h"
 #include "certify/search/given/given.h"
 #include "certify/search/paper/paper.h"
 #include "certify/search/pencil/pencil.h"
-#include "certify/search/stages.h"
 
 static enum gc_verdict search_shared(struct gc_search *search, struct gc_proof *out,
                                      const struct gc_matrix *B)
@@ -78,16 +76,15 @@ static enum gc_verdict search_symmetric(struct gc_search *search,
 {
     GC_SCOPED(gc_proof) symmetry = {0};
     enum gc_verdict verdict = gc_search_symmetry(search, &symmetry, &certificate->network);
-    if (verdict == GC_PROVED) {
-        verdict = gc_search_with_symmetry(search, certificate,
-                                          gc_numbers(&symmetry.parts, "symmetrizer"));
-    } else if (verdict == GC_REFUTED && certificate->claim.condition->test == &gc_minors_test) {
-        certificate->proof = symmetry;
-        return GC_REFUTED;
-    } else if (verdict == GC_REFUTED) {
+    if (verdict == GC_PROVED)
+        return gc_search_with_symmetry(search, certificate,
+                                       gc_numbers(&symmetry.parts, "symmetrizer"));
+    if (verdict == GC_REFUTED && certificate->claim.condition->test != &gc_minors_test) {
         gc_fail(&search->why, "H1 does not apply: no positive diagonal Γ makes ΓW symmetric");
-        verdict = GC_ERROR;
+        return GC_ERROR;
     }
+    if (verdict == GC_REFUTED)
+        gc_parts_copy(&certificate->proof.parts, &symmetry.parts);
     return verdict;
 }
 

@@ -22,8 +22,8 @@ static enum gc_verdict examine_given(struct gc_search *search, struct gc_certifi
     struct gc_proof *proof = &certificate->proof;
     const struct gc_test *test = gc_certificate_tested(certificate)->test;
     struct gc_check check = search->limits;
-    GC_SCOPED(gc_matrix) B = {0};
     enum gc_verdict verdict;
+    GC_SCOPED(gc_matrix) B = {0};
     gc_build(&B, certificate);
     if (test == &gc_diagonal_test || test == &gc_semidefinite_test) {
         verdict = gc_examine(search, proof, &B, multiplier, test);

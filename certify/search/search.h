@@ -13,6 +13,9 @@
 enum { GC_QUICK_ORDER = 300 };
 #define GC_QUICK_WORK 10000000000ULL
 
+/* The most powers of ten that a scale may span, so that its numbers can still be written. */
+enum { GC_MOST_DECADES = GC_NUMBER_MAX_EXPONENT / 10 * 9 };
+
 struct gc_search {
     struct gc_effort effort;
     struct gc_check limits; /* copied for each exact check */
@@ -44,5 +47,9 @@ bool gc_begin(struct gc_search *search, struct gc_certificate *certificate,
 /* Sets the outcome that the search proposes, and returns the verifier's verdict on it. */
 enum gc_verdict gc_submit(struct gc_search *search, struct gc_certificate *certificate,
                           enum gc_verdict proposed);
+
+/* stages.c. A Gamma with sym(Gamma B) positive definite, or a witness against one. */
+enum gc_verdict gc_search_diagonal(struct gc_search *search, struct gc_proof *out,
+                                   const struct gc_matrix *B);
 
 #endif

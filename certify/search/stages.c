@@ -1,9 +1,7 @@
 /* Is there a Gamma? Each strongly connected component is asked alone, cheapest method first. */
-#include "certify/search/stages.h"
+#include "certify/search/search.h"
 
 #include "certify/search/boundary/boundary.h"
-#include "certify/search/common/proof.h"
-#include "certify/search/common/scc.h"
 #include "certify/search/diagonal/diagonal.h"
 #include "certify/search/pencil/pencil.h"
 
@@ -45,27 +43,26 @@ static bool allows(const struct gc_search *search, const struct gc_scaled_compon
                                !gc_effort_expired(&search->effort));
 }
 
-static enum gc_verdict run_stages(struct gc_search *search, struct gc_proof *out,
-                                  struct gc_scaled_component *component)
+static bool run_stages(struct gc_search *search, struct gc_proof *out,
+                       struct gc_scaled_component *component)
 {
-    size_t n = component->n;
-    enum gc_verdict verdict = GC_UNDECIDED;
     /* A user who asks for CSDP gets the other stages only where it ran and decided nothing. */
     if (search->only_sdp && allows(search, component, ITERATIVE)) {
-        verdict = gc_decide_by_sdp(search, out, component);
+        if (gc_decide_by_sdp(search, out, component))
+            return true;
         if (!allows(search, component, PRECISE))
-            return verdict;
+            return false;
     }
-    for (size_t k = 0; k < GC_COUNT(stages) && verdict == GC_UNDECIDED; k++) {
-        const struct stage *stage = &stages[k];
-        assert(out->block_count == 0 && out->d.n == 0);
-        if (n <= stage->above || (stage->up_to && n > stage->up_to))
+    for (const struct stage *stage = stages; stage < stages + GC_COUNT(stages); stage++) {
+        assert(gc_proof_verdict(out) == GC_UNDECIDED);
+        if (component->n <= stage->above || (stage->up_to && component->n > stage->up_to))
             continue;
-        if (allows(search, component, stage->kind) &&
-            !(search->only_sdp && stage->kind == ITERATIVE))
-            verdict = stage->decide(search, out, component);
+        if (search->only_sdp && stage->kind == ITERATIVE)
+            continue;
+        if (allows(search, component, stage->kind) && stage->decide(search, out, component))
+            return true;
     }
-    return verdict;
+    return false;
 }
 
 /* Says why no stage decided, unless the semidefinite program has said that it does not fit. */
@@ -85,28 +82,6 @@ static void explain(struct gc_search *search, struct gc_scaled_component *compon
                 n);
 }
 
-static enum gc_verdict decide_component(struct gc_search *search, struct gc_proof *out,
-                                        const struct gc_matrix *B, const struct gc_indices *members)
-{
-    GC_SCOPED(gc_scaled_component) component = {0};
-    gc_scaled_init(&component, B);
-    if (search->hint.n > 0) {
-        GC_SCOPED(gc_vector) hint = {0};
-        GC_FREED double *g = gc_reals(component.n, 0);
-        gc_vector_select(&hint, &search->hint, members);
-        gc_scale_from_exact(g, &hint, component.n, &component.row, &component.column);
-        gc_scaled_rescale(&component, g);
-    }
-    enum gc_verdict verdict = run_stages(search, out, &component);
-    assert((verdict == GC_PROVED) == (out->block_count == 1));
-    assert((verdict == GC_REFUTED) == (out->d.n > 0));
-    if (verdict == GC_UNDECIDED)
-        explain(search, &component);
-    if (verdict == GC_REFUTED && !search->probing && !search->unexplained)
-        gc_shrink_refutation(search, out, &component);
-    return verdict;
-}
-
 static int by_size(const void *a, const void *b, void *scc)
 {
     size_t c = *(const uint32_t *)a, d = *(const uint32_t *)b;
@@ -115,18 +90,32 @@ static int by_size(const void *a, const void *b, void *scc)
 }
 
 /* Fills block c of `out`, or replaces `out` by a refutation. */
-static enum gc_verdict fill_block(struct gc_search *search, struct gc_proof *out,
-                                  struct gc_scc *scc, size_t c)
+static enum gc_verdict decide_component(struct gc_search *search, struct gc_proof *out,
+                                        struct gc_scc *scc, size_t c)
 {
     struct gc_indices members = gc_scc_members(scc, c);
+    GC_SCOPED(gc_scaled_component) component = gc_scaled_of(gc_scc_matrix(scc, c));
     GC_SCOPED(gc_proof) local = {0};
-    enum gc_verdict verdict = decide_component(search, &local, gc_scc_matrix(scc, c), &members);
-    if (verdict == GC_REFUTED)
+    if (search->hint.n > 0) {
+        GC_SCOPED(gc_vector) hint = gc_subvector(&search->hint, &members);
+        GC_FREED double *g = gc_real_gamma(&component, &hint);
+        gc_scaled_rescale(&component, g);
+    }
+    if (!run_stages(search, &local, &component)) {
+        explain(search, &component);
+        return GC_UNDECIDED;
+    }
+    if (gc_proof_verdict(&local) == GC_REFUTED) {
+        if (!search->probing && !search->unexplained)
+            gc_shrink_refutation(search, &local, &component);
         gc_proof_clear(out);
+        gc_proof_lift(out, &local, &members, scc->B->rows);
+        return GC_REFUTED;
+    }
+    assert(local.block_count == 1);
     gc_proof_lift(out, &local, &members, scc->B->rows);
-    if (verdict == GC_PROVED)
-        out->blocks[c] = out->blocks[--out->block_count];
-    return verdict;
+    out->blocks[c] = out->blocks[--out->block_count];
+    return GC_PROVED;
 }
 
 enum gc_verdict gc_search_diagonal(struct gc_search *search, struct gc_proof *out,
@@ -139,9 +128,8 @@ enum gc_verdict gc_search_diagonal(struct gc_search *search, struct gc_proof *ou
             return GC_REFUTED;
         }
     }
-    GC_SCOPED(gc_scc) scc = {0};
+    GC_SCOPED(gc_scc) scc = gc_scc_of(B);
     GC_SCOPED(gc_indices) larger = {0};
-    gc_scc_init(&scc, B);
     for (size_t c = 0; c < scc.components.count; c++) {
         struct gc_indices members = gc_scc_members(&scc, c);
         if (members.n == 1) {
@@ -159,7 +147,7 @@ enum gc_verdict gc_search_diagonal(struct gc_search *search, struct gc_proof *ou
     for (size_t p = 0; p < larger.n && verdict != GC_REFUTED; p++) {
         enum gc_verdict found = gc_effort_expired(&search->effort)
                                     ? GC_UNDECIDED
-                                    : fill_block(search, out, &scc, larger.at[p]);
+                                    : decide_component(search, out, &scc, larger.at[p]);
         verdict = found == GC_PROVED ? verdict : found;
         if (found == GC_UNDECIDED)
             why = search->why;

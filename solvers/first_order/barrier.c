@@ -9,7 +9,6 @@
 
 #include <cblas.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define FIRST_SHIFT 1e-3
@@ -211,24 +210,21 @@ bool gc_log_det_barrier(double *g, const struct gc_ascent *ascent, const struct 
     const struct gc_sparse *A = ascent->A;
     size_t n = A->n, size = plan->table_size;
     struct barrier b = {ascent, plan, {n, evaluate, precondition, &b, .scale = 1}, .g = g};
-    b.factor = gc_reals(3 * size + 4 * n + A->start[n], 0);
-    b.X = b.factor + size;
-    b.laplacian = b.X + size;
-    b.root = b.laplacian + size;
-    b.weight = b.root + n;
-    b.least = b.weight + n;
-    b.centre = b.least + n;
-    b.S = b.centre + n;
-    b.diagonal = gc_workspace(n, sizeof *b.diagonal);
+    GC_SCOPED(gc_pool) pool = {0};
+    b.factor = gc_pool_reals(&pool, size, 0);
+    b.X = gc_pool_reals(&pool, size, 0);
+    b.laplacian = gc_pool_reals(&pool, size, 0);
+    b.root = gc_pool_reals(&pool, n, 0);
+    b.weight = gc_pool_reals(&pool, n, 0);
+    b.least = gc_pool_reals(&pool, n, 0);
+    b.centre = gc_pool_reals(&pool, n, 0);
+    b.S = gc_pool_reals(&pool, A->start[n], 0);
+    b.diagonal = gc_pool_array(&pool, n, sizeof *b.diagonal);
     for (size_t i = 0; i < n; i++)
         b.diagonal[i] = plan->slot[gc_sparse_find(A, i, i)];
-    gc_lbfgs_init(&b.lbfgs);
+    gc_lbfgs_init(&b.lbfgs, &pool);
     for (b.shift = FIRST_SHIFT; b.steps < DOUBLINGS && isnan(factor_at(&b, b.lbfgs.x, b.shift));)
         b.shift *= 2;
     b.shift *= 2;
-    bool ended = gc_lbfgs_refresh(&b.lbfgs) && follow_centres(&b, steps);
-    gc_lbfgs_clear(&b.lbfgs);
-    free(b.factor);
-    free(b.diagonal);
-    return ended;
+    return gc_lbfgs_refresh(&b.lbfgs) && follow_centres(&b, steps);
 }

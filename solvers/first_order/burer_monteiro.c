@@ -10,7 +10,6 @@
 
 #include <cblas.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define NEGLIGIBLE 1e-30 /* a row of V whose square is below this is dropped */
@@ -34,7 +33,7 @@ struct low_rank {
     int steps;
     float *dense, *in, *out;    /* a full A by rows, in single precision, and scratch */
     struct gc_sparse transpose; /* of any other A */
-    double *SV, *scaled;        /* n by rank */
+    double *SV, *scaled;        /* n by rank; n */
     double *root, *inverse;     /* G^1/2 and G^-1/2 */
     double *s, *m, t;
     double *penalty, *pull, *work; /* of each e_i^2 / 2; the derivative by each s_i; scratch */
@@ -71,8 +70,7 @@ static void multiply(struct low_rank *l, double *out, const double *left, bool t
 static double row_products(const struct low_rank *l, double *out, const double *U, const double *V)
 {
     double sum = 0;
-    for (size_t i = 0; i < l->n; i++)
-        out[i] = 0;
+    memset(out, 0, l->n * sizeof *out);
     for (size_t c = 0; c < l->n * l->rank; c += l->n) {
         for (size_t i = 0; i < l->n; i++)
             out[i] += U[c + i] * V[c + i];
@@ -156,7 +154,7 @@ static void project_rows(struct low_rank *l, double *V, double goal)
 static bool propose_witness(struct low_rank *l)
 {
     size_t n = l->n, fewest = SIZE_MAX;
-    double *V = memcpy(l->scaled + n, l->lbfgs.x, n * l->rank * sizeof *V);
+    GC_FREED double *V = memcpy(gc_reals(n * l->rank, 0), l->lbfgs.x, n * l->rank * sizeof *V);
     for (int patience = 0; patience >= 0 && fewest > 0; patience--) {
         multiply(l, l->SV, l->root, false, l->inverse, V);
         if (!(row_products(l, l->s, V, l->SV) < 0))
@@ -217,29 +215,25 @@ bool gc_burer_monteiro(const struct gc_ascent *ascent, size_t rank, int steps)
     const struct gc_sparse *A = ascent->A;
     size_t n = A->n, size = n * rank;
     struct low_rank l = {ascent, n, rank, {size, evaluate, NULL, &l, .scale = (double)n / 8}};
+    GC_SCOPED(gc_pool) pool = {0};
+    GC_SCOPED(gc_sparse) transpose = {0};
     double **vectors[] = {&l.root, &l.inverse, &l.s, &l.m, &l.penalty, &l.pull, &l.work, &l.scaled};
-    enum { VECTORS = sizeof vectors / sizeof *vectors };
-    l.SV = gc_reals(2 * size + VECTORS * n, 1);
-    for (size_t k = 0; k < VECTORS; k++)
-        *vectors[k] = l.SV + size + k * n;
+    for (size_t k = 0; k < sizeof vectors / sizeof *vectors; k++)
+        *vectors[k] = gc_pool_reals(&pool, n, 1);
+    l.SV = gc_pool_reals(&pool, size, 1);
     if (gc_sparse_is_full(A)) {
-        l.dense = gc_workspace(n * n + 2 * size, sizeof *l.dense);
-        l.in = l.dense + n * n;
-        l.out = l.in + size;
+        l.dense = gc_pool_array(&pool, n * n, sizeof *l.dense);
+        l.in = gc_pool_array(&pool, size, sizeof *l.in);
+        l.out = gc_pool_array(&pool, size, sizeof *l.out);
         for (size_t i = 0; i < n; i++) {
             for (size_t k = A->start[i]; k < A->start[i + 1]; k++)
                 l.dense[i * n + A->index[k]] = (float)A->value[k];
         }
     } else {
-        gc_sparse_transpose(&l.transpose, A);
+        l.transpose = transpose = gc_sparse_transposed(A);
     }
-    gc_lbfgs_init(&l.lbfgs);
+    gc_lbfgs_init(&l.lbfgs, &pool);
     for (size_t k = 0; k < size; k++)
         l.lbfgs.x[k] = gc_scatter(k) * sqrt(3.0 / (double)rank);
-    bool ended = iterate(&l, steps) || (l.t < 0 && ascent->try_rows(ascent->data, l.m));
-    gc_lbfgs_clear(&l.lbfgs);
-    gc_sparse_clear(&l.transpose);
-    free(l.dense);
-    free(l.SV);
-    return ended;
+    return iterate(&l, steps) || (l.t < 0 && ascent->try_rows(ascent->data, l.m));
 }

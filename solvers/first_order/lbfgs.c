@@ -2,7 +2,6 @@
 
 #include <cblas.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* Armijo's line search: a step must give this share of the promised fall, or it is cut back. */
@@ -40,18 +39,11 @@ static void add(const struct gc_lbfgs *d, double *y, double a, const double *x)
         cblas_daxpy(chunk(d, from), a, x + from, 1, y + from, 1);
 }
 
-void gc_lbfgs_init(struct gc_lbfgs *lbfgs)
+void gc_lbfgs_init(struct gc_lbfgs *lbfgs, struct gc_pool *pool)
 {
-    lbfgs->x = gc_reals(lbfgs->n, 0);
-    lbfgs->gradient = gc_reals(lbfgs->n, 0);
-    lbfgs->memory = gc_reals(VECTORS * lbfgs->n, 0);
-}
-
-void gc_lbfgs_clear(struct gc_lbfgs *lbfgs)
-{
-    free(lbfgs->x);
-    free(lbfgs->gradient);
-    free(lbfgs->memory);
+    lbfgs->x = gc_pool_reals(pool, lbfgs->n, 0);
+    lbfgs->gradient = gc_pool_reals(pool, lbfgs->n, 0);
+    lbfgs->memory = gc_pool_reals(pool, VECTORS * lbfgs->n, 0);
 }
 
 bool gc_lbfgs_refresh(struct gc_lbfgs *lbfgs)

@@ -20,9 +20,8 @@ struct gc_lbfgs {
     double *memory, curvature[GC_LBFGS_MEMORY];
 };
 
-/* Allocates, with x = 0, for the settings above. */
-void gc_lbfgs_init(struct gc_lbfgs *lbfgs);
-void gc_lbfgs_clear(struct gc_lbfgs *lbfgs);
+/* Allocates in the pool, with x = 0, for the settings above. */
+void gc_lbfgs_init(struct gc_lbfgs *lbfgs, struct gc_pool *pool);
 
 /* Evaluates at x, at first and whenever x or the function was changed. False if not finite. */
 bool gc_lbfgs_refresh(struct gc_lbfgs *lbfgs);

@@ -8,8 +8,7 @@
 enum gc_equation {
     GC_EQUATION_FIELD,   /* tau x' = -leak x + W g(x) + input */
     GC_EQUATION_STATIC,  /* tau x' = -leak x + g(Wx + input) */
-    GC_EQUATION_ECOLOGY, /* x' = x (input + Wx). With leak 0 and g = exp, log x has the field form.
-                          */
+    GC_EQUATION_ECOLOGY, /* x' = x (input + Wx): the field form in log x, for leak 0, g = exp */
 };
 
 struct gc_dynamics {
@@ -38,9 +37,9 @@ double gc_distance(size_t n, const double *a, const double *b);
 struct gc_jacobian {
     const struct gc_dynamics *dynamics;
     double *diagonal, *left, *right;
-    double *pivot; /* the diagonal of shift I - J */
-    struct gc_factor *factor;
-    bool tried_factor;
+    double *pivot;            /* the diagonal of shift I - J */
+    struct gc_factor *factor; /* NULL until one has been tried */
+    struct gc_pool pool;
 };
 
 void gc_jacobian_init(struct gc_jacobian *J, const struct gc_dynamics *dynamics);

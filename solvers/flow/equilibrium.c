@@ -3,17 +3,22 @@
 #include "solvers/random.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define STEP_PRECISION 1e-4  /* of the linear solve for a Newton step, */
 #define DOUBT_PRECISION 1e-7 /* and for the response to an imbalance */
 
+#define BLUR 100         /* times the accuracy of a step */
+#define DOUBT 1000       /* times the response to one random imbalance */
+#define LEAST_STEP 1e-13 /* relative to x: a shorter one is rounding error */
+#define BALANCED 1e-14   /* an imbalance that need not fall further */
+#define ROUNDING 1e-15   /* of an imbalance, relative to its terms */
+
 enum { HALVINGS = 8, STEPS = 60, LARGE_ORDER = 1000, LARGE_STEPS = 12 };
 
 double gc_blur(size_t n, const double *x, struct gc_accuracy accuracy)
 {
-    return 100 * (accuracy.absolute * sqrt(n) + accuracy.relative * gc_distance(n, x, NULL));
+    return BLUR * (accuracy.absolute * sqrt(n) + accuracy.relative * gc_distance(n, x, NULL));
 }
 
 /* Sets the velocity, and returns its size with the time constants taken out. */
@@ -65,8 +70,9 @@ bool gc_equilibrium_find(double *x, const struct gc_dynamics *dynamics, double r
         bool fell = descend(x, velocity, &size, step, dynamics);
         if (gc_distance(n, x, start) > reach)
             break;
-        found = size == 0 || length <= 1e-13 * gc_distance(n, x, NULL) ||
-                (length <= gc_blur(n, x, accuracy) / 100 && (size <= before / 2 || size < 1e-14));
+        found =
+            size == 0 || length <= LEAST_STEP * gc_distance(n, x, NULL) ||
+            (length <= gc_blur(n, x, accuracy) / BLUR && (size <= before / 2 || size < BALANCED));
         if (!fell)
             break;
     }
@@ -78,15 +84,17 @@ double gc_equilibrium_doubt(const double *x, const struct gc_dynamics *dynamics)
 {
     size_t n = dynamics->W.n;
     GC_FREED double *push = gc_reals(n, 0), *response = gc_reals(n, 0);
-    double size = imbalance(push, dynamics, x) +
-                  1e-15 * (gc_distance(n, dynamics->input, NULL) +
-                           (1 + gc_distance(n, x, NULL)) * (1 + gc_sparse_largest(&dynamics->W)));
+    double size =
+        imbalance(push, dynamics, x) +
+        ROUNDING * (gc_distance(n, dynamics->input, NULL) +
+                    (1 + gc_distance(n, x, NULL)) * (1 + gc_sparse_largest(&dynamics->W)));
     struct gc_random random = {0};
     for (size_t i = 0; i < n; i++)
         push[i] = size * (2 * gc_random_uniform(&random) - 1) / dynamics->tau[i];
     GC_SCOPED(gc_jacobian) J = {0};
     gc_jacobian_init(&J, dynamics);
     gc_jacobian_move(&J, x);
-    return gc_ode_solve(response, &J, push, DOUBT_PRECISION) ? 1000 * gc_distance(n, response, NULL)
-                                                             : INFINITY;
+    return gc_ode_solve(response, &J, push, DOUBT_PRECISION)
+               ? DOUBT * gc_distance(n, response, NULL)
+               : INFINITY;
 }

@@ -5,9 +5,10 @@
 
 #include <lapacke.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <suitesparse/cs.h>
+
+#define PIVOT_SHARE 1e-3 /* of its column's largest entry, that keeps a pivot on the diagonal */
 
 enum { ALWAYS_FACTORED = 32, MOST_DENSE = 3000, MOST_SPARSE = 3000000, MOST_PRODUCTS = 50000000 };
 
@@ -24,32 +25,23 @@ struct gc_factor {
 void gc_jacobian_init(struct gc_jacobian *J, const struct gc_dynamics *dynamics)
 {
     size_t n = dynamics->W.n;
-    *J = (struct gc_jacobian){dynamics, gc_reals(n, 0), gc_reals(n, 1), gc_reals(n, 1),
-                              gc_reals(n, 1)};
+    *J = (struct gc_jacobian){dynamics};
+    J->diagonal = gc_pool_reals(&J->pool, n, 0);
+    J->left = gc_pool_reals(&J->pool, n, 1);
+    J->right = gc_pool_reals(&J->pool, n, 1);
+    J->pivot = gc_pool_reals(&J->pool, n, 1);
     if (n <= ALWAYS_FACTORED)
         gc_jacobian_strengthen(J);
 }
 
-static void drop_factor(struct gc_jacobian *J)
+void gc_jacobian_clear(struct gc_jacobian *J)
 {
     if (J->factor) {
-        free(J->factor->dense);
-        free(J->factor->swaps);
         cs_di_spfree(J->factor->matrix);
         cs_di_sfree(J->factor->order);
         cs_di_nfree(J->factor->sparse);
     }
-    free(J->factor);
-    J->factor = NULL;
-}
-
-void gc_jacobian_clear(struct gc_jacobian *J)
-{
-    drop_factor(J);
-    free(J->diagonal);
-    free(J->left);
-    free(J->right);
-    free(J->pivot);
+    gc_pool_clear(&J->pool);
 }
 
 void gc_jacobian_move(struct gc_jacobian *J, const double *x)
@@ -127,19 +119,16 @@ static bool sparse_factor_pays(const struct gc_sparse *W)
 bool gc_jacobian_strengthen(struct gc_jacobian *J)
 {
     const struct gc_sparse *W = &J->dynamics->W;
-    if (J->tried_factor)
+    if (J->factor)
         return false;
-    J->tried_factor = true;
-    struct gc_factor *factor = J->factor = gc_workspace(1, sizeof *factor);
+    struct gc_factor *factor = J->factor = gc_pool_array(&J->pool, 1, sizeof *factor);
     if (sparse_factor_pays(W) && (factor->matrix = pattern_of(W)))
         factor->order = cs_di_sqr(1, factor->matrix, 0);
     if (!factor->order && W->n <= MOST_DENSE) {
-        factor->dense = gc_reals(W->n * W->n, 0);
-        factor->swaps = gc_workspace(W->n, sizeof *factor->swaps);
+        factor->dense = gc_pool_reals(&J->pool, W->n * W->n, 0);
+        factor->swaps = gc_pool_array(&J->pool, W->n, sizeof *factor->swaps);
     }
-    if (!factor->order && !factor->dense)
-        drop_factor(J);
-    return J->factor != NULL;
+    return factor->order || factor->dense;
 }
 
 static void factor_dense(const struct gc_jacobian *J, double shift)
@@ -166,7 +155,7 @@ static void factor_sparse(const struct gc_jacobian *J, double shift)
     }
     cs_di *summed = cs_di_add(factor->matrix, factor->matrix, 1, 0); /* merges the diagonal */
     cs_di_nfree(factor->sparse);
-    factor->sparse = cs_di_lu(summed, factor->order, 1e-3);
+    factor->sparse = cs_di_lu(summed, factor->order, PIVOT_SHARE);
     factor->valid = factor->sparse != NULL;
     cs_di_spfree(summed);
 }
@@ -180,7 +169,7 @@ void gc_jacobian_prepare(struct gc_jacobian *J, double shift)
         double pivot = shift + fabs(J->diagonal[i]) + fmax(-self, 0);
         J->pivot[i] = pivot > 0 ? pivot : 1;
     }
-    if (J->factor)
+    if (J->factor && (J->factor->dense || J->factor->order))
         (J->factor->dense ? factor_dense : factor_sparse)(J, shift);
 }
 

@@ -4,6 +4,9 @@
  */
 #include "solvers/flow/ode.h"
 
+/* SUNDIALS fixes the parameters of the callbacks, and they need few of them. */
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
 const bool gc_ode_available = GC_SIMULATOR;
 
 #if GC_SIMULATOR
@@ -17,7 +20,20 @@ const bool gc_ode_available = GC_SIMULATOR;
 #include <sunlinsol/sunlinsol_spgmr.h>
 #include <sunnonlinsol/sunnonlinsol_fixedpoint.h>
 
-enum { KRYLOV = 20 };
+enum {
+    KRYLOV = 20,         /* the vectors of GMRES */
+    RESTARTS = 7,        /* and its restarts, in a solve of our own */
+    ADAMS_ORDER = 7,     /* higher orders get stuck at short steps near an equilibrium */
+    ERROR_RETRIES = 20,  /* of one BDF step, after a failed error test */
+    NEWTON_RETRIES = 30, /* and after a failed iteration */
+    ADAPT_STEPS = 10,    /* between two looks at the counts of failures */
+    TEST_FAILURES = 8,   /* stiffness is tested after so many failed iterations, */
+    TEST_STEPS = 500,    /* or steps, */
+    STEPS_LEFT = 200,    /* unless the horizon is this near */
+};
+
+#define LEAST_GROWTH 1.15 /* of an Adams step, that is worth a change */
+#define STIFF 0.2 /* a step times the spectral radius, from which stability limits the step */
 
 struct gc_integrator {
     struct gc_dynamics dynamics; /* of y, which is x, or log x for populations */
@@ -114,7 +130,6 @@ static N_Vector new_vector(size_t n, const double *values, SUNContext context)
 static int velocity(double t, N_Vector y, N_Vector out, void *data)
 {
     struct gc_integrator *it = data;
-    (void)t;
     return !gc_dynamics_velocity(NV_DATA_S(out), &it->dynamics, NV_DATA_S(y));
 }
 
@@ -131,7 +146,6 @@ static int error_weights(N_Vector y, N_Vector out, void *data)
 
 static int move_jacobian(double t, N_Vector y, N_Vector fy, void *data)
 {
-    (void)t, (void)fy;
     gc_jacobian_move(&((struct gc_integrator *)data)->J, NV_DATA_S(y));
     return 0;
 }
@@ -139,7 +153,6 @@ static int move_jacobian(double t, N_Vector y, N_Vector fy, void *data)
 static int jacobian_times(N_Vector v, N_Vector out, double t, N_Vector y, N_Vector fy, void *data,
                           N_Vector work)
 {
-    (void)t, (void)y, (void)fy, (void)work;
     gc_jacobian_times(NV_DATA_S(out), &((struct gc_integrator *)data)->J, NV_DATA_S(v));
     return 0;
 }
@@ -147,7 +160,6 @@ static int jacobian_times(N_Vector v, N_Vector out, double t, N_Vector y, N_Vect
 static int prepare(double t, N_Vector y, N_Vector fy, int reusable, int *fresh, double gamma,
                    void *data)
 {
-    (void)reusable;
     *fresh = true;
     move_jacobian(t, y, fy, data);
     gc_jacobian_prepare(&((struct gc_integrator *)data)->J, 1 / gamma);
@@ -157,7 +169,6 @@ static int prepare(double t, N_Vector y, N_Vector fy, int reusable, int *fresh, 
 static int precondition(double t, N_Vector y, N_Vector fy, N_Vector b, N_Vector out, double gamma,
                         double tolerance, int side, void *data)
 {
-    (void)t, (void)y, (void)fy, (void)tolerance, (void)side;
     gc_jacobian_precondition(NV_DATA_S(out), &((struct gc_integrator *)data)->J, NV_DATA_S(b));
     scale_vector(1 / gamma, out, out);
     return 0;
@@ -176,13 +187,13 @@ static void begin(struct gc_ode *ode, bool stiff)
         failed = CVodeSetLinearSolver(cvode, it->krylov, NULL) ||
                  CVodeSetJacTimes(cvode, move_jacobian, jacobian_times) ||
                  CVodeSetPreconditioner(cvode, prepare, precondition) ||
-                 CVodeSetStabLimDet(cvode, true) || CVodeSetMaxErrTestFails(cvode, 20) ||
-                 CVodeSetMaxConvFails(cvode, 30);
+                 CVodeSetStabLimDet(cvode, true) || CVodeSetMaxErrTestFails(cvode, ERROR_RETRIES) ||
+                 CVodeSetMaxConvFails(cvode, NEWTON_RETRIES);
     } else if (!failed) {
         it->iteration = SUNNonlinSol_FixedPoint(it->y, 0, it->context);
-        /* By default, high orders get stuck at short steps near an equilibrium. */
-        failed = CVodeSetNonlinearSolver(cvode, it->iteration) || CVodeSetMaxOrd(cvode, 7) ||
-                 CVodeSetEtaFixedStepBounds(cvode, 0, 1.15);
+        failed = CVodeSetNonlinearSolver(cvode, it->iteration) ||
+                 CVodeSetMaxOrd(cvode, ADAMS_ORDER) ||
+                 CVodeSetEtaFixedStepBounds(cvode, 0, LEAST_GROWTH);
     }
     if (failed)
         CVodeFree(&it->cvode);
@@ -237,11 +248,11 @@ static void adapt(struct gc_ode *ode)
     }
     CVodeGetNumNonlinSolvConvFails(it->cvode, &failures);
     CVodeGetLastStep(it->cvode, &step);
-    if (failures < it->failures + 8 && it->steps % 500 != 0)
+    if (failures < it->failures + TEST_FAILURES && it->steps % TEST_STEPS != 0)
         return;
     it->failures = failures;
     gc_jacobian_move(&it->J, NV_DATA_S(it->y));
-    if (it->horizon - ode->t > 200 * step && step * gc_jacobian_radius(&it->J) > 0.2)
+    if (it->horizon - ode->t > STEPS_LEFT * step && step * gc_jacobian_radius(&it->J) > STIFF)
         begin(ode, true);
 }
 
@@ -266,7 +277,7 @@ bool gc_ode_step(struct gc_ode *ode, double limit)
         ode->t += finite;
         return finite;
     }
-    if (it->cvode && ++it->steps % 10 == 0)
+    if (it->cvode && ++it->steps % ADAPT_STEPS == 0)
         adapt(ode);
     bool ok = try_step(ode, limit);
     if (!ok && !ode->stiff) {
@@ -287,7 +298,6 @@ static int negated_times(void *J, N_Vector v, N_Vector out)
 
 static int approximate_solve(void *J, N_Vector b, N_Vector out, double tolerance, int side)
 {
-    (void)tolerance, (void)side;
     gc_jacobian_precondition(NV_DATA_S(out), J, NV_DATA_S(b));
     return 0;
 }
@@ -299,7 +309,7 @@ bool gc_ode_solve(double *x, struct gc_jacobian *J, const double *b, double redu
     N_Vector right = new_vector(n, b, context), solution = new_vector(n, b, context);
     SUNLinearSolver krylov =
         right && solution ? SUNLinSol_SPGMR(right, SUN_PREC_LEFT, KRYLOV, context) : NULL;
-    bool ready = krylov && !SUNLinSol_SPGMRSetMaxRestarts(krylov, 7) &&
+    bool ready = krylov && !SUNLinSol_SPGMRSetMaxRestarts(krylov, RESTARTS) &&
                  !SUNLinSolSetATimes(krylov, J, negated_times) &&
                  !SUNLinSolSetPreconditioner(krylov, J, NULL, approximate_solve) &&
                  !SUNLinSolInitialize(krylov);
@@ -325,24 +335,20 @@ bool gc_ode_solve(double *x, struct gc_jacobian *J, const double *b, double redu
 void gc_ode_init(struct gc_ode *ode, const struct gc_dynamics *dynamics, const double *start,
                  struct gc_accuracy accuracy, double horizon)
 {
-    (void)dynamics, (void)accuracy, (void)horizon;
     *ode = (struct gc_ode){.x = (double *)start};
 }
 
 void gc_ode_clear(struct gc_ode *ode)
 {
-    (void)ode;
 }
 
 bool gc_ode_step(struct gc_ode *ode, double limit)
 {
-    (void)ode, (void)limit;
     return false;
 }
 
 bool gc_ode_solve(double *x, struct gc_jacobian *J, const double *b, double reduction)
 {
-    (void)x, (void)J, (void)b, (void)reduction;
     return false;
 }
 

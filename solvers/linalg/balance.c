@@ -1,13 +1,15 @@
 #include "solvers/linalg/balance.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define SETTLED 2e-3   /* Osborne's iteration ends once no log g_i moves by more, */
 #define MAX_VISITS 2e7 /* or after about so many visits to entries */
 #define DAMPING 0.4    /* its full step, 1/2, would oscillate when all rows take it at once */
 #define MAX_G 1e100
+#define TIE 1e-6           /* in bits: a norm this close to the best counts as no worse */
+#define ROUNDING 1e-12     /* of a sum of logarithms */
+#define LEAST_SQUARE 1e-20 /* is added to each row and column, so that their ratio stays finite */
 
 /* Entries above 2^MAX_BITS are evened out by their logarithms, in at most so many sweeps. */
 enum { MAX_BITS = 40, LOG_SWEEPS = 300, SMALL_ORDER = 100 };
@@ -102,7 +104,7 @@ static bool is_balanced(const struct gc_sparse *logs)
         }
     }
     for (size_t i = 0; balanced && i < logs->n; i++)
-        balanced = fabs(excess[i]) < 1e-12;
+        balanced = fabs(excess[i]) < ROUNDING;
     return balanced;
 }
 
@@ -120,7 +122,7 @@ void gc_balance_logs(double *x, const struct gc_sparse *logs)
             passes = 2;
         struct sizes sizes = measure(logs, tree);
         level = sizes.mean;
-        if (sizes.norm < best.norm + 1e-6) {
+        if (sizes.norm < best.norm + TIE) {
             best = sizes;
             memcpy(x, tree, logs->n * sizeof *x);
         }
@@ -150,7 +152,7 @@ void gc_balance(double *g, const struct gc_sparse *A)
         }
         step = 0;
         for (size_t i = 0; i < n; i++) {
-            double change = DAMPING * log((column[i] + 1e-20) / (row[i] + 1e-20));
+            double change = DAMPING * log((column[i] + LEAST_SQUARE) / (row[i] + LEAST_SQUARE));
             change = isfinite(change) ? change : 0;
             g[i] = fmin(fmax(g[i] * exp(change), 1 / MAX_G), MAX_G);
             inverse[i] = 1 / g[i];

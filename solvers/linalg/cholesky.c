@@ -6,7 +6,6 @@
 #include <cblas.h>
 #include <lapacke.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* Above SMALL_ORDER reordering pays, and so does LAPACK once a band takes n^3/DENSE products. */
@@ -43,9 +42,11 @@ static void lay_out_as_given(struct gc_cholesky *c, const struct gc_sparse *A)
 void gc_cholesky_plan(struct gc_cholesky *c, const struct gc_sparse *A)
 {
     size_t n = A->n;
-    *c = (struct gc_cholesky){
-        n, .order = gc_workspace(n, sizeof *c->order), .place = gc_workspace(n, sizeof *c->place),
-        .first = gc_workspace(n, sizeof *c->first), .start = gc_workspace(n + 1, sizeof *c->start)};
+    *c = (struct gc_cholesky){n};
+    c->order = gc_pool_array(&c->pool, n, sizeof *c->order);
+    c->place = gc_pool_array(&c->pool, n, sizeof *c->place);
+    c->first = gc_pool_array(&c->pool, n, sizeof *c->first);
+    c->start = gc_pool_array(&c->pool, n + 1, sizeof *c->start);
     lay_out_as_given(c, A);
     double as_given = c->products;
     if (n > SMALL_ORDER && !gc_sparse_is_full(A)) {
@@ -61,21 +62,15 @@ void gc_cholesky_plan(struct gc_cholesky *c, const struct gc_sparse *A)
 
 void gc_cholesky_clear(struct gc_cholesky *c)
 {
-    free(c->order);
-    free(c->place);
-    free(c->first);
-    free(c->start);
-    free(c->L);
-    *c = (struct gc_cholesky){0};
+    gc_pool_clear(&c->pool);
 }
 
 static void assemble(struct gc_cholesky *c, const struct gc_sparse *A, const double *g,
                      double shift)
 {
     size_t n = c->n, size = c->full ? n * n : (size_t)c->entries;
-    c->L = c->L ? memset(c->L, 0, size * sizeof *c->L) : gc_reals(size, 0);
-    GC_FREED double *root = gc_reals(2 * n, 1);
-    double *inverse = root + n;
+    c->L = c->L ? memset(c->L, 0, size * sizeof *c->L) : gc_pool_reals(&c->pool, size, 0);
+    GC_FREED double *root = gc_reals(n, 1), *inverse = gc_reals(n, 1);
     for (size_t i = 0; g && i < n; i++)
         inverse[i] = 1 / (root[i] = sqrt(g[i]));
     for (size_t i = 0; i < n; i++) {

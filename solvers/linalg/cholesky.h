@@ -13,6 +13,7 @@ struct gc_cholesky {
     double *L;
     bool full;     /* L is a square array, for LAPACK */
     size_t pivots; /* how many were positive in the last factorisation */
+    struct gc_pool pool;
 };
 
 /* Chooses the order. This allocates nothing of the factor's size. */

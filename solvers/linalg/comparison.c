@@ -11,7 +11,6 @@
 #include <lapacke.h>
 #include <limits.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <suitesparse/cs.h>
 
@@ -20,8 +19,13 @@
 #define NEAR_SINGULAR 1e6 /* a growth from which a second solve spreads the slack more evenly */
 #define SOLVED 1e-9       /* a residual that further steps cannot usefully lower */
 
+#define JUDGED 0.25       /* a residual below which x is judged at every step */
+#define ROOMY 0.5         /* a residual that leaves enough slack for rounding */
+#define PIVOT_SHARE 1e-12 /* of its column's largest entry, that keeps a pivot on the diagonal */
+
 /* Up to SMALL_ORDER, LU is quickest. The rest count the steps of each method. */
 enum { SMALL_ORDER = 200, POWERS = 4, SHORT_KRYLOV = 300, LONG_KRYLOV = 5000, INVERSE_STEPS = 6 };
+enum { LAST_ROUNDS = 10, LAST_POWERS = 50 };
 
 struct system {
     struct gc_sparse K;
@@ -98,11 +102,10 @@ static enum gc_m_matrix iterate_krylov(struct system *s, int steps)
         cblas_daxpy(n, omega, r, 1, x, 1);
         cblas_daxpy(n, -omega, t, 1, r, 1);
         double residual = fabs(r[cblas_idamax(n, r, 1)]);
-        if (residual < 0.25 || step == next_look) {
+        if (residual < JUDGED || step == next_look) {
             next_look += 4 + step / 4;
             answer = judge(s, x);
-            /* Going on to a smaller residual leaves more slack for rounding. */
-            if (answer == GC_M_MATRIX_YES && residual > 0.5 && step < steps / 2)
+            if (answer == GC_M_MATRIX_YES && residual > ROOMY && step < steps / 2)
                 answer = GC_M_MATRIX_UNKNOWN;
             gc_effort_report(s->effort, "linear solve, step %d, residual %.1e", step, residual);
         }
@@ -144,7 +147,7 @@ static enum gc_m_matrix solve_directly(struct system *s, double *x)
     cs_di *K = by_columns(&s->K);
     cs_dis *symbolic =
         K && (n <= SMALL_ORDER || factor_fits(&s->K, s->effort)) ? cs_di_sqr(1, K, 0) : NULL;
-    cs_din *factors = symbolic ? cs_di_lu(K, symbolic, 1e-12) : NULL;
+    cs_din *factors = symbolic ? cs_di_lu(K, symbolic, PIVOT_SHARE) : NULL;
     enum gc_m_matrix answer = GC_M_MATRIX_UNKNOWN;
     for (int i = 0; factors && i < n; i++)
         x[i] = 1;
@@ -165,29 +168,24 @@ static enum gc_m_matrix solve_directly(struct system *s, double *x)
 }
 
 /* K is scaled to a unit diagonal, which keeps the sign of each entry of Ku. */
-static void compare(struct gc_sparse *K, const struct gc_sparse *A, bool transposed)
+static struct gc_sparse compare(double *value, const struct gc_sparse *A)
 {
-    if (transposed) {
-        gc_sparse_transpose(K, A);
-    } else {
-        gc_sparse_init(K, A->n, A->start[A->n]);
-        memcpy(K->start, A->start, (A->n + 1) * sizeof *A->start);
-        memcpy(K->index, A->index, A->start[A->n] * sizeof *A->index);
-        memcpy(K->value, A->value, A->start[A->n] * sizeof *A->value);
+    for (size_t i = 0; i < A->n; i++) {
+        double scale = 1 / A->value[gc_sparse_find(A, i, i)];
+        for (size_t k = A->start[i]; k < A->start[i + 1]; k++)
+            value[k] = A->index[k] == i ? 1 : -fabs(A->value[k] * scale);
     }
-    for (size_t i = 0; i < K->n; i++) {
-        double scale = 1 / K->value[gc_sparse_find(K, i, i)];
-        for (size_t k = K->start[i]; k < K->start[i + 1]; k++)
-            K->value[k] = K->index[k] == i ? 1 : -fabs(K->value[k] * scale);
-    }
+    return (struct gc_sparse){A->n, A->start, A->index, value};
 }
 
 enum gc_m_matrix gc_comparison_solve(double *u, const struct gc_sparse *A, bool transposed,
                                      const struct gc_effort *effort)
 {
-    struct system s = {.u = u, .scratch = gc_reals(A->n, 0), .effort = effort};
-    compare(&s.K, A, transposed);
-    GC_FREED double *x = gc_reals(A->n, 1);
+    GC_SCOPED(gc_sparse) transpose = transposed ? gc_sparse_transposed(A) : (struct gc_sparse){0};
+    GC_FREED double *value = transposed ? NULL : gc_reals(A->start[A->n], 0);
+    GC_FREED double *x = gc_reals(A->n, 1), *scratch = gc_reals(A->n, 0);
+    struct gc_sparse K = transposed ? compare(transpose.value, &transpose) : compare(value, A);
+    struct system s = {K, u, scratch, effort};
     bool small = A->n <= SMALL_ORDER;
     enum gc_m_matrix answer = iterate_powers(&s, x, POWERS);
     if (answer == GC_M_MATRIX_YES) /* perhaps with little slack; a solve gives more */
@@ -198,19 +196,17 @@ enum gc_m_matrix gc_comparison_solve(double *u, const struct gc_sparse *A, bool 
         answer = solve_directly(&s, x);
     if (!answer && !small)
         answer = iterate_krylov(&s, LONG_KRYLOV);
-    for (int round = 0; round < 10 && !answer && !gc_effort_expired(effort); round++)
-        answer = iterate_powers(&s, x, 50);
+    for (int round = 0; round < LAST_ROUNDS && !answer && !gc_effort_expired(effort); round++)
+        answer = iterate_powers(&s, x, LAST_POWERS);
     for (size_t i = 0; !answer && i < A->n; i++)
         u[i] = x[i];
-    free(s.scratch);
-    gc_sparse_clear(&s.K);
     return answer;
 }
 
 double gc_dominance_slack(const struct gc_sparse *A, const double *g, const double *u)
 {
-    GC_FREED double *diagonal = gc_reals(2 * A->n, 0);
-    double *rest = diagonal + A->n, slack = INFINITY;
+    GC_FREED double *diagonal = gc_reals(A->n, 0), *rest = gc_reals(A->n, 0);
+    double slack = INFINITY;
     for (size_t i = 0; i < A->n; i++) {
         for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
             size_t j = A->index[k];
@@ -234,12 +230,9 @@ bool gc_spread_solve(double *s, const struct gc_sparse *F, const double *g, cons
     GC_FREED double *M = gc_reals(n * n, 0);
     for (size_t i = 0; i < n; i++) {
         s[i] = 1;
-        M[i * n + i] += r[i];
-        for (size_t k = F->start[i]; k < F->start[i + 1]; k++) {
-            M[i * n + F->index[k]] -= g[i] * F->value[k] / 2;
-            M[F->index[k] * n + i] -= g[i] * F->value[k] / 2;
-        }
+        M[i * n + i] = r[i];
     }
+    gc_sparse_add_form(M, -0.5, F, g);
     return LAPACKE_dposv(LAPACK_COL_MAJOR, 'U', (int)n, 1, M, (int)n, s, (int)n) == 0;
 }
 

@@ -10,8 +10,8 @@
 enum gc_m_matrix { GC_M_MATRIX_UNKNOWN, GC_M_MATRIX_YES, GC_M_MATRIX_NO };
 
 /*
- * YES: u > 0 and Ku > 0. NO: u >= 0 is not 0, and (Ku)_i < 0 wherever u_i > 0. NONE: u is the best
- * guess at the Perron vector. With `transposed`, all this is said of K'.
+ * YES: u > 0 and Ku > 0. NO: u >= 0 is not 0, and (Ku)_i < 0 wherever u_i > 0. UNKNOWN: u is the
+ * best guess at the Perron vector. With `transposed`, all this is said of K'.
  */
 enum gc_m_matrix gc_comparison_solve(double *u, const struct gc_sparse *A, bool transposed,
                                      const struct gc_effort *effort);

@@ -1,7 +1,6 @@
 #include "solvers/linalg/graph.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <suitesparse/btf.h>
 
 void gc_components_find(struct gc_components *out, const struct gc_sparse *A)
@@ -71,9 +70,9 @@ static size_t sweep(uint32_t *queue, struct walk *walk)
 
 void gc_narrow_order(uint32_t *order, const struct gc_sparse *A)
 {
-    GC_SCOPED(gc_sparse) transpose = {0};
-    gc_sparse_transpose(&transpose, A);
-    struct walk walk = {{A, &transpose}, gc_workspace(A->n, sizeof *walk.seen)};
+    GC_SCOPED(gc_sparse) transpose = gc_sparse_transposed(A);
+    GC_FREED bool *seen = gc_workspace(A->n, sizeof *seen);
+    struct walk walk = {{A, &transpose}, seen};
     GC_FREED uint32_t *queue = gc_workspace(A->n, sizeof *queue);
     for (size_t root = 0, left = A->n; root < A->n; root++) {
         if (walk.seen[root])
@@ -87,5 +86,4 @@ void gc_narrow_order(uint32_t *order, const struct gc_sparse *A)
         for (size_t p = 0; p < count; p++)
             order[--left] = queue[p];
     }
-    free(walk.seen);
 }

@@ -1,4 +1,4 @@
-#include "solvers/linalg/lowrank.h"
+#include "solvers/linalg/witness.h"
 
 #include <cblas.h>
 #include <lapacke.h>
@@ -9,7 +9,9 @@
 #define LEAST_KEPT 0.6 /* of the trace of X: with less, no small step repairs what was cut */
 #define DAMPING 1e-3   /* of the Gram matrix, of which Gamma is nearly a null vector */
 
-enum { STEPS = 6 }; /* of Gauss-Newton */
+#define RIDGE 1e-13 /* keeps a Gram matrix of dependent columns definite */
+
+enum { STEPS = 6 /* of Gauss-Newton */, SUBSPACE_STEPS = 2 };
 
 /* V, AV and the scratch S are n by r. */
 struct repair {
@@ -33,7 +35,7 @@ static bool divide_by_root(struct repair *p, const double *V)
     cblas_dgemm(CblasColMajor, CblasTrans, CblasNoTrans, p->r, p->r, p->n, 1, V, p->n, p->S, p->n,
                 0, R, p->r);
     for (size_t k = 0; k < (size_t)p->r; k++)
-        R[k * (p->r + 1)] *= 1 + 1e-13;
+        R[k * (p->r + 1)] *= 1 + RIDGE;
     bool ok = LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', p->r, R, p->r) == 0;
     cblas_dtrsm(CblasColMajor, CblasRight, CblasUpper, CblasNoTrans, CblasNonUnit, p->n, p->r, 1, R,
                 p->r, p->S, p->n);
@@ -45,13 +47,12 @@ static bool divide_by_root(struct repair *p, const double *V)
 static bool truncate(struct repair *p, const double *X)
 {
     LAPACKE_dlarnv(2, (int[]){1, 2, 3, 5}, p->n * p->r, p->V);
-    bool ok = true;
-    for (int step = 0; step < 3 && ok; step++) {
+    for (int step = 0; step <= SUBSPACE_STEPS; step++) {
         apply(p->S, X, CblasNoTrans, p->V, p);
-        ok = divide_by_root(p, step < 2 ? p->S : p->V);
+        if (!divide_by_root(p, step < SUBSPACE_STEPS ? p->S : p->V))
+            return false;
     }
-    return ok &&
-           cblas_ddot(p->n * p->r, p->V, 1, p->V, 1) > LEAST_KEPT * cblas_dasum(p->n, X, p->n + 1);
+    return cblas_ddot(p->n * p->r, p->V, 1, p->V, 1) > LEAST_KEPT * cblas_dasum(p->n, X, p->n + 1);
 }
 
 /* Sets s and w, and returns the ratio of their sums; *worst is the largest s_i / w_i. */
@@ -117,15 +118,11 @@ static bool even_out(struct repair *p)
 double *gc_lowrank_witness(size_t *rank, const struct gc_sparse *A, const double *X)
 {
     size_t n = A->n, r = *rank = (size_t)fmin(sqrt(2.0 * n), n);
-    struct repair p = {(int)n, (int)r, gc_sparse_to_dense(A), gc_reals(n * r, 0),
-                       gc_reals(2 * n * (r + 1), 0)};
-    p.S = p.AV + n * r;
-    p.s = p.S + n * r;
-    p.w = p.s + n;
-    bool found = truncate(&p, X) && even_out(&p);
-    free(p.A);
-    free(p.AV);
-    if (found)
+    GC_FREED double *dense = gc_sparse_to_dense(A), *AV = gc_reals(n * r, 0),
+                    *S = gc_reals(n * r, 0);
+    GC_FREED double *s = gc_reals(n, 0), *w = gc_reals(n, 0);
+    struct repair p = {(int)n, (int)r, dense, gc_reals(n * r, 0), AV, S, s, w};
+    if (truncate(&p, X) && even_out(&p))
         return p.V;
     free(p.V);
     return NULL;

@@ -16,6 +16,8 @@
 #define MOST_DAMPING 1e-2
 #define LEAST_FALL 30 /* the ratio of two eigenvalues of X that may mark its rank */
 
+#define NOISE 1e-12 /* of an eigenvalue, relative to the largest */
+
 double *gc_newton_start(size_t *rank, const double *X, size_t n)
 {
     GC_FREED double *U = gc_reals(n * (n + 1), 0);
@@ -24,7 +26,7 @@ double *gc_newton_start(size_t *rank, const double *X, size_t n)
     bool solved = LAPACKE_dsyevd(LAPACK_COL_MAJOR, 'V', 'L', (int)n, U, (int)n, value) == 0;
     *rank = 0;
     for (size_t k = 1; solved && k < n; k++) {
-        double fall = value[n - k] / fmax(value[n - k - 1], 1e-12 * value[n - 1]);
+        double fall = value[n - k] / fmax(value[n - k - 1], NOISE * value[n - 1]);
         if (fall > steepest && isfinite(fall)) {
             steepest = fall;
             *rank = k;
@@ -43,13 +45,9 @@ static bool factor_form(double *L, const struct gc_sparse *A, const double *g, d
 {
     size_t n = A->n;
     memset(L, 0, n * n * sizeof *L);
-    for (size_t i = 0; i < n; i++) {
-        L[i * (n + 1)] += damping;
-        for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
-            L[i * n + A->index[k]] += g[i] * A->value[k];
-            L[A->index[k] * n + i] += g[i] * A->value[k];
-        }
-    }
+    for (size_t i = 0; i < n; i++)
+        L[i * (n + 1)] = damping;
+    gc_sparse_add_form(L, 1, A, g);
     return LAPACKE_dpotrf(LAPACK_COL_MAJOR, 'L', (int)n, L, (int)n) == 0;
 }
 

@@ -21,20 +21,22 @@ void gc_sparse_clear(struct gc_sparse *A)
     *A = (struct gc_sparse){0};
 }
 
-void gc_sparse_transpose(struct gc_sparse *out, const struct gc_sparse *A)
+struct gc_sparse gc_sparse_transposed(const struct gc_sparse *A)
 {
-    gc_sparse_init(out, A->n, A->start[A->n]);
-    size_t *next = out->start + 1; /* runs from the beginning of each row to its end */
+    struct gc_sparse out;
+    gc_sparse_init(&out, A->n, A->start[A->n]);
+    size_t *next = out.start + 1; /* runs from the beginning of each row to its end */
     for (size_t k = 0; k < A->start[A->n]; k++)
         next[A->index[k] + 1]++;
     for (size_t j = 0; j < A->n; j++)
         next[j + 1] += next[j];
     for (size_t i = 0; i < A->n; i++) {
         for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
-            out->index[next[A->index[k]]] = (uint32_t)i;
-            out->value[next[A->index[k]]++] = A->value[k];
+            out.index[next[A->index[k]]] = (uint32_t)i;
+            out.value[next[A->index[k]]++] = A->value[k];
         }
     }
+    return out;
 }
 
 static int compare_columns(const void *a, const void *b)
@@ -68,6 +70,16 @@ double *gc_sparse_to_dense(const struct gc_sparse *A)
 double gc_sparse_largest(const struct gc_sparse *A)
 {
     return A->start[A->n] ? fabs(A->value[cblas_idamax((int)A->start[A->n], A->value, 1)]) : 0;
+}
+
+void gc_sparse_add_form(double *M, double weight, const struct gc_sparse *A, const double *g)
+{
+    for (size_t i = 0; i < A->n; i++) {
+        for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
+            M[i * A->n + A->index[k]] += weight * (g[i] * A->value[k]);
+            M[A->index[k] * A->n + i] += weight * (g[i] * A->value[k]);
+        }
+    }
 }
 
 /* Some rows of a product with one vector. */

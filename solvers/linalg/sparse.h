@@ -16,7 +16,7 @@ struct gc_sparse {
 
 void gc_sparse_init(struct gc_sparse *A, size_t n, size_t nonzeros); /* zeroed arrays */
 void gc_sparse_clear(struct gc_sparse *A);
-void gc_sparse_transpose(struct gc_sparse *out, const struct gc_sparse *A);
+struct gc_sparse gc_sparse_transposed(const struct gc_sparse *A); /* the caller clears it */
 
 /* The place of entry (i, j) in the arrays, or SIZE_MAX. */
 size_t gc_sparse_find(const struct gc_sparse *A, size_t i, size_t j);
@@ -25,6 +25,9 @@ size_t gc_sparse_find(const struct gc_sparse *A, size_t i, size_t j);
 bool gc_sparse_is_full(const struct gc_sparse *A);
 double *gc_sparse_to_dense(const struct gc_sparse *A); /* the caller frees it */
 double gc_sparse_largest(const struct gc_sparse *A);   /* entry, in size */
+
+/* Adds weight (GA + A'G) to the dense M. */
+void gc_sparse_add_form(double *M, double weight, const struct gc_sparse *A, const double *g);
 
 /* out = A x, for `columns` vectors that follow each other. */
 void gc_sparse_multiply(double *out, const struct gc_sparse *A, const double *x, size_t columns);

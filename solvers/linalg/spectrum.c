@@ -99,12 +99,12 @@ double gc_least_symmetric_eigenvalue(const struct gc_sparse *A)
 
 double gc_top_eigenvalue(const struct gc_sparse *A)
 {
-    struct gc_sparse negated = {A->n, A->start, A->index, gc_reals(A->start[A->n], 0)};
+    GC_FREED double *value = gc_reals(A->start[A->n], 0);
+    struct gc_sparse negated = {A->n, A->start, A->index, value};
     for (size_t k = 0; k < A->start[A->n]; k++)
-        negated.value[k] = -A->value[k];
+        value[k] = -A->value[k];
     double least = A->n > MOST_DENSE_TOP
                        ? gc_leftmost_eigenvalue(&negated, FINE, &(struct gc_effort){0})
                        : gc_least_symmetric_eigenvalue(&negated);
-    free(negated.value);
     return 0 - least; /* and not -0 */
 }

@@ -3,7 +3,6 @@
 #include <cblas.h>
 #include <lapacke.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <suitesparse/cs.h>
 
@@ -43,10 +42,10 @@ static void group_columns(struct gc_supernodal *plan, const cs_dls *symbolic)
 {
     size_t n = plan->n, f = 0, tallest = 0;
     const cs_long_t *cp = symbolic->cp;
-    plan->first = gc_workspace(n + 1, sizeof *plan->first);
-    plan->row_start = gc_workspace(n + 1, sizeof *plan->row_start);
-    plan->table_start = gc_workspace(n + 1, sizeof *plan->table_start);
-    plan->supernode_of = gc_workspace(n, sizeof *plan->supernode_of);
+    plan->first = gc_pool_array(&plan->pool, n + 1, sizeof *plan->first);
+    plan->row_start = gc_pool_array(&plan->pool, n + 1, sizeof *plan->row_start);
+    plan->table_start = gc_pool_array(&plan->pool, n + 1, sizeof *plan->table_start);
+    plan->supernode_of = gc_pool_array(&plan->pool, n, sizeof *plan->supernode_of);
     for (size_t j = 0; j < n; j++) {
         plan->supernode_of[j] = (uint32_t)f;
         if (symbolic->parent[j] == (cs_long_t)j + 1 &&
@@ -60,8 +59,8 @@ static void group_columns(struct gc_supernodal *plan, const cs_dls *symbolic)
     }
     plan->count = f;
     plan->table_size = plan->table_start[f];
-    plan->relative = gc_workspace(tallest, sizeof *plan->relative);
-    plan->scratch = gc_reals(tallest * tallest + n, 0);
+    plan->relative = gc_pool_array(&plan->pool, tallest, sizeof *plan->relative);
+    plan->scratch = gc_pool_reals(&plan->pool, tallest * tallest + n, 0);
 }
 
 /* Row p is in every supernode on the way up the elimination tree from one of its entries to p. */
@@ -69,7 +68,7 @@ static void list_rows(struct gc_supernodal *plan, const cs_dl *pattern, const cs
 {
     GC_FREED uint32_t *original = gc_workspace(plan->n, sizeof *original);
     GC_FREED size_t *end = gc_workspace(plan->count, sizeof *end);
-    plan->rows = gc_workspace(plan->row_start[plan->count], sizeof *plan->rows);
+    plan->rows = gc_pool_array(&plan->pool, plan->row_start[plan->count], sizeof *plan->rows);
     memcpy(end, plan->row_start, plan->count * sizeof *end);
     for (size_t i = 0; i < plan->n; i++)
         original[plan->place[i]] = (uint32_t)i;
@@ -90,7 +89,7 @@ static void list_rows(struct gc_supernodal *plan, const cs_dl *pattern, const cs
 static void find_slots(struct gc_supernodal *plan, const struct gc_sparse *A)
 {
     const struct gc_sparse by_supernode = {plan->count, plan->row_start, plan->rows, NULL};
-    plan->slot = gc_workspace(A->start[A->n], sizeof *plan->slot);
+    plan->slot = gc_pool_array(&plan->pool, A->start[A->n], sizeof *plan->slot);
     for (size_t i = 0; i < A->n; i++) {
         for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
             size_t p = plan->place[i], q = plan->place[A->index[k]];
@@ -113,7 +112,7 @@ bool gc_supernodal_plan(struct gc_supernodal *plan, const struct gc_sparse *A, d
     plan->entries = symbolic ? symbolic->lnz : INFINITY;
     bool fits = plan->entries < max_entries && plan->products < max_products;
     if (fits) {
-        plan->place = gc_workspace(A->n, sizeof *plan->place);
+        plan->place = gc_pool_array(&plan->pool, A->n, sizeof *plan->place);
         for (size_t i = 0; i < A->n; i++)
             plan->place[i] = (uint32_t)symbolic->pinv[i];
         group_columns(plan, symbolic);
@@ -127,16 +126,7 @@ bool gc_supernodal_plan(struct gc_supernodal *plan, const struct gc_sparse *A, d
 
 void gc_supernodal_clear(struct gc_supernodal *plan)
 {
-    free(plan->place);
-    free(plan->supernode_of);
-    free(plan->first);
-    free(plan->row_start);
-    free(plan->table_start);
-    free(plan->rows);
-    free(plan->relative);
-    free(plan->slot);
-    free(plan->scratch);
-    *plan = (struct gc_supernodal){0};
+    gc_pool_clear(&plan->pool);
 }
 
 /*

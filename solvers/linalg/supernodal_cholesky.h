@@ -20,6 +20,7 @@ struct gc_supernodal {
     size_t table_size;        /* the number of reals in a table */
     double entries, products; /* the size of the factor, and the work of finding it */
     double *scratch;
+    struct gc_pool pool;
 };
 
 /* Plans for the pattern of A + A'. Past the limits: false, with only the size and work set. */

@@ -1,18 +1,15 @@
 #include "solvers/linalg/witness.h"
 
-#include "solvers/linalg/lowrank.h"
-
 #include <lapacke.h>
 #include <math.h>
-#include <stdlib.h>
 
 enum { SWEEPS = 100, LOW_RANK_ORDER = 40 /* from which cutting X to a low rank pays */ };
 
 double gc_witness_slack(const struct gc_sparse *A, const double *V, size_t rank)
 {
     size_t n = A->n;
-    GC_FREED double *AV = gc_reals(n * rank, 0), *s = gc_reals(2 * n, 0);
-    double *norm = s + n, slack = INFINITY;
+    GC_FREED double *AV = gc_reals(n * rank, 0), *s = gc_reals(n, 0), *norm = gc_reals(n, 0);
+    double slack = INFINITY;
     gc_sparse_multiply(AV, A, V, rank);
     for (size_t c = 0; c < rank; c++) {
         for (size_t i = 0; i < n; i++) {
@@ -113,11 +110,9 @@ double *gc_witness_extract(size_t *rank, const struct gc_sparse *A, const double
     size_t kept = drop_rows(keep, A, X);
     bool local = kept > 0 && kept < A->n / 2;
     double *V = A->n >= LOW_RANK_ORDER && !local ? gc_lowrank_witness(rank, A, X) : NULL;
-    if (V) {
-        free(keep);
+    if (V || kept == 0)
         return V;
-    }
-    V = kept ? factor(X, keep, A->n, kept) : NULL;
+    V = factor(X, keep, A->n, kept);
     if (V)
         *rank = least_rank(A, V, keep, kept);
     return V;

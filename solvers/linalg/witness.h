@@ -16,4 +16,10 @@ bool gc_witness_prune(double *v, const struct gc_sparse *A);
  */
 double *gc_witness_extract(size_t *rank, const struct gc_sparse *A, const double *X);
 
+/*
+ * Cuts a dense X >= 0 to about rank sqrt(2n), which an extreme witness never passes, and repairs
+ * the diagonal of A V V'. Returns V with that diagonal negative, which the caller frees, or NULL.
+ */
+double *gc_lowrank_witness(size_t *rank, const struct gc_sparse *A, const double *X);
+
 #endif

@@ -40,31 +40,31 @@ static bool is_symmetric_or_cooperative(const struct gc_sparse *A)
     return symmetric || cooperative;
 }
 
-/* S = G^1/2 A G^-1/2 - shift I. */
-static void transform(struct gc_sparse *S, const struct gc_sparse *A, const double *g, double shift)
+/* G^1/2 A G^-1/2 - shift I, with its entries in `value`. */
+static struct gc_sparse transform(double *value, const struct gc_sparse *A, const double *g,
+                                  double shift)
 {
     for (size_t i = 0; i < A->n; i++) {
         for (size_t k = A->start[i]; k < A->start[i + 1]; k++)
-            S->value[k] =
-                A->value[k] * sqrt(g[i] / g[A->index[k]]) - (A->index[k] == i ? shift : 0);
+            value[k] = A->value[k] * sqrt(g[i] / g[A->index[k]]) - (A->index[k] == i ? shift : 0);
     }
+    return (struct gc_sparse){A->n, A->start, A->index, value};
 }
 
-/* The margin of g. S is scratch space. */
-static double margin_of(struct gc_sparse *S, const struct gc_sparse *A, const double *g)
+static double margin_of(const struct gc_sparse *A, const double *g)
 {
-    transform(S, A, g, 0);
-    return gc_least_symmetric_eigenvalue(S);
+    GC_FREED double *value = gc_reals(A->start[A->n], 0);
+    struct gc_sparse S = transform(value, A, g, 0);
+    return gc_least_symmetric_eigenvalue(&S);
 }
 
 /* One solve, of G^1/2 A G^-1/2 - shift I for the best g so far. */
 struct round {
     const struct gc_sparse *A;
     struct gc_optimum *best;
-    struct gc_sparse scratch;
-    double shift, precision, noise;
-    double *g, *trial; /* as at the start of the round; and times the iterate's */
-    double guess;      /* of the best margin */
+    double precision, shift;
+    double *g;    /* as at the start of the round */
+    double guess; /* of the best margin */
     bool finished;
 };
 
@@ -72,22 +72,24 @@ static void try_iterate(struct round *round, const struct gc_iterate *iterate)
 {
     struct gc_optimum *best = round->best;
     size_t n = round->A->n;
+    GC_FREED double *trial = gc_reals(n, 0);
     for (size_t i = 0; i < n; i++)
-        round->trial[i] = round->g[i] * fmax(iterate->Y[0][i], LEAST_STEP);
-    double margin = margin_of(&round->scratch, round->A, round->trial);
+        trial[i] = round->g[i] * fmax(iterate->Y[0][i], LEAST_STEP);
+    double margin = margin_of(round->A, trial);
     if (margin > best->margin) {
         best->margin = margin;
-        memcpy(best->g, round->trial, n * sizeof *best->g);
+        memcpy(best->g, trial, n * sizeof *best->g);
     }
-    best->slack = fmax(round->precision * fabs(best->margin), round->noise);
+    best->slack = fmax(round->precision * fabs(best->margin), NOISE * gc_sparse_largest(round->A));
 }
 
 static bool closes_bracket(struct round *round, const struct gc_iterate *iterate)
 {
     struct gc_optimum *best = round->best;
     size_t n = round->A->n;
-    transform(&round->scratch, round->A, round->g, best->margin + best->slack);
-    best->V = gc_witness_extract(&best->rank, &round->scratch, iterate->X[0]);
+    GC_FREED double *value = gc_reals(round->A->start[n], 0);
+    struct gc_sparse S = transform(value, round->A, round->g, best->margin + best->slack);
+    best->V = gc_witness_extract(&best->rank, &S, iterate->X[0]);
     for (size_t k = 0; best->V && k < n * best->rank; k++)
         best->V[k] /= sqrt(round->g[k % n]);
     return best->V;
@@ -117,26 +119,26 @@ static bool watch(void *data, const struct gc_iterate *iterate)
 }
 
 /* Dinkelbach's iteration: shift to about the best margin, solve, rescale by the new G, repeat. */
-static void dinkelbach(struct round *round, struct gc_sparse *S, double ceiling,
-                       const struct gc_effort *effort)
+static void dinkelbach(const struct gc_sparse *A, struct gc_optimum *best, double precision,
+                       double ceiling, const struct gc_effort *effort)
 {
-    struct gc_real_pencil pencil = gc_real_diagonal_pencil(S);
-    struct gc_optimum *best = round->best;
-    round->guess = best->margin = margin_of(S, round->A, best->g);
+    GC_FREED double *value = gc_reals(A->start[A->n], 0), *g = gc_reals(A->n, 0);
+    struct round round = {A, best, precision, .g = g};
+    round.guess = best->margin = margin_of(A, best->g);
     for (int count = 0; count < ROUNDS && best->margin < ceiling && !gc_effort_expired(effort);
          count++) {
         double before = best->margin;
-        round->shift = before + SHIFT_SHARE * fmax(round->guess - before, 0);
-        memcpy(round->g, best->g, S->n * sizeof *round->g);
-        transform(S, round->A, round->g, round->shift);
-        gc_sdp_solve(&pencil, watch, round, effort);
-        if (round->finished ||
-            (best->margin - before < STALLED * best->slack &&
-             round->shift - before < best->slack) ||
-            !isfinite(best->margin))
+        round.shift = before + SHIFT_SHARE * fmax(round.guess - before, 0);
+        memcpy(g, best->g, A->n * sizeof *g);
+        struct gc_sparse S = transform(value, A, g, round.shift);
+        struct gc_real_pencil pencil = gc_real_diagonal_pencil(&S);
+        gc_sdp_solve(&pencil, watch, &round, effort);
+        bool stalled =
+            best->margin - before < STALLED * best->slack && round.shift - before < best->slack;
+        if (round.finished || stalled || !isfinite(best->margin))
             break;
         if (best->margin == before)
-            round->guess = before;
+            round.guess = before;
     }
 }
 
@@ -145,20 +147,17 @@ struct gc_optimum gc_best_margin(const struct gc_sparse *A, double precision, do
 {
     size_t n = A->n;
     struct gc_optimum best = {NAN, gc_reals(n, 1), .slack = 1e-300};
-    struct gc_sparse S = {n, A->start, A->index, NULL};
-    struct round round = {A, &best, S, .precision = precision,
-                          .noise = NOISE * gc_sparse_largest(A)};
     struct gc_real_pencil pencil = gc_real_diagonal_pencil(A);
-    if (n > ARNOLDI_ORDER && is_symmetric_or_cooperative(A)) {
+    if (n > ARNOLDI_ORDER && is_symmetric_or_cooperative(A))
         best.margin = gc_leftmost_eigenvalue(A, precision / 100, effort);
-    } else if ((n <= SPARSE_ORDER || gc_sparse_is_full(A)) &&
-               gc_sdp_cost(&pencil).bytes < effort->bytes) {
-        S.value = gc_reals(2 * (A->start[n] + n), 0);
-        round.scratch.value = S.value + A->start[n];
-        round.g = round.scratch.value + A->start[n];
-        round.trial = round.g + n;
-        dinkelbach(&round, &S, ceiling, effort);
-        free(S.value);
-    }
+    else if ((n <= SPARSE_ORDER || gc_sparse_is_full(A)) &&
+             gc_sdp_cost(&pencil).bytes < effort->bytes)
+        dinkelbach(A, &best, precision, ceiling, effort);
     return best;
+}
+
+void gc_optimum_clear(struct gc_optimum *optimum)
+{
+    free(optimum->g);
+    free(optimum->V);
 }

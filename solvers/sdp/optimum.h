@@ -14,9 +14,11 @@ struct gc_optimum {
 
 /*
  * For a balanced, strongly connected A with all its diagonal stored, to the relative `precision`.
- * Stops early once the margin is above `ceiling`. The caller frees g and V.
+ * Stops early once the margin is above `ceiling`.
  */
 struct gc_optimum gc_best_margin(const struct gc_sparse *A, double precision, double ceiling,
                                  const struct gc_effort *effort);
+
+void gc_optimum_clear(struct gc_optimum *optimum);
 
 #endif

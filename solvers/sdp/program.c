@@ -3,21 +3,13 @@
 #include <assert.h>
 #include <cblas.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define ENTRY_RANGE 1e200 /* CSDP can loop for ever on entries past this, or all below 1/this */
 
-void *gc_program_allocate(struct gc_program *program, size_t count, size_t size)
-{
-    assert(program->allocation_count < sizeof program->allocation / sizeof(void *));
-    return program->allocation[program->allocation_count++] = gc_workspace(count, size);
-}
-
 void gc_program_clear(struct gc_program *program)
 {
-    while (program->allocation_count > 0)
-        free(program->allocation[--program->allocation_count]);
+    gc_pool_clear(&program->pool);
 }
 
 /* Numbers the variables of a new unknown Y, and returns the term Y itself. */
@@ -25,7 +17,7 @@ static struct gc_sdp_term add_unknown(struct gc_program *p, const struct gc_real
 {
     bool full = unknown->cone != GC_SDP_DIAGONAL;
     size_t n = unknown->order, count = 0;
-    struct gc_sdp_entry *entry = gc_program_allocate(p, full ? n * n : n, sizeof *entry);
+    struct gc_sdp_entry *entry = gc_pool_array(&p->pool, full ? n * n : n, sizeof *entry);
     for (uint32_t j = 0; j < n; j++) {
         for (uint32_t i = 0; full && i < j; i++) {
             entry[count++] = (struct gc_sdp_entry){i, j, p->variable_count};
@@ -49,7 +41,7 @@ static struct gc_sdp_factor new_factor(struct gc_program *p, double *coefficient
     if (F->n == 0)
         return (struct gc_sdp_factor){0};
     size_t count = F->n * columns;
-    double *transpose = gc_program_allocate(p, 3 * count, sizeof *transpose);
+    double *transpose = gc_pool_array(&p->pool, 3 * count, sizeof *transpose);
     double unit = exp2(logb(fmax(factor_size(F), 1 / ENTRY_RANGE)));
     for (size_t i = 0; i < F->n; i++) {
         for (size_t k = F->start[i]; k < F->start[i + 1]; k++)
@@ -78,7 +70,7 @@ static void add_term(struct gc_program *p, const struct gc_real_term *from, stru
 static void add_margin(struct gc_program *p, struct gc_sdp_block *block)
 {
     size_t n = block->order;
-    struct gc_sdp_entry *entry = gc_program_allocate(p, n, sizeof *entry);
+    struct gc_sdp_entry *entry = gc_pool_array(&p->pool, n, sizeof *entry);
     for (uint32_t i = 0; i < n; i++)
         entry[i] = (struct gc_sdp_entry){i, i, p->variable_count - 1};
     block->term[block->term_count++] = (struct gc_sdp_term){-1, entry, n, n, .sides = 1};
@@ -109,7 +101,7 @@ bool gc_program_init(struct gc_program *p, const struct gc_real_pencil *pencil)
     }
     for (size_t u = 0; u < pencil->unknown_count; u++)
         widest = fmax(widest, pencil->unknown[u].order);
-    p->diagonal = gc_program_allocate(p, pencil->unknown_count * widest, sizeof *p->diagonal);
+    p->diagonal = gc_pool_array(&p->pool, pencil->unknown_count * widest, sizeof *p->diagonal);
     for (size_t u = 0; u < pencil->unknown_count; u++) {
         p->first_variable[u] = p->variable_count;
         struct gc_sdp_term Y = add_unknown(p, &pencil->unknown[u]);
@@ -123,7 +115,7 @@ bool gc_program_init(struct gc_program *p, const struct gc_real_pencil *pencil)
     p->variable_count++;
     for (size_t k = 0; k < pencil->inequality_count; k++)
         add_margin(p, &p->block[k]);
-    double *scratch = gc_program_allocate(p, 2 * widest * widest, sizeof *scratch);
+    double *scratch = gc_pool_array(&p->pool, 2 * widest * widest, sizeof *scratch);
     for (size_t b = 0; b < p->block_count; b++) {
         p->block[b].scratch[0] = scratch;
         p->block[b].scratch[1] = scratch + widest * widest;

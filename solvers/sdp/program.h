@@ -39,16 +39,12 @@ struct gc_program {
     struct gc_sdp_block block[GC_SDP_INEQUALITIES + GC_SDP_UNKNOWNS]; /* the inequalities first */
     size_t diagonal_count;
     uint32_t *diagonal; /* the variables on the diagonals of the unknowns */
-    size_t allocation_count;
-    void *allocation[256];
+    struct gc_pool pool;
 };
 
 /* False, with nothing to clear, if the pencil's entries are too large or small for doubles. */
 bool gc_program_init(struct gc_program *program, const struct gc_real_pencil *pencil);
 void gc_program_clear(struct gc_program *program);
-
-/* Zeroed memory that lasts until the program is cleared. */
-void *gc_program_allocate(struct gc_program *program, size_t count, size_t size);
 
 /* Adds to F a matrix whose symmetric part is the sum of y_i A_i. */
 void gc_sdp_apply(double *F, const struct gc_sdp_block *block, const double *y);

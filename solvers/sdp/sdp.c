@@ -16,6 +16,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* CSDP fixes the parameters of the replacements, and they need few of them. */
+#pragma GCC diagnostic ignored "-Wunused-parameter"
 #define REPLACEMENT __attribute__((visibility("default")))
 
 #define FIRST_SHIFT (1.0 / 64) /* the least -t to start from, for entries near 1 */
@@ -62,7 +64,6 @@ static double *diagonal_block(struct blockmatrix M)
 REPLACEMENT void op_at(int k, double *y, struct constraintmatrix *constraints,
                        struct blockmatrix result)
 {
-    (void)k, (void)constraints;
     const struct gc_program *p = &current->program;
     zero_mat(result);
     for (size_t b = 0; b < p->block_count; b++)
@@ -79,7 +80,6 @@ REPLACEMENT void op_at(int k, double *y, struct constraintmatrix *constraints,
 REPLACEMENT void op_a(int k, struct constraintmatrix *constraints, struct blockmatrix X,
                       double *result)
 {
-    (void)constraints;
     const struct gc_program *p = &current->program;
     memset(result + 1, 0, (size_t)k * sizeof *result);
     for (size_t b = 0; b < p->block_count; b++)
@@ -95,7 +95,6 @@ REPLACEMENT void op_o(int k, struct constraintmatrix *constraints, struct sparse
                       struct blockmatrix Zi, struct blockmatrix X, double *O,
                       struct blockmatrix work1, struct blockmatrix work2)
 {
-    (void)constraints, (void)byblocks, (void)work1, (void)work2;
     const struct gc_program *p = &current->program;
     size_t n = p->diagonal_count, stride = (size_t)k | 1;
     memset(O, 0, stride * (size_t)k * sizeof *O);
@@ -134,21 +133,19 @@ REPLACEMENT int user_exit(int n, int k, struct blockmatrix C, double *a, double 
                           struct blockmatrix X, double *y, struct blockmatrix Z,
                           struct paramstruc params)
 {
-    (void)n, (void)k, (void)C, (void)a, (void)dobj, (void)constant_offset, (void)constraints,
-        (void)Z, (void)params;
     current->replacements_run |= USER_EXIT;
     return show_iterate(current, y, X, pobj);
 }
 
 static double *new_vector(struct gc_program *p, size_t length)
 {
-    return gc_program_allocate(p, length + 1, sizeof(double));
+    return gc_pool_array(&p->pool, length + 1, sizeof(double));
 }
 
 static struct blockmatrix new_matrix(struct gc_program *p, enum blockcat category)
 {
     struct blockmatrix M = {p->block_count + 1,
-                            gc_program_allocate(p, p->block_count + 2, sizeof *M.blocks)};
+                            gc_pool_array(&p->pool, p->block_count + 2, sizeof *M.blocks)};
     for (size_t b = 0; b < p->block_count; b++) {
         size_t n = p->block[b].order, length = category == MATRIX ? n * n : n * (n + 1) / 2;
         M.blocks[b + 1] = (struct blockrec){{new_vector(p, length)}, category, n};
@@ -299,7 +296,6 @@ static void run(struct solve *s, struct constraintmatrix *constraints,
 
 static bool after_one_step(void *data, const struct gc_iterate *iterate)
 {
-    (void)data;
     return iterate->number > 0;
 }
 

@@ -1,5 +1,5 @@
 /* The operators of a pencil against their definitions, and whole solves with known answers. */
-#include "certify/search/pencil/round_pencil.h"
+#include "certify/search/pencil/pencil.h"
 #include "solvers/linalg/witness.h"
 #include "solvers/sdp/program.h"
 #include "solvers/sdp/sdp.h"

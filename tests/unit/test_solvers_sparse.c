@@ -104,13 +104,13 @@ static void descent_stays_where_the_function_is_defined(void **state)
 {
     (void)state;
     struct gc_lbfgs lbfgs = {4, valley, .scale = 1};
-    gc_lbfgs_init(&lbfgs);
+    GC_SCOPED(gc_pool) pool = {0};
+    gc_lbfgs_init(&lbfgs, &pool);
     assert_true(gc_lbfgs_refresh(&lbfgs));
     for (int step = 0; step < 100 && gc_lbfgs_step(&lbfgs); step++)
         assert_true(isfinite(lbfgs.value));
     for (int k = 0; k < 4; k++)
         assert_true(fabs(lbfgs.x[k] + 0.5) < 1e-4);
-    gc_lbfgs_clear(&lbfgs);
 }
 
 static void threads_do_not_change_a_product(void **state)

@@ -2,28 +2,36 @@
 
 #include "formats/real.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
-mpf_t *gc_floats_new(size_t count, long bits)
+mpf_t *gc_floats_add(struct gc_floats *floats, size_t n)
 {
-    mpf_t *x = gc_allocate(count, sizeof *x);
-    for (size_t k = 0; k < count; k++)
-        mpf_init2(x[k], (mp_bitcnt_t)bits);
-    return x;
+    assert(floats->count < GC_COUNT(floats->array));
+    mpf_t *x = gc_allocate(n, sizeof *x);
+    for (size_t k = 0; k < n; k++)
+        mpf_init2(x[k], (mp_bitcnt_t)floats->bits);
+    floats->array[floats->count].n = n;
+    return floats->array[floats->count++].at = x;
 }
 
-void gc_floats_set_precision(mpf_t *x, size_t count, long bits)
+void gc_floats_clear(struct gc_floats *floats)
 {
-    for (size_t k = 0; k < count; k++)
-        mpf_set_prec(x[k], (mp_bitcnt_t)bits);
+    for (size_t a = 0; a < floats->count; a++) {
+        for (size_t k = 0; k < floats->array[a].n; k++)
+            mpf_clear(floats->array[a].at[k]);
+        free(floats->array[a].at);
+    }
 }
 
-void gc_floats_free(mpf_t *x, size_t count)
+void gc_floats_set_precision(struct gc_floats *floats, long bits)
 {
-    for (size_t k = 0; k < count; k++)
-        mpf_clear(x[k]);
-    free(x);
+    floats->bits = bits;
+    for (size_t a = 0; a < floats->count; a++) {
+        for (size_t k = 0; k < floats->array[a].n; k++)
+            mpf_set_prec(floats->array[a].at[k], (mp_bitcnt_t)bits);
+    }
 }
 
 void gc_floats_dot(mpf_ptr out, mpf_t *a, mpf_t *b, size_t count, mpf_ptr scratch)
@@ -91,18 +99,18 @@ void gc_scaled_floats(mpf_t *out, const struct gc_scaled_component *component, b
     }
 }
 
-void gc_precise_gamma(struct gc_vector *out, const struct gc_scaled_component *component, mpf_t *g)
+struct gc_vector gc_precise_gamma(const struct gc_scaled_component *component, mpf_t *g)
 {
-    gc_vector_fill(out, component->n, &gc_zero);
+    struct gc_vector gamma = gc_vector_filled(component->n, &gc_zero);
     for (size_t i = 0; i < component->n; i++) {
         struct gc_number row = gc_scale_entry(&component->row, i);
         struct gc_number column = gc_scale_entry(&component->column, i);
-        gc_number_of_float(&out->at[i], g[i]);
-        gc_number_multiply(&out->at[i], &out->at[i], &row);
-        gc_number_divide(&out->at[i], &out->at[i], &column);
+        gc_number_of_float(&gamma.at[i], g[i]);
+        gc_number_multiply(&gamma.at[i], &gamma.at[i], &row);
+        gc_number_divide(&gamma.at[i], &gamma.at[i], &column);
     }
-    for (size_t i = component->n; i-- > 0;)
-        gc_number_divide(&out->at[i], &out->at[i], &out->at[0]);
+    gc_vector_combine(&gamma, &gamma, gc_number_divide, &(struct gc_vector){1, gamma.at});
+    return gamma;
 }
 
 bool gc_accept_precise_gamma(struct gc_search *search, struct gc_proof *out,
@@ -120,8 +128,7 @@ bool gc_accept_precise_gamma(struct gc_search *search, struct gc_proof *out,
 static void add_rounded_column(struct gc_proof *out, const struct gc_scaled_component *component,
                                mpf_t *V, size_t rank, size_t c, int digits)
 {
-    GC_SCOPED(gc_vector) v = {0};
-    gc_vector_fill(&v, component->n, &gc_zero);
+    GC_SCOPED(gc_vector) v = gc_vector_filled(component->n, &gc_zero);
     for (size_t i = 0; i < component->n; i++) {
         mpf_t *row = V + i * rank;
         if (mpf_sgn(row[c]) == 0)

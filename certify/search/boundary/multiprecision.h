@@ -5,15 +5,22 @@
 #ifndef GC_MULTIPRECISION_H
 #define GC_MULTIPRECISION_H
 
-#include "certify/search/common/proof.h"
 #include "certify/search/common/scaled_component.h"
 
 enum { GC_MAX_RECOVERED_RANK = 64 };
 
-/* Arrays of floats, all 0 at first. Matrices are stored by rows. */
-mpf_t *gc_floats_new(size_t count, long bits);
-void gc_floats_set_precision(mpf_t *x, size_t count, long bits);
-void gc_floats_free(mpf_t *x, size_t count);
+/* Arrays of floats that share one precision, and are cleared at once. Matrices are by rows. */
+struct gc_floats {
+    long bits;
+    size_t count;
+    struct {
+        size_t n;
+        mpf_t *at;
+    } array[16];
+};
+mpf_t *gc_floats_add(struct gc_floats *floats, size_t n); /* all 0 */
+void gc_floats_set_precision(struct gc_floats *floats, long bits);
+void gc_floats_clear(struct gc_floats *floats);
 
 /* out = the sum of a_k b_k. `scratch` is overwritten. */
 void gc_floats_dot(mpf_ptr out, mpf_t *a, mpf_t *b, size_t count, mpf_ptr scratch);
@@ -33,8 +40,8 @@ struct gc_number gc_scale_entry(const struct gc_scale *scale, size_t i);
 /* The component's A to the precision of `out`: all n^2 entries, or only those that B stores. */
 void gc_scaled_floats(mpf_t *out, const struct gc_scaled_component *component, bool dense);
 
-/* The Gamma for B of a positive g for A, scaled to start with 1. */
-void gc_precise_gamma(struct gc_vector *out, const struct gc_scaled_component *component, mpf_t *g);
+/* The Gamma for B of a positive g for A, scaled to start with 1. The caller clears it. */
+struct gc_vector gc_precise_gamma(const struct gc_scaled_component *component, mpf_t *g);
 
 /* Makes Gamma the proof, if it passes exact elimination. */
 bool gc_accept_precise_gamma(struct gc_search *search, struct gc_proof *out,

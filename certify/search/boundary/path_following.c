@@ -8,7 +8,6 @@
 #include "certify/search/boundary/boundary.h"
 
 #include "certify/search/boundary/multiprecision.h"
-#include "certify/search/common/round.h"
 #include "formats/real.h"
 
 #include <math.h>
@@ -24,17 +23,17 @@ enum {
     BASE_BITS = 128,    /* the precision is this, and three times the bits of G and A */
     FEWEST_STEPS = 40,  /* the method is not begun unless it can afford these */
 };
-enum { MATRICES = 6, VECTORS = 4, SCALARS = 3 };
 
 struct barrier {
     struct gc_search *search;
     const struct gc_scaled_component *component;
-    size_t n, count;              /* of rows; of all the floats, which start at A */
+    size_t n;
+    struct gc_floats *floats;
     mpf_t *A, *L, *V, *Z, *Q, *H; /* I + M = L L', Z = V V', Q = A Z, and the Hessian's factor */
     mpf_t *g, *centre, *slope;    /* the current point; the last on the path, and -c dg/dc there */
     mpf_t *step;
     mpf_t *c, *sum, *scratch;
-    long bits, size; /* the precision; log2 of the largest entry of A */
+    long size; /* log2 of the largest entry of A */
     double work;
 };
 
@@ -144,7 +143,7 @@ static bool factor_hessian(struct barrier *b)
 static bool reach_path(struct barrier *b, double goal, double limit)
 {
     while (may_go_on(b) && is_definite(b, b->g, 1) && factor_hessian(b)) {
-        b->work += step_cost(b->component, b->bits);
+        b->work += step_cost(b->component, b->floats->bits);
         for (size_t i = 0; i < b->n; i++)
             mpf_sub(b->step[i], b->Q[i * (b->n + 1)], *b->c);
         double decrement = solve_hessian(b, b->step);
@@ -163,8 +162,8 @@ static bool reach_path(struct barrier *b, double goal, double limit)
 static bool advance(struct barrier *b, long level, long stride, bool extrapolate)
 {
     long bits = BASE_BITS + 3 * (b->size + level + 2 * stride);
-    if (bits > b->bits) {
-        gc_floats_set_precision(b->A, b->count, b->bits = bits + bits / 4);
+    if (bits > b->floats->bits) {
+        gc_floats_set_precision(b->floats, bits + bits / 4);
         gc_scaled_floats(b->A, b->component, true);
     }
     mpf_set_ui(*b->c, 1);
@@ -180,25 +179,24 @@ static bool advance(struct barrier *b, long level, long stride, bool extrapolate
 /* Rounds Gamma to the first length that proves B. */
 static bool accept_gamma(struct barrier *b, struct gc_proof *out)
 {
-    GC_SCOPED(gc_vector) exact = {0}, gamma = {0};
+    GC_SCOPED(gc_vector) exact = gc_precise_gamma(b->component, b->g);
     GC_SCOPED(gc_number) x = {0};
-    gc_precise_gamma(&exact, b->component, b->g);
-    bool accepted = false;
-    for (int digits = 1; digits < b->bits / 3 && !accepted; digits += 1 + digits / 4) {
-        gc_vector_round(&gamma, &exact, digits);
+    for (int digits = 1; digits < b->floats->bits / 3; digits += 1 + digits / 4) {
+        GC_SCOPED(gc_vector) gamma = gc_vector_rounded(&exact, digits);
         for (size_t i = 0; i < b->n; i++) {
             gc_number_divide(&x, &gamma.at[i], &exact.at[i]);
             gc_float_of_number(b->step[i], &x);
             mpf_mul(b->step[i], b->step[i], b->g[i]);
         }
-        accepted = is_definite(b, b->step, LENIENCE) &&
-                   gc_accept_precise_gamma(b->search, out, b->component, &gamma);
+        if (is_definite(b, b->step, LENIENCE) &&
+            gc_accept_precise_gamma(b->search, out, b->component, &gamma))
+            return true;
     }
-    return accepted;
+    return false;
 }
 
 /* At a point on the path: keeps it and its slope, and tries each of the three endings. */
-static enum gc_verdict conclude(struct barrier *b, struct gc_proof *out, long level)
+static bool conclude(struct barrier *b, struct gc_proof *out, long level)
 {
     for (size_t i = 0; i < b->n; i++) {
         mpf_set(b->centre[i], b->g[i]);
@@ -206,49 +204,48 @@ static enum gc_verdict conclude(struct barrier *b, struct gc_proof *out, long le
     }
     if (solve_hessian(b, b->slope) < -2) { /* then the point of -c is within Newton's reach */
         mpf_neg(*b->c, *b->c);
-        bool refuted = reach_path(b, -8.0 - level - b->size, 1) &&
-                       gc_accept_precise_witness(b->search, out, b->component, b->V, b->n, b->bits);
-        return refuted ? GC_REFUTED : GC_UNDECIDED;
+        return reach_path(b, -8.0 - level - b->size, 1) &&
+               gc_accept_precise_witness(b->search, out, b->component, b->V, b->n, b->floats->bits);
     }
     if (is_definite(b, b->g, -1) && accept_gamma(b, out))
-        return GC_PROVED;
+        return true;
     return level > RECOVER_LEVEL &&
-                   gc_recover_witness(b->search, out, b->component, b->Z, b->g, level)
-               ? GC_REFUTED
-               : GC_UNDECIDED;
+           gc_recover_witness(b->search, out, b->component, b->Z, b->g, level);
 }
 
-enum gc_verdict gc_decide_by_path_following(struct gc_search *search, struct gc_proof *out,
-                                            struct gc_scaled_component *component)
+bool gc_decide_by_path_following(struct gc_search *search, struct gc_proof *out,
+                                 struct gc_scaled_component *component)
 {
     size_t n = component->n;
     if (FEWEST_STEPS * step_cost(component, 2L * BASE_BITS) > MAX_WORK)
-        return GC_UNDECIDED;
-    struct barrier b = {search, component, n, (MATRICES * n + VECTORS) * n + SCALARS, .bits = 64};
-    mpf_t *next = gc_floats_new(b.count, b.bits);
-    mpf_t **arrays[] = {&b.A,      &b.L,     &b.V,    &b.Z, &b.Q,   &b.H,      &b.g,
-                        &b.centre, &b.slope, &b.step, &b.c, &b.sum, &b.scratch};
-    for (size_t k = 0; k < GC_COUNT(arrays); k++) {
-        *arrays[k] = next;
-        next += k < MATRICES ? n * n : k < MATRICES + VECTORS ? n : 1;
-    }
+        return false;
+    GC_SCOPED(gc_floats) floats = {BASE_BITS / 2};
+    struct barrier b = {search, component, n, &floats};
+    mpf_t **matrices[] = {&b.A, &b.L, &b.V, &b.Z, &b.Q, &b.H};
+    mpf_t **vectors[] = {&b.g, &b.centre, &b.slope, &b.step};
+    for (size_t k = 0; k < GC_COUNT(matrices); k++)
+        *matrices[k] = gc_floats_add(&floats, n * n);
+    for (size_t k = 0; k < GC_COUNT(vectors); k++)
+        *vectors[k] = gc_floats_add(&floats, n);
+    b.c = gc_floats_add(&floats, 1);
+    b.sum = gc_floats_add(&floats, 1);
+    b.scratch = gc_floats_add(&floats, 1);
     gc_scaled_floats(b.A, component, true);
     b.size = lround(gc_floats_size(b.A, n * n)) + 1;
 
-    enum gc_verdict verdict = GC_UNDECIDED;
-    long level = 0, stride = 0;
-    while (verdict == GC_UNDECIDED && level + stride + b.size < MAX_LEVEL && may_go_on(&b)) {
-        gc_effort_report(&search->effort, "barrier method of order %zu, at %ld bits", n, b.bits);
+    for (long level = 0, stride = 0; level + stride + b.size < MAX_LEVEL && may_go_on(&b);) {
+        gc_effort_report(&search->effort, "barrier method of order %zu, at %ld bits", n,
+                         floats.bits);
         if (advance(&b, level, stride, true) || (stride == 1 && advance(&b, level, 1, false))) {
             level += stride;
             stride += stride ? stride : 1;
-            verdict = conclude(&b, out, level);
+            if (conclude(&b, out, level))
+                return true;
         } else if (stride > 1) {
             stride = (stride + 3) / 4;
         } else {
             break;
         }
     }
-    gc_floats_free(b.A, b.count);
-    return verdict;
+    return false;
 }

@@ -8,7 +8,6 @@
 
 #include <assert.h>
 #include <math.h>
-#include <stdlib.h>
 
 #define MAX_WASTED 1e9 /* half the limit of one elimination, so that a hopeless one runs once */
 #define SLOW_WORK 1e6  /* exact work that a range recognised by accident does not take to fail */
@@ -83,8 +82,8 @@ static void add_pivot(struct echelon *e, size_t p)
  */
 static bool recognise(mpq_ptr out, mpf_t *x, double error, mpf_t *whole)
 {
-    mpz_t a, p, q; /* p/q is the convergent before `out` */
-    mpz_inits(a, p, q, NULL);
+    GC_SCOPED(gc_integers) room = gc_integers_new(3);
+    mpz_ptr a = room.at[0], p = room.at[1], q = room.at[2]; /* p/q is the convergent before `out` */
     mpz_set_ui(mpq_numref(out), 1);
     mpz_set_ui(mpq_denref(out), 0);
     mpz_set_ui(q, 1);
@@ -104,7 +103,6 @@ static bool recognise(mpq_ptr out, mpf_t *x, double error, mpf_t *whole)
         mpf_ui_div(*x, 1, *x);
     }
     mpq_canonicalize(out);
-    mpz_clears(a, p, q, NULL);
     return found;
 }
 
@@ -139,15 +137,16 @@ static bool recognise_basis(struct gc_vector *U, const struct echelon *e, const 
 }
 
 /* X_PP in the coordinates of B. */
-static void guess_weights(struct gc_vector *S, const struct echelon *e, const struct side *side)
+static struct gc_vector guess_weights(const struct echelon *e, const struct side *side)
 {
-    gc_vector_fill(S, e->rank * e->rank, &gc_zero);
-    for (size_t m = 0; m < S->n; m++) {
+    struct gc_vector S = gc_vector_filled(e->rank * e->rank, &gc_zero);
+    for (size_t m = 0; m < S.n; m++) {
         size_t i = e->pivot[m / e->rank], j = e->pivot[m % e->rank];
         mpf_mul(*e->scratch, e->X[i * e->n + j], side->scale[i]);
         mpf_mul(*e->scratch, *e->scratch, side->scale[j]);
-        gc_number_of_float(&S->at[m], *e->scratch);
+        gc_number_of_float(&S.at[m], *e->scratch);
     }
+    return S;
 }
 
 /*
@@ -158,19 +157,18 @@ static bool refute_at_gap(struct gc_search *search, struct gc_proof *out, const 
                           const struct side *side, double gap)
 {
     static const double shares[] = {0.9, 0.75, 0.6, 0.45, 0.3, 0.2};
-    GC_SCOPED(gc_vector) U = {0}, S = {0};
-    bool refuted = false;
-    for (size_t f = 0; f < GC_COUNT(side->frames) && !refuted && worth_trying(side); f++) {
-        size_t k = 0;
-        while (k < GC_COUNT(shares) &&
-               !recognise_basis(&U, e, side, &side->frames[f], shares[k] * gap))
-            k++;
-        if (k < GC_COUNT(shares)) {
-            guess_weights(&S, e, side);
-            refuted = gc_refute_in_range(search, side->tally, out, side->B, &U, &S, e->rank);
+    GC_SCOPED(gc_vector) U = {0};
+    for (size_t f = 0; f < GC_COUNT(side->frames) && worth_trying(side); f++) {
+        for (size_t k = 0; k < GC_COUNT(shares); k++) {
+            if (!recognise_basis(&U, e, side, &side->frames[f], shares[k] * gap))
+                continue;
+            GC_SCOPED(gc_vector) S = guess_weights(e, side);
+            if (gc_refute_in_range(search, side->tally, out, side->B, &U, &S, e->rank))
+                return true;
+            break;
         }
     }
-    return refuted;
+    return false;
 }
 
 /* Eliminates X by its largest pivots, and takes each steep fall in them for the end of its rank. */
@@ -178,24 +176,23 @@ static bool refute_side(struct gc_search *search, struct gc_proof *out, const st
                         mpf_t *X, long bits)
 {
     size_t n = side->B->rows, width = n < GC_MAX_RECOVERED_RANK ? n : GC_MAX_RECOVERED_RANK;
-    size_t count = (n + 2) * width + n + 2;
-    struct echelon e = {n, .width = width, .X = X, .R = gc_floats_new(count, bits + GUARD_BITS)};
-    e.left = e.R + n * width;
-    e.scratch = e.left + n;
+    GC_SCOPED(gc_floats) floats = {bits + GUARD_BITS};
+    struct echelon e = {n, .width = width, .X = X, .R = gc_floats_add(&floats, n * width)};
+    e.left = gc_floats_add(&floats, n);
+    e.scratch = gc_floats_add(&floats, 2 * width + 2);
     for (size_t i = 0; i < n; i++)
         mpf_set(e.left[i], X[i * (n + 1)]);
     size_t p = next_pivot(&e);
     double size = gc_floats_size(e.left + p, 1), noise = size - (double)bits;
-    bool refuted = false;
-    while (!refuted && size > noise && e.rank + 1 < width && worth_trying(side)) {
+    while (size > noise && e.rank + 1 < width && worth_trying(side)) {
         add_pivot(&e, p);
         p = next_pivot(&e);
         double next = mpf_sgn(e.left[p]) > 0 ? fmax(gc_floats_size(e.left + p, 1), noise) : noise;
-        refuted = size - next >= LEAST_GAP && refute_at_gap(search, out, &e, side, size - next);
+        if (size - next >= LEAST_GAP && refute_at_gap(search, out, &e, side, size - next))
+            return true;
         size = next;
     }
-    gc_floats_free(e.R, count);
-    return refuted;
+    return false;
 }
 
 /* A witness X for A and a multiplier G with sym(GA) X = 0 give the witness G X G for A'. */
@@ -204,13 +201,14 @@ bool gc_recover_witness(struct gc_search *search, struct gc_proof *out,
 {
     if (search->wasted > MAX_WASTED)
         return false;
-    GC_SCOPED(gc_matrix) transpose = {0};
+    GC_SCOPED(gc_matrix) transpose = gc_transposed(component->B);
+    GC_SCOPED(gc_floats) floats = {bits + GUARD_BITS};
     struct gc_tally tally = {&search->effort};
-    gc_matrix_transpose(&transpose, component->B);
-    bool refuted = false;
-    for (int transposed = 0; transposed < 2 && !refuted; transposed++) {
-        struct side side = {transposed ? &transpose : component->B,
-                            gc_floats_new(component->n, bits + GUARD_BITS), .tally = &tally};
+    for (int transposed = 0; transposed < 2; transposed++) {
+        const struct gc_matrix *B = transposed ? &transpose : component->B;
+        GC_SCOPED(gc_vector) tree = {0};
+        gc_tree_vector(&tree, B);
+        struct side side = {B, gc_floats_add(&floats, component->n), {gc_ones, tree}, &tally};
         bool usable = true;
         for (size_t i = 0; i < component->n; i++) {
             struct gc_number scale =
@@ -220,13 +218,11 @@ bool gc_recover_witness(struct gc_search *search, struct gc_proof *out,
                 mpf_mul(side.scale[i], side.scale[i], g[i]);
             usable = usable && mpf_sgn(side.scale[i]) > 0;
         }
-        gc_tree_vector(&side.frames[1], side.B);
-        refuted = usable && refute_side(search, out, &side, X, bits);
-        out->transposed = refuted && transposed;
-        gc_vector_clear(&side.frames[1]);
-        gc_floats_free(side.scale, component->n);
+        if (usable && refute_side(search, out, &side, X, bits)) {
+            out->transposed = transposed;
+            return true;
+        }
     }
-    gc_number_clear(&tally.product);
-    search->wasted += refuted ? 0 : tally.work;
-    return refuted;
+    search->wasted += tally.work;
+    return false;
 }

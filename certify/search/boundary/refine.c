@@ -7,12 +7,10 @@
 #include "certify/search/boundary/boundary.h"
 
 #include "certify/search/boundary/multiprecision.h"
-#include "certify/search/common/round.h"
 #include "certify/search/diagonal/diagonal.h"
 #include "solvers/linalg/newton.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #define MAX_WORK 2e10 /* in the units of gc_float_cost */
 
@@ -25,7 +23,7 @@ enum {
     FEW_BITS = 20,    /* too few to recognise a fraction from */
     FRESH_STEPS = 5,  /* after these, the last Jacobian is kept (the chord method) */
     PATIENCE = 3,     /* steps in a row that gain less than half a bit */
-    HIGH_RANK = 24,
+    HIGH_RANK = 24,   /* above this, fewer rows are tried first */
 };
 
 /* The point and the residual both hold V, n by rank, and then the n entries of g. */
@@ -33,13 +31,12 @@ struct refinement {
     struct gc_search *search;
     struct gc_proof *out;
     struct gc_scaled_component *component;
-    struct gc_newton newton;
-    size_t n, rank, length, count; /* the length of the point; of all the floats */
-    mpf_t *A, *point, *residual, *AV, *scratch;
+    struct gc_newton *newton;
+    struct gc_floats *floats;
+    size_t n, rank, length; /* the last is that of the point */
     double *rounded, work;
-    long bits;
+    mpf_t *A, *point, *residual, *AV, *scratch;
     int steps;
-    bool converged;
 };
 
 /* Sets the residual to (G A V + A' G V, diag(A V V')), and returns log2 of its size. */
@@ -68,7 +65,7 @@ static double take_residual(struct refinement *f)
             mpf_add(f->residual[m], f->residual[m], *product);
         }
     }
-    f->work += (2.0 * r + 1) * (B->nonzeros + 10.0 * f->n) * gc_float_cost(f->bits);
+    f->work += (2.0 * r + 1) * (B->nonzeros + 10.0 * f->n) * gc_float_cost(f->floats->bits);
     return gc_floats_size(f->residual, f->length);
 }
 
@@ -89,14 +86,14 @@ static bool take_step(struct refinement *f, mp_bitcnt_t shift)
 {
     if (f->steps++ < FRESH_STEPS) {
         round_point(f);
-        if (!gc_newton_linearise(&f->newton, f->rounded))
+        if (!gc_newton_linearise(f->newton, f->rounded))
             return false;
     }
     for (size_t m = 0; m < f->length; m++) {
         mpf_mul_2exp(*f->scratch, f->residual[m], shift);
         *rounded_entry(f, m) = mpf_get_d(*f->scratch);
     }
-    if (!gc_newton_solve(&f->newton, f->rounded))
+    if (!gc_newton_solve(f->newton, f->rounded))
         return false;
     for (size_t m = 0; m < f->length; m++) {
         mpf_set_d(*f->scratch, *rounded_entry(f, m));
@@ -119,18 +116,17 @@ static double converge(struct refinement *f, long goal)
     }
     gc_effort_report(&f->search->effort, "refined a witness of order %zu and rank %zu to %.0f bits",
                      f->n, f->rank, bits);
-    return fmin(bits, (double)f->bits);
+    return fmin(bits, (double)f->floats->bits);
 }
 
 static bool recover(struct refinement *f, long bits)
 {
     size_t n = f->n, r = f->rank;
-    mpf_t *X = gc_floats_new(n * n, f->bits), *V = f->point;
+    GC_SCOPED(gc_floats) floats = {f->floats->bits};
+    mpf_t *X = gc_floats_add(&floats, n * n), *V = f->point;
     for (size_t m = 0; m < n * n; m++)
         gc_floats_dot(X[m], V + m / n * r, V + m % n * r, r, *f->scratch);
-    bool refuted = gc_recover_witness(f->search, f->out, f->component, X, V + n * r, bits);
-    gc_floats_free(X, n * n);
-    return refuted;
+    return gc_recover_witness(f->search, f->out, f->component, X, V + n * r, bits);
 }
 
 static bool all_have_sign(mpf_t *x, size_t count, int sign)
@@ -141,31 +137,24 @@ static bool all_have_sign(mpf_t *x, size_t count, int sign)
     return k == count;
 }
 
-/* The margin is about 2^-bits, so Gamma needs a few digits more than that. */
-static bool accept_long_gamma(struct refinement *f, double bits)
-{
-    GC_SCOPED(gc_vector) exact = {0}, gamma = {0};
-    gc_precise_gamma(&exact, f->component, f->point + f->n * f->rank);
-    gc_vector_round(&gamma, &exact, (int)(bits * log10(2)) + 3);
-    return gc_accept_precise_gamma(f->search, f->out, f->component, &gamma);
-}
-
 /* The residuals have stopped falling, at the margin; their sign says which side it is on. */
-static enum gc_verdict accept_settled(struct refinement *f, double bits)
+static bool accept_settled(struct refinement *f, double bits)
 {
     size_t n = f->n, last = n * f->rank;
     round_point(f);
-    if (gc_accept_gamma(f->search, f->out, f->component, f->rounded + last))
-        return GC_PROVED;
-    if (gc_accept_witness(f->search, f->out, f->component, f->rounded, f->rank))
-        return GC_REFUTED;
-    if (all_have_sign(f->residual + last, n, -1) &&
-        gc_accept_precise_witness(f->search, f->out, f->component, f->point, f->rank,
-                                  (long)bits + 2L * GUARD_BITS))
-        return GC_REFUTED;
-    bool proved = bits > DOUBLE_BITS && all_have_sign(f->residual + last, n, 1) &&
-                  all_have_sign(f->point + last, n, 1) && accept_long_gamma(f, bits);
-    return proved ? GC_PROVED : GC_UNDECIDED;
+    if (gc_accept_gamma(f->search, f->out, f->component, f->rounded + last) ||
+        gc_accept_witness(f->search, f->out, f->component, f->rounded, f->rank))
+        return true;
+    if (all_have_sign(f->residual + last, n, -1))
+        return gc_accept_precise_witness(f->search, f->out, f->component, f->point, f->rank,
+                                         (long)bits + 2L * GUARD_BITS);
+    if (bits <= DOUBLE_BITS || !all_have_sign(f->residual + last, n, 1) ||
+        !all_have_sign(f->point + last, n, 1))
+        return false;
+    /* The margin is about 2^-bits, so Gamma needs a few digits more than that. */
+    GC_SCOPED(gc_vector) exact = gc_precise_gamma(f->component, f->point + last);
+    GC_SCOPED(gc_vector) gamma = gc_vector_rounded(&exact, (int)(bits * log10(2)) + 3);
+    return gc_accept_precise_gamma(f->search, f->out, f->component, &gamma);
 }
 
 /*
@@ -177,61 +166,46 @@ static bool refute_with_lower_rank(struct refinement *f)
     GC_FREED double *weight = gc_reals(f->n, 0);
     for (size_t i = 0; i < f->n; i++)
         weight[i] = gc_floats_size(f->point + i * f->rank, f->rank);
-    bool refuted = false;
-    for (size_t rank = 3; !refuted && rank <= HIGH_RANK && 2 * rank <= f->rank; rank *= 2)
-        refuted =
-            gc_refute_on_support(f->search, f->out, f->component->B, weight, f->n - f->rank + rank);
-    return refuted;
-}
-
-static enum gc_verdict refine(struct refinement *f)
-{
-    if (f->rank > HIGH_RANK && refute_with_lower_rank(f))
-        return GC_REFUTED;
-    if (recover(f, SDP_BITS)) /* the solver's own answer is often good enough */
-        return GC_REFUTED;
-    for (; f->bits <= MAX_BITS; f->bits *= 2) {
-        gc_floats_set_precision(f->A, f->count, f->bits);
-        gc_scaled_floats(f->A, f->component, false);
-        long goal = f->bits - GUARD_BITS;
-        double bits = converge(f, goal);
-        f->converged = f->converged || bits >= goal;
-        enum gc_verdict verdict = bits < goal ? accept_settled(f, bits) : GC_UNDECIDED;
-        if (verdict != GC_UNDECIDED)
-            return verdict;
-        if (bits > FEW_BITS && recover(f, (long)bits))
-            return GC_REFUTED;
-        if (bits < goal || f->rank >= GC_MAX_RECOVERED_RANK)
-            break;
+    for (size_t rank = 3; rank <= HIGH_RANK && 2 * rank <= f->rank; rank *= 2) {
+        if (gc_refute_on_support(f->search, f->out, f->component->B, weight, f->n - f->rank + rank))
+            return true;
     }
-    return GC_UNDECIDED;
+    return false;
 }
 
-enum gc_verdict gc_decide_by_refining(struct gc_search *search, struct gc_proof *out,
-                                      struct gc_scaled_component *component, const double *X,
-                                      bool *converged)
+bool gc_decide_by_refining(struct gc_search *search, struct gc_proof *out,
+                           struct gc_scaled_component *component, const double *X, bool *converged)
 {
-    size_t n = component->n, rank, nonzeros = component->B->nonzeros;
+    size_t n = component->n, rank;
     GC_FREED double *V = gc_newton_start(&rank, X, n);
     double bytes = (16.0 * rank + 300) * n * n; /* the Jacobian, and X in long floats */
-    if (!V || bytes > search->effort.bytes) {
-        free(V);
-        return GC_UNDECIDED;
-    }
-    struct refinement f = {search, out, component, {&component->A, rank}, n, rank, .rounded = V};
-    f.bits = FIRST_BITS;
-    f.length = n * (rank + 1);
-    f.count = nonzeros + 2 * f.length + n * rank + 2;
-    f.A = gc_floats_new(f.count, f.bits);
-    f.point = f.A + nonzeros;
-    f.residual = f.point + f.length;
-    f.AV = f.residual + f.length;
-    f.scratch = f.AV + n * rank;
+    if (!V || bytes > search->effort.bytes)
+        return false;
+    GC_SCOPED(gc_newton) newton = {&component->A, rank};
+    GC_SCOPED(gc_floats) floats = {FIRST_BITS};
+    struct refinement f = {search, out, component, &newton, &floats, n, rank, n * (rank + 1), V};
+    f.A = gc_floats_add(&floats, component->B->nonzeros);
+    f.point = gc_floats_add(&floats, f.length);
+    f.residual = gc_floats_add(&floats, f.length);
+    f.AV = gc_floats_add(&floats, n * rank);
+    f.scratch = gc_floats_add(&floats, 2);
     for (size_t m = 0; m < f.length; m++)
         mpf_set_d(f.point[m], *rounded_entry(&f, m));
-    enum gc_verdict verdict = refine(&f);
-    *converged = f.converged;
-    gc_newton_clear(&f.newton);
-    gc_floats_free(f.A, f.count);
-    return verdict;
+    if (rank > HIGH_RANK && refute_with_lower_rank(&f))
+        return true;
+    if (recover(&f, SDP_BITS)) /* the solver's own answer is often good enough */
+        return true;
+    for (long precision = FIRST_BITS; precision <= MAX_BITS; precision *= 2) {
+        gc_floats_set_precision(&floats, precision);
+        gc_scaled_floats(f.A, component, false);
+        long goal = precision - GUARD_BITS;
+        double bits = converge(&f, goal);
+        *converged = *converged || bits >= goal;
+        if ((bits < goal && accept_settled(&f, bits)) ||
+            (bits > FEW_BITS && recover(&f, (long)bits)))
+            return true;
+        if (bits < goal || rank >= GC_MAX_RECOVERED_RANK)
+            break;
+    }
+    return false;
 }

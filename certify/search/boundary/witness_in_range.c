@@ -5,12 +5,10 @@
  */
 #include "certify/search/boundary/multiprecision.h"
 
-#include "certify/search/common/round.h"
 #include "formats/real.h"
 
 #include <assert.h>
 #include <math.h>
-#include <stdlib.h>
 
 /* What a certificate can hold of one number; and the most digits that a free unknown is given. */
 enum { MAX_WORDS = 1000, MAX_DIGITS = 64 };
@@ -20,10 +18,10 @@ struct system {
     const struct gc_matrix *B;
     const struct gc_vector *U, *guess;
     size_t rank, count;
+    struct gc_tally *tally;
     struct gc_vector *equations; /* each is 1 at its own pivot and 0 at those before it */
     size_t *pivot;
     double *size; /* log2 sqrt(S_kk S_ll), by the guess */
-    struct gc_tally *tally;
     bool too_long;
 };
 
@@ -37,8 +35,7 @@ static void build_equation(struct gc_vector *out, struct system *s, size_t i)
 {
     size_t r = s->rank;
     const struct gc_matrix *B = s->B;
-    GC_SCOPED(gc_vector) w = {0}; /* row i of -BU */
-    gc_vector_fill(&w, r, &gc_zero);
+    GC_SCOPED(gc_vector) w = gc_vector_filled(r, &gc_zero); /* row i of -BU */
     gc_vector_fill(out, r * r, &gc_zero);
     for (size_t k = 0; k < r; k++) {
         for (size_t p = B->start[i]; p < B->start[i + 1]; p++)
@@ -77,21 +74,22 @@ static void add_equation(struct system *s, size_t i)
 }
 
 /* The lower triangle of the solution whose free unknowns are the guess to so many digits. */
-static void solve(struct gc_vector *S, struct system *s, int digits)
+static struct gc_vector solve(struct system *s, int digits)
 {
-    gc_vector_round(S, s->guess, digits);
-    for (size_t m = 0; m < S->n; m++) {
-        if (gc_number_sign(&S->at[m]) && gc_real_log2(&S->at[m]) < s->size[m] - digits * log2(10))
-            gc_number_clear(&S->at[m]);
+    struct gc_vector S = gc_vector_rounded(s->guess, digits);
+    for (size_t m = 0; m < S.n; m++) {
+        if (gc_number_sign(&S.at[m]) && gc_real_log2(&S.at[m]) < s->size[m] - digits * log2(10))
+            gc_number_clear(&S.at[m]);
     }
     for (size_t e = s->count; e-- > 0;) {
-        struct gc_number *unknown = &S->at[s->pivot[e]];
+        struct gc_number *unknown = &S.at[s->pivot[e]];
         gc_number_clear(unknown);
-        for (size_t m = 0; m < S->n; m++) {
+        for (size_t m = 0; m < S.n; m++) {
             if (m != s->pivot[e])
-                gc_subtract_product(s->tally, unknown, &s->equations[e].at[m], &S->at[m]);
+                gc_subtract_product(s->tally, unknown, &s->equations[e].at[m], &S.at[m]);
         }
     }
+    return S;
 }
 
 /* S = L D L' in place, with D on the diagonal; false if a pivot is negative or too long. */
@@ -117,10 +115,9 @@ static bool factor(struct system *s, struct gc_vector *S)
 static void add_vectors(struct gc_proof *out, struct system *s, struct gc_vector *factored)
 {
     size_t n = s->B->rows, r = s->rank;
-    GC_SCOPED(gc_vector) v = {0};
     for (size_t k = 0; k < r; k++) {
         struct gc_number *d = &factored->at[k * (r + 1)];
-        gc_vector_fill(&v, n, &gc_zero);
+        GC_SCOPED(gc_vector) v = gc_vector_filled(n, &gc_zero);
         for (size_t i = 0; i < n; i++) {
             for (size_t l = k; l < r; l++)
                 gc_subtract_product(s->tally, &v.at[i], &s->U->at[i * r + l],
@@ -138,9 +135,10 @@ bool gc_refute_in_range(struct gc_search *search, struct gc_tally *tally, struct
 {
     size_t n = B->rows, unknowns = rank * (rank + 1) / 2;
     assert(U->n == n * rank && guess->n == rank * rank);
-    struct system s = {B, U, guess, rank, .size = gc_reals(rank * rank, 0), .tally = tally};
-    s.equations = gc_allocate(n, sizeof *s.equations);
-    s.pivot = gc_allocate(n, sizeof *s.pivot);
+    GC_FREED struct gc_vector *equations = gc_allocate(n, sizeof *equations);
+    GC_FREED size_t *pivot = gc_allocate(n, sizeof *pivot);
+    GC_FREED double *size = gc_reals(rank * rank, 0);
+    struct system s = {B, U, guess, rank, 0, tally, equations, pivot, size};
     for (size_t m = 0; m < rank * rank; m++)
         s.size[m] = (gc_real_log2(&guess->at[m / rank * (rank + 1)]) +
                      gc_real_log2(&guess->at[m % rank * (rank + 1)])) /
@@ -148,19 +146,14 @@ bool gc_refute_in_range(struct gc_search *search, struct gc_tally *tally, struct
     /* With one free unknown left, the other equations hold or fail whatever its value. */
     for (size_t i = 0; i < n && s.count + 1 < unknowns && may_go_on(&s); i++)
         add_equation(&s, i);
-    GC_SCOPED(gc_vector) S = {0};
     bool factored = false;
     for (int digits = 1; digits <= MAX_DIGITS && !factored && may_go_on(&s); digits *= 2) {
-        solve(&S, &s, digits);
+        GC_SCOPED(gc_vector) S = solve(&s, digits);
         factored = factor(&s, &S);
+        if (factored)
+            add_vectors(out, &s, &S);
     }
-    if (factored)
-        add_vectors(out, &s, &S);
-    bool refuted = factored && gc_keep_vectors(search, out, B, &gc_diagonal_test, NULL);
     for (size_t e = 0; e < n; e++)
-        gc_vector_clear(&s.equations[e]);
-    free(s.equations);
-    free(s.pivot);
-    free(s.size);
-    return refuted;
+        gc_vector_clear(&equations[e]);
+    return factored && gc_keep_vectors(search, out, B, &gc_diagonal_test, NULL);
 }

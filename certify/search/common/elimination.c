@@ -1,11 +1,9 @@
 /* Gaussian elimination in rationals, for the cases that floating point cannot settle. */
 #include "certify/search/common/proof.h"
 
-#include <stdlib.h>
-
 #define MAX_WORK 2e9 /* in products of words: about a quarter of a minute */
 
-enum { MAX_ORDER = 2000 };
+enum { MAX_ORDER = 2000, OVERHEAD_WORDS = 10 /* a short number costs as if it had these */ };
 
 /* n rows of n + 1 entries; the last is the right-hand side. */
 struct table {
@@ -24,10 +22,11 @@ void gc_subtract_product(struct gc_tally *tally, struct gc_number *x, const stru
 {
     if (gc_number_sign(a) == 0 || gc_number_sign(b) == 0)
         return;
-    gc_number_multiply(&tally->product, a, b);
-    gc_number_subtract(x, &tally->product);
+    GC_SCOPED(gc_number) product = {0};
+    gc_number_multiply(&product, a, b);
+    gc_number_subtract(x, &product);
     gc_number_reduce(x);
-    double words = (double)gc_number_words(x) + 10;
+    double words = (double)gc_number_words(x) + OVERHEAD_WORDS;
     tally->work += words * words / 4;
 }
 
@@ -56,7 +55,8 @@ size_t gc_exact_pivots(struct gc_vector *x, const struct gc_matrix *A, bool any_
     size_t n = A->rows, k = 0;
     if (n > MAX_ORDER)
         return SIZE_MAX;
-    struct table t = {n, gc_allocate(n * (n + 1), sizeof *t.entry), {effort}};
+    GC_SCOPED(gc_vector) entries = {n * (n + 1), gc_allocate(n * (n + 1), sizeof *entries.at)};
+    struct table t = {n, entries.at, {effort}};
     for (size_t i = 0; i < n; i++) {
         for (size_t p = A->start[i]; p < A->start[i + 1]; p++)
             gc_number_copy(at(&t, i, A->index[p]), &A->value[p]);
@@ -77,7 +77,5 @@ size_t gc_exact_pivots(struct gc_vector *x, const struct gc_matrix *A, bool any_
         for (size_t j = i + 1; j < n; j++)
             gc_subtract_product(&t.tally, &x->at[i], at(&t, i, j), &x->at[j]);
     }
-    gc_vector_clear(&(struct gc_vector){n * (n + 1), t.entry});
-    gc_number_clear(&t.tally.product);
     return finished ? k : SIZE_MAX;
 }

@@ -1,7 +1,6 @@
 #include "certify/search/common/proof.h"
 
 #include <assert.h>
-#include <stdlib.h>
 
 static size_t member(const struct gc_indices *members, size_t i)
 {
@@ -24,16 +23,16 @@ void gc_proof_add_vector(struct gc_proof *proof, size_t order, const struct gc_n
         gc_number_cover_denominator(&c, &v->at[i]);
         nonzeros += gc_number_sign(&v->at[i]) != 0;
     }
-    if (nonzeros > 0) {
-        gc_number_multiply(&x, &c, &c);
-        gc_number_divide(&x, d ? d : &x, &x);
-        begin_vector(proof, order, &x);
-        for (size_t i = 0; i < v->n; i++) {
-            gc_number_multiply(&x, &c, &v->at[i]);
-            gc_matrix_push(&proof->V, member(members, i), &x);
-        }
-        gc_matrix_end_row(&proof->V);
+    if (nonzeros == 0)
+        return;
+    gc_number_multiply(&x, &c, &c);
+    gc_number_divide(&x, d ? d : &x, &x);
+    begin_vector(proof, order, &x);
+    for (size_t i = 0; i < v->n; i++) {
+        gc_number_multiply(&x, &c, &v->at[i]);
+        gc_matrix_push(&proof->V, member(members, i), &x);
     }
+    gc_matrix_end_row(&proof->V);
 }
 
 void gc_proof_add_pair(struct gc_proof *proof, size_t order, size_t i, const struct gc_number *a,
@@ -64,9 +63,9 @@ void gc_proof_add_ordered(struct gc_proof *proof, enum gc_method method, size_t 
     for (size_t p = 0; p < n; p++)
         gc_indices_push(&block->members, order ? order[p] : p);
     if (gamma)
-        gc_vector_select(&block->gamma, gamma, &block->members);
+        block->gamma = gc_subvector(gamma, &block->members);
     if (u)
-        gc_vector_select(&block->weights, u, &block->members);
+        block->weights = gc_subvector(u, &block->members);
 }
 
 void gc_proof_lift(struct gc_proof *out, const struct gc_proof *local,
@@ -90,37 +89,16 @@ void gc_proof_lift(struct gc_proof *out, const struct gc_proof *local,
     }
 }
 
-void gc_proof_gamma(struct gc_vector *out, const struct gc_proof *proof, size_t order, bool weights)
+void gc_proof_gamma(struct gc_vector *out, const struct gc_proof *proof, size_t order)
 {
     gc_vector_fill(out, order, &gc_one);
-    for (size_t b = 0; b < proof->block_count; b++) {
-        const struct gc_block *block = &proof->blocks[b];
-        const struct gc_vector *source = weights ? &block->weights : &block->gamma;
-        for (size_t p = 0; p < source->n; p++)
-            gc_number_copy(&out->at[block->members.at[p]], &source->at[p]);
-    }
+    gc_gather_gamma(out, order, proof, &(struct gc_reason){""});
 }
 
-void gc_vector_fill(struct gc_vector *out, size_t n, const struct gc_number *x)
+enum gc_verdict gc_proof_verdict(const struct gc_proof *proof)
 {
-    gc_vector_clear(out);
-    for (size_t i = 0; i < n; i++)
-        gc_vector_push(out, x);
-}
-
-void gc_vector_select(struct gc_vector *out, const struct gc_vector *v,
-                      const struct gc_indices *members)
-{
-    gc_vector_clear(out);
-    for (size_t p = 0; p < members->n; p++)
-        gc_vector_push(out, gc_vector_entry(v, members->at[p]));
-}
-
-void gc_submatrix(struct gc_matrix *out, const struct gc_matrix *B,
-                  const struct gc_indices *members)
-{
-    GC_FREED uint32_t *place = gc_allocate(B->rows, sizeof *place);
-    gc_matrix_select(out, B, members, place);
+    assert(proof->block_count == 0 || proof->d.n == 0);
+    return proof->block_count > 0 ? GC_PROVED : proof->d.n > 0 ? GC_REFUTED : GC_UNDECIDED;
 }
 
 bool gc_keep_block(const struct gc_search *search, struct gc_proof *proof,

@@ -1,8 +1,9 @@
-/* Exact work: putting proofs together and checking them, elimination, and spanning trees. */
+/* Exact work: putting proofs together and checking them, elimination, trees and components. */
 #ifndef GC_PROOF_H
 #define GC_PROOF_H
 
 #include "certify/search/search.h"
+#include "solvers/linalg/graph.h"
 
 /*
  * Appends the term d v v' to X, scaled to integers; d is NULL for the only term. v is given on
@@ -31,17 +32,24 @@ void gc_proof_add_ordered(struct gc_proof *proof, enum gc_method method, size_t 
 void gc_proof_lift(struct gc_proof *out, const struct gc_proof *local,
                    const struct gc_indices *members, size_t order);
 
-/* The blocks' Gamma (or u) by row, each block in its own scale. */
-void gc_proof_gamma(struct gc_vector *out, const struct gc_proof *proof, size_t order,
-                    bool weights);
+/* The blocks' Gamma by row, each block in its own scale; 1 where there is none. */
+void gc_proof_gamma(struct gc_vector *out, const struct gc_proof *proof, size_t order);
+
+/* What a search has shown, if it leaves blocks only as a proof and vectors only as a refutation. */
+enum gc_verdict gc_proof_verdict(const struct gc_proof *proof);
 
 void gc_vector_fill(struct gc_vector *out, size_t n, const struct gc_number *x);
-void gc_vector_select(struct gc_vector *out, const struct gc_vector *v,
-                      const struct gc_indices *members);
 
-/* Initialises `out` to the principal submatrix on distinct `members`. */
-void gc_submatrix(struct gc_matrix *out, const struct gc_matrix *B,
-                  const struct gc_indices *members);
+/* The caller clears what these return. */
+struct gc_vector gc_vector_filled(size_t n, const struct gc_number *x);
+struct gc_vector gc_subvector(const struct gc_vector *v, const struct gc_indices *members);
+struct gc_indices gc_first_indices(size_t n); /* 0 to n - 1 */
+struct gc_matrix gc_submatrix(const struct gc_matrix *B, const struct gc_indices *members);
+struct gc_matrix gc_transposed(const struct gc_matrix *B);
+struct gc_matrix gc_lowered(const struct gc_matrix *B, const struct gc_vector *d); /* B - diag(d) */
+
+/* The sign of b_ij b_ji - b_ii b_jj. */
+int gc_compare_pair(const struct gc_matrix *B, size_t i, size_t j);
 
 /* Exact checks of a candidate for B, its one block or its vectors. If it fails it is cleared. */
 bool gc_keep_block(const struct gc_search *search, struct gc_proof *proof,
@@ -50,11 +58,10 @@ bool gc_keep_vectors(const struct gc_search *search, struct gc_proof *proof,
                      const struct gc_matrix *B, const struct gc_test *test,
                      const struct gc_vector *gamma);
 
-/* The work of an exact elimination so far. Its owner clears `product`. */
+/* The work of an exact elimination so far. */
 struct gc_tally {
     const struct gc_effort *effort;
     double work;
-    struct gc_number product;
 };
 
 /* x -= a b. */
@@ -81,5 +88,19 @@ bool gc_tree_vector(struct gc_vector *v, const struct gc_matrix *B);
  * NULL, it gets the parent of each row that is not a root.
  */
 bool gc_tree_multiplier(struct gc_vector *gamma, uint32_t *parent, const struct gc_matrix *W);
+
+/* The strongly connected components of B, visited one at a time. */
+struct gc_scc {
+    const struct gc_matrix *B;
+    struct gc_components components;
+    uint32_t *place;
+    struct gc_matrix submatrix;
+};
+
+struct gc_scc gc_scc_of(const struct gc_matrix *B);
+void gc_scc_clear(struct gc_scc *scc);
+struct gc_indices gc_scc_members(const struct gc_scc *scc, size_t c); /* borrowed */
+/* B on component c, valid until the next call. */
+const struct gc_matrix *gc_scc_matrix(struct gc_scc *scc, size_t c);
 
 #endif

@@ -2,15 +2,13 @@
  * From a floating-point Gamma to the shortest decimals that work. A candidate whose margin is well
  * above the noise is taken at once, so that its only exact check is the verifier's own.
  */
-#include "certify/search/common/round.h"
+#include "certify/search/common/scaled_component.h"
 
-#include "certify/search/common/proof.h"
 #include "formats/real.h"
 #include "solvers/linalg/comparison.h"
 
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
 
 #define THIN 100         /* a margin below this many times the noise may need an exact check */
 #define SURE_SLACK 1e-10 /* a slack of dominance above this needs none */
@@ -22,16 +20,18 @@ int gc_next_digits(int digits)
     return digits >= DBL_DECIMAL_DIG ? 0 : digits + (digits < 8 || digits > 13 ? 1 : 2);
 }
 
-void gc_vector_round(struct gc_vector *out, const struct gc_vector *v, int digits)
+struct gc_vector gc_vector_rounded(const struct gc_vector *v, int digits)
 {
-    gc_vector_fill(out, v->n, &gc_zero);
+    struct gc_vector out = gc_vector_filled(v->n, &gc_zero);
     for (size_t i = 0; i < v->n; i++)
-        gc_number_round(&out->at[i], &v->at[i], digits, GC_ROUND_NEAREST);
+        gc_number_round(&out.at[i], &v->at[i], digits, GC_ROUND_NEAREST);
+    return out;
 }
 
-static void note_margin(struct gc_search *search, double margin)
+static bool accept(struct gc_search *search, double margin)
 {
     search->margin = fmin(search->margin, fmax(margin, 0));
+    return true;
 }
 
 static bool all_positive(const double *x, size_t n)
@@ -52,31 +52,26 @@ bool gc_accept_gamma(struct gc_search *search, struct gc_proof *out,
     double benefit = n <= GC_EXACT_ORDER ? noise : 0;
     if (!c || !gc_cholesky_factor(c, &component->A, g, benefit))
         return false;
-    GC_SCOPED(gc_vector) exact = {0}, gamma = {0};
+    GC_SCOPED(gc_vector) exact = gc_exact_gamma(component, g);
     enum gc_method method = n <= GC_EXACT_ORDER ? GC_EXACT : GC_ROUNDED;
-    gc_scale_to_exact(&exact, g, n, &component->row, &component->column);
     if (search->probing) {
         gc_proof_add_ordered(out, method, n, c->order, &exact, NULL);
-        gc_vector_clear(&exact);
         return true;
     }
-    bool thin = benefit > 0 || gc_cholesky_least(c, NULL, ROUGH_STEPS) < THIN * noise,
-         accepted = false;
-    GC_FREED double *rounded = gc_reals(n, 0);
-    for (int digits = 1; digits && !accepted && !gc_effort_expired(&search->effort);
+    bool thin = benefit > 0 || gc_cholesky_least(c, NULL, ROUGH_STEPS) < THIN * noise;
+    for (int digits = 1; digits && !gc_effort_expired(&search->effort);
          digits = gc_next_digits(digits)) {
-        gc_vector_round(&gamma, &exact, digits);
-        gc_scale_from_exact(rounded, &gamma, n, &component->row, &component->column);
+        GC_SCOPED(gc_vector) gamma = gc_vector_rounded(&exact, digits);
+        GC_FREED double *rounded = gc_real_gamma(component, &gamma);
         bool certain = gc_cholesky_factor(c, &component->A, rounded, -noise);
         if (!certain && !(thin && gc_cholesky_factor(c, &component->A, rounded, benefit)))
             continue;
         gc_proof_add_ordered(out, method, n, c->order, &gamma, NULL);
-        accepted = certain || gc_keep_block(search, out, component->B, &gc_diagonal_test);
-        if (accepted)
-            note_margin(search,
-                        gc_cholesky_least(c, NULL, GC_MARGIN_STEPS) + (certain ? noise : -benefit));
+        if (certain || gc_keep_block(search, out, component->B, &gc_diagonal_test))
+            return accept(search, gc_cholesky_least(c, NULL, GC_MARGIN_STEPS) +
+                                      (certain ? noise : -benefit));
     }
-    return accepted;
+    return false;
 }
 
 bool gc_accept_dominance(struct gc_search *search, struct gc_proof *out,
@@ -89,28 +84,21 @@ bool gc_accept_dominance(struct gc_search *search, struct gc_proof *out,
     if (slack <= 0)
         return false;
 
-    GC_SCOPED(gc_vector) exact_gamma = {0}, exact_u = {0}, short_gamma = {0}, short_u = {0};
-    GC_FREED double *rounded = gc_reals(2 * n, 0);
-    double *rounded_u = rounded + n;
-    if (g)
-        gc_scale_to_exact(&exact_gamma, g, n, &component->row, &component->column);
-    gc_scale_to_exact(&exact_u, u, n, &component->column, NULL);
-    bool accepted = false;
+    GC_SCOPED(gc_vector) exact_gamma = g ? gc_exact_gamma(component, g) : gc_ones;
+    GC_SCOPED(gc_vector) exact_u = gc_scale_to_exact(u, &component->column, NULL);
     /* Among many rows, some row is sure to need about as many digits as the slack has zeros. */
     int first = n > MANY_ROWS || search->probing ? (int)fmin(2 - log10(slack), DBL_DECIMAL_DIG) : 1;
-    for (int digits = first; digits && !accepted; digits = gc_next_digits(digits)) {
-        gc_vector_round(&short_gamma, &exact_gamma, digits);
-        gc_vector_round(&short_u, &exact_u, digits);
-        if (g)
-            gc_scale_from_exact(rounded, &short_gamma, n, &component->row, &component->column);
-        gc_scale_from_exact(rounded_u, &short_u, n, &component->column, NULL);
-        double left = gc_dominance_slack(&component->A, g ? rounded : NULL, rounded_u);
+    for (int digits = first; digits; digits = gc_next_digits(digits)) {
+        GC_SCOPED(gc_vector) short_gamma = gc_vector_rounded(&exact_gamma, digits);
+        GC_SCOPED(gc_vector) short_u = gc_vector_rounded(&exact_u, digits);
+        GC_FREED double *rounded_g = g ? gc_real_gamma(component, &short_gamma) : NULL;
+        GC_FREED double *rounded_u = gc_scale_from_exact(&short_u, &component->column, NULL);
+        double left = gc_dominance_slack(&component->A, rounded_g, rounded_u);
         if (left <= 0)
             continue;
         gc_proof_add_ordered(out, GC_DOMINANCE, n, NULL, g ? &short_gamma : gamma, &short_u);
-        accepted = left > SURE_SLACK || gc_keep_block(search, out, component->B, &gc_diagonal_test);
-        if (accepted)
-            note_margin(search, g ? slack : left);
+        if (left > SURE_SLACK || gc_keep_block(search, out, component->B, &gc_diagonal_test))
+            return accept(search, g ? slack : left);
     }
-    return accepted;
+    return false;
 }

@@ -1,7 +1,6 @@
 /* From floating-point vectors to short integer ones that still refute. */
-#include "certify/search/common/round.h"
+#include "certify/search/common/scaled_component.h"
 
-#include "certify/search/common/proof.h"
 #include "formats/real.h"
 #include "solvers/linalg/witness.h"
 
@@ -9,12 +8,10 @@
 #include <float.h>
 #include <limits.h>
 #include <math.h>
-#include <stdlib.h>
 
-#define NEGLIGIBLE                                                                                 \
-    1e-150             /* a row of this size is dropped, since its square is about to underflow */
-#define FAITHFUL 1e20  /* with entries below this, none of A was cut to fit a double */
-#define ROUNDING 1e-15 /* bounds the error of the slack, for each term of its sums */
+#define NEGLIGIBLE 1e-150 /* a smaller row is dropped, since its square is about to underflow */
+#define FAITHFUL 1e20     /* with entries below this, none of A was cut to fit a double */
+#define ROUNDING 1e-15    /* bounds the error of the slack, for each term of its sums */
 
 /* Above this order, no precision is tried that falls short of the slack by more than these bits. */
 enum { FEW_ROWS = 30, LUCKY_BITS = 6 };
@@ -38,20 +35,27 @@ static void round_rows(double *grid, double *rounded, const struct gc_scaled_com
     }
 }
 
+/* The largest k for which x != 0 is a multiple of 2^k. */
+static int lowest_bit(double x)
+{
+    int exponent;
+    uint64_t digits = (uint64_t)ldexp(frexp(fabs(x), &exponent), DBL_MANT_DIG);
+    return exponent - DBL_MANT_DIG + (digits ? __builtin_ctzll(digits) : 0);
+}
+
 /* Appends each column as the shortest integers that a power of two makes of it. */
 static void add_vectors(struct gc_proof *out, const struct gc_scaled_component *component,
                         const double *grid, size_t rank)
 {
     size_t n = component->n;
     const long *power = component->column.power;
-    GC_SCOPED(gc_vector) v = {0};
-    gc_vector_fill(&v, n, &gc_zero);
+    GC_SCOPED(gc_vector) v = gc_vector_filled(n, &gc_zero);
     for (size_t c = 0; c < rank; c++) {
         const double *column = grid + c * n;
         long lowest = LONG_MAX;
         for (size_t i = 0; i < n; i++) {
-            if (column[i] != 0 && gc_lowest_bit(column[i]) + power[i] < lowest)
-                lowest = gc_lowest_bit(column[i]) + power[i];
+            if (column[i] != 0 && lowest_bit(column[i]) + power[i] < lowest)
+                lowest = lowest_bit(column[i]) + power[i];
         }
         if (lowest == LONG_MAX)
             continue;
@@ -74,13 +78,12 @@ bool gc_accept_witness(struct gc_search *search, struct gc_proof *out,
     double slack = all_finite(V, n * rank) ? gc_witness_slack(&component->A, V, rank) : -1;
     if (slack <= 0)
         return false;
-    GC_FREED double *size = gc_reals(n * (1 + 2 * rank), 0);
-    double *grid = size + n, *rounded = grid + n * rank;
+    GC_FREED double *size = gc_reals(n, 0), *grid = gc_reals(n * rank, 0),
+                    *rounded = gc_reals(n * rank, 0);
     for (size_t i = 0; i < n; i++)
         size[i] = cblas_dnrm2((int)rank, V + i, (int)n);
     bool faithful = gc_sparse_largest(&component->A) < FAITHFUL;
-    bool accepted = false;
-    for (size_t k = 0; k < GC_COUNT(precisions) && !accepted; k++) {
+    for (size_t k = 0; k < GC_COUNT(precisions); k++) {
         if (n > FEW_ROWS && precisions[k] < fmin(-log2(slack) - LUCKY_BITS, DBL_MANT_DIG - 1))
             continue;
         round_rows(grid, rounded, component, V, rank, size, precisions[k]);
@@ -88,10 +91,11 @@ bool gc_accept_witness(struct gc_search *search, struct gc_proof *out,
         if (left <= 0)
             continue;
         add_vectors(out, component, grid, rank);
-        accepted = (faithful && left > ROUNDING * (double)(n + rank)) ||
-                   gc_keep_vectors(search, out, component->B, &gc_diagonal_test, NULL);
+        if ((faithful && left > ROUNDING * (double)(n + rank)) ||
+            gc_keep_vectors(search, out, component->B, &gc_diagonal_test, NULL))
+            return true;
     }
-    return accepted;
+    return false;
 }
 
 bool gc_accept_vector(struct gc_search *search, struct gc_proof *out,
@@ -107,17 +111,17 @@ bool gc_accept_counterexample(struct gc_search *search, struct gc_proof *out,
     int n = (int)component->n;
     if (!all_finite(v, component->n))
         return false;
-    GC_FREED double *size = gc_reals(4 * component->n, fabs(v[cblas_idamax(n, v, 1)]));
-    double *grid = size + n, *rounded = grid + n, *product = rounded + n;
-    bool accepted = false;
-    for (size_t k = 0; k < GC_COUNT(precisions) && !accepted; k++) {
+    GC_FREED double *size = gc_reals(n, fabs(v[cblas_idamax(n, v, 1)]));
+    GC_FREED double *grid = gc_reals(n, 0), *rounded = gc_reals(n, 0), *product = gc_reals(n, 0);
+    for (size_t k = 0; k < GC_COUNT(precisions); k++) {
         round_rows(grid, rounded, component, v, 1, size, precisions[k]);
         gc_sparse_multiply(product, &component->A, rounded, 1);
         if (cblas_ddot(n, rounded, 1, product, 1) >
             gc_scaled_noise(component) * cblas_ddot(n, rounded, 1, rounded, 1))
             continue;
         add_vectors(out, component, grid, 1);
-        accepted = gc_keep_vectors(search, out, component->B, test, gamma);
+        if (gc_keep_vectors(search, out, component->B, test, gamma))
+            return true;
     }
-    return accepted;
+    return false;
 }

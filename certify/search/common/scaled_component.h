@@ -1,8 +1,8 @@
-/* An exact matrix with a positive diagonal, beside its image in floating point. */
+/* An exact matrix with a positive diagonal, its image in floating point, and the way back. */
 #ifndef GC_SCALED_COMPONENT_H
 #define GC_SCALED_COMPONENT_H
 
-#include "certify/search/search.h"
+#include "certify/search/common/proof.h"
 #include "solvers/linalg/cholesky.h"
 
 enum {
@@ -13,6 +13,7 @@ enum {
 
 /* The factor fine[i] 2^power[i] of each row or column. */
 struct gc_scale {
+    size_t n;
     long *power;
     double *fine;
 };
@@ -26,29 +27,28 @@ struct gc_scaled_component {
     size_t n;
     struct gc_sparse A;
     struct gc_scale row, column;
-    double *coarse;         /* the values of A with the powers of two alone, rounded once */
-    struct gc_sparse owned; /* the pattern, where it is not that of B */
+    double *coarse; /* the values of A with the powers of two alone, rounded once */
     struct gc_cholesky cholesky;
+    struct gc_pool pool;
 };
 
-/* A stage of the search. One that ends undecided leaves `out` empty, but may change the scales. */
-typedef enum gc_verdict gc_stage(struct gc_search *search, struct gc_proof *out,
-                                 struct gc_scaled_component *component);
+/* Whether a stage of the search decided. If not, `out` is left empty, but the scales may change. */
+typedef bool gc_stage(struct gc_search *search, struct gc_proof *out,
+                      struct gc_scaled_component *component);
 
 /* Balances B, which is strongly connected. */
-void gc_scaled_init(struct gc_scaled_component *component, const struct gc_matrix *B);
+struct gc_scaled_component gc_scaled_of(const struct gc_matrix *B);
 
 /* Here A is instead the image of sym(Gamma B), with R = C. */
-void gc_scaled_init_form(struct gc_scaled_component *component, const struct gc_matrix *B,
-                         const struct gc_vector *gamma);
+struct gc_scaled_component gc_scaled_form(const struct gc_matrix *B, const struct gc_vector *gamma);
 void gc_scaled_component_clear(struct gc_scaled_component *component);
 
 /* Changes the scales so that what was g becomes all ones. */
 void gc_scaled_rescale(struct gc_scaled_component *component, const double *g);
 
-/* Initialises out to R E C, for another matrix of the same order. */
-void gc_scaled_image(struct gc_sparse *out, const struct gc_scaled_component *component,
-                     const struct gc_matrix *E);
+/* R E C, for another matrix of the same order; a NULL component has R = C = I. */
+struct gc_sparse gc_scaled_image(const struct gc_scaled_component *component,
+                                 const struct gc_matrix *E);
 
 /* A margin or slack above this is beyond the doubt of rounding errors. */
 double gc_scaled_noise(const struct gc_scaled_component *component);
@@ -60,13 +60,35 @@ struct gc_cholesky *gc_scaled_cholesky(struct gc_search *search,
 bool gc_scaled_fits_sdp(const struct gc_search *search,
                         const struct gc_scaled_component *component);
 
-/* The largest k for which x is a multiple of 2^k; 0 for x = 0. */
-int gc_lowest_bit(double x);
+/*
+ * Between x_i and the exact x_i up_i / down_i, where `down` may be NULL; and so between g and
+ * Gamma. These keep only proportions, and the caller owns the result.
+ */
+struct gc_vector gc_scale_to_exact(const double *x, const struct gc_scale *up,
+                                   const struct gc_scale *down);
+double *gc_scale_from_exact(const struct gc_vector *exact, const struct gc_scale *up,
+                            const struct gc_scale *down);
+struct gc_vector gc_exact_gamma(const struct gc_scaled_component *component, const double *g);
+double *gc_real_gamma(const struct gc_scaled_component *component, const struct gc_vector *gamma);
 
-/* Between x_i and the exact x_i up_i / down_i; `down` may be NULL. Both keep only proportions. */
-void gc_scale_to_exact(struct gc_vector *out, const double *x, size_t n, const struct gc_scale *up,
-                       const struct gc_scale *down);
-void gc_scale_from_exact(double *x, const struct gc_vector *exact, size_t n,
-                         const struct gc_scale *up, const struct gc_scale *down);
+/* The next number of significant digits to try after `digits`, from 0; 0 after the last. */
+int gc_next_digits(int digits);
+struct gc_vector gc_vector_rounded(const struct gc_vector *v, int digits);
+
+/* Each of these rounds a candidate for A to the shortest exact one that works, into `out`. */
+bool gc_accept_gamma(struct gc_search *search, struct gc_proof *out,
+                     struct gc_scaled_component *component, const double *g);
+/* By dominance. For the image of a form, g is NULL and `gamma` is the form's own. */
+bool gc_accept_dominance(struct gc_search *search, struct gc_proof *out,
+                         struct gc_scaled_component *component, const double *g,
+                         const struct gc_vector *gamma, const double *u);
+bool gc_accept_witness(struct gc_search *search, struct gc_proof *out,
+                       const struct gc_scaled_component *component, const double *V, size_t rank);
+/* For a witness of rank one, which is first pruned to the rows where it is one. */
+bool gc_accept_vector(struct gc_search *search, struct gc_proof *out,
+                      const struct gc_scaled_component *component, double *v);
+bool gc_accept_counterexample(struct gc_search *search, struct gc_proof *out,
+                              const struct gc_scaled_component *component, const double *v,
+                              const struct gc_vector *gamma, const struct gc_test *test);
 
 #endif

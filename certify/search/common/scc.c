@@ -1,11 +1,12 @@
-#include "certify/search/common/scc.h"
+#include "certify/search/common/proof.h"
 
 #include <stdlib.h>
 
-void gc_scc_init(struct gc_scc *scc, const struct gc_matrix *B)
+struct gc_scc gc_scc_of(const struct gc_matrix *B)
 {
-    *scc = (struct gc_scc){B, .place = gc_allocate(B->rows, sizeof *scc->place)};
-    gc_components_find(&scc->components, &(struct gc_sparse){B->rows, B->start, B->index, NULL});
+    struct gc_scc scc = {B, .place = gc_allocate(B->rows, sizeof *scc.place)};
+    gc_components_find(&scc.components, &(struct gc_sparse){B->rows, B->start, B->index, NULL});
+    return scc;
 }
 
 void gc_scc_clear(struct gc_scc *scc)

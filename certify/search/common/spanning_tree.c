@@ -10,38 +10,38 @@ static bool walk(struct gc_vector *x, uint32_t *parent, const struct gc_matrix *
                  bool symmetrizing)
 {
     GC_SCOPED(gc_indices) queue = {0};
-    bool fits = true;
     gc_vector_fill(x, B->rows, &gc_zero);
-    for (size_t root = 0, head = 0; fits && root < B->rows; root++) {
+    for (size_t root = 0, head = 0; root < B->rows; root++) {
         if (gc_number_sign(&x->at[root]) == 0) {
             x->at[root] = gc_one;
             gc_indices_push(&queue, root);
         }
-        for (; fits && head < queue.n && queue.n < B->rows; head++) {
+        for (; head < queue.n && queue.n < B->rows; head++) {
             size_t i = queue.at[head];
             for (size_t k = B->start[i]; k < B->start[i + 1]; k++) {
                 size_t j = B->index[k];
                 struct gc_number *entry = &x->at[j];
-                if (gc_number_sign(entry) != 0 ||
-                    (symmetrizing && gc_number_sign(gc_matrix_entry(B, j, i)) == 0))
+                if (gc_number_sign(entry) != 0)
                     continue;
-                gc_number_multiply(entry, &x->at[i],
-                                   symmetrizing ? &B->value[k] : gc_matrix_entry(B, i, i));
-                gc_number_divide(entry, entry,
-                                 symmetrizing ? gc_matrix_entry(B, j, i) : &B->value[k]);
+                const struct gc_number *below =
+                    symmetrizing ? gc_matrix_entry(B, j, i) : &B->value[k];
+                if (gc_number_sign(below) == 0)
+                    continue;
+                gc_number_multiply(entry, &x->at[i], gc_matrix_entry(B, i, symmetrizing ? j : i));
+                gc_number_divide(entry, entry, below);
                 (symmetrizing ? gc_number_abs : gc_number_negate)(entry);
                 gc_number_reduce(entry);
-                fits = fits &&
-                       gc_number_words(entry) < (symmetrizing ? MAX_GAMMA_WORDS : MAX_VECTOR_WORDS);
+                if (gc_number_words(entry) >= (symmetrizing ? MAX_GAMMA_WORDS : MAX_VECTOR_WORDS)) {
+                    gc_vector_clear(x);
+                    return false;
+                }
                 if (parent)
                     parent[j] = (uint32_t)i;
                 gc_indices_push(&queue, j);
             }
         }
     }
-    if (!fits)
-        gc_vector_clear(x);
-    return fits;
+    return true;
 }
 
 bool gc_tree_vector(struct gc_vector *v, const struct gc_matrix *B)

@@ -1,11 +1,9 @@
-/* A large component through the first-order searches, for a share of what CSDP would cost. */
+/* Runs the first-order searches on a large component, for a fraction of what CSDP would cost. */
 #include "certify/search/diagonal/diagonal.h"
 
-#include "certify/search/common/round.h"
 #include "solvers/first_order/ascent.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -21,6 +19,9 @@ enum {
     MOST_SEARCHED_ROWS = 1024, /* or by all */
     QUICK_ORDER = 64,          /* the max_order of the first of those searches */
 };
+
+#define DIRECT_SHARE 0.5    /* of all rows: a further bound on the first of those counts, */
+#define SEARCHED_SHARE 0.25 /* and on the second */
 
 /* Work is counted in products of dense single-precision algebra. */
 #define SDP_SHARE 50            /* times n^3: the budget where CSDP can take over */
@@ -82,11 +83,11 @@ static bool try_rows(void *data, const double *weight)
     struct gc_search quick = {search->effort, search->limits, .max_order = QUICK_ORDER,
                               .unexplained = true, .recurse = search->recurse};
     if (gc_refute_on_heaviest(&quick, run->out, B, weight,
-                              (size_t)fmin(0.5 * A->n, MOST_DIRECT_ROWS)))
+                              (size_t)fmin(DIRECT_SHARE * A->n, MOST_DIRECT_ROWS)))
         return true;
     GC_FREED double *shared = gc_sparse_is_full(A) ? NULL : share_weights(A, weight);
     return gc_refute_on_heaviest(search, run->out, B, shared ? shared : weight,
-                                 (size_t)fmin(0.25 * A->n, MOST_SEARCHED_ROWS));
+                                 (size_t)fmin(SEARCHED_SHARE * A->n, MOST_SEARCHED_ROWS));
 }
 
 static bool run_burer_monteiro(const struct gc_ascent *ascent, double budget)
@@ -102,7 +103,7 @@ static bool run_burer_monteiro(const struct gc_ascent *ascent, double budget)
            gc_burer_monteiro(ascent, rank, steps);
 }
 
-/* A failure keeps its last Gamma as the scale: other methods find its slow trends only slowly. */
+/* A failure leaves its last Gamma as the scale: other methods are slow to find its long trends. */
 static bool run_barrier(const struct gc_ascent *ascent, const struct gc_supernodal *plan, int steps)
 {
     struct run *run = ascent->data;
@@ -129,8 +130,8 @@ static bool run_sparse(const struct gc_ascent *ascent, double budget)
            run_burer_monteiro(ascent, budget / 2);
 }
 
-enum gc_verdict gc_decide_by_first_order(struct gc_search *search, struct gc_proof *out,
-                                         struct gc_scaled_component *component)
+bool gc_decide_by_first_order(struct gc_search *search, struct gc_proof *out,
+                              struct gc_scaled_component *component)
 {
     struct run run = {search, out, component};
     struct gc_ascent ascent = {&component->A, try_gamma, try_witness,
@@ -139,12 +140,8 @@ enum gc_verdict gc_decide_by_first_order(struct gc_search *search, struct gc_pro
     if (!gc_scaled_fits_sdp(search, component))
         budget = LONG_WORK;
     else if (n < LEAST_ORDER)
-        return GC_UNDECIDED;
-    bool ended;
+        return false;
     if (!gc_scaled_cholesky(search, component))
-        ended = run_burer_monteiro(&ascent, SHORT_WORK);
-    else
-        ended = gc_sparse_is_full(&component->A) ? run_burer_monteiro(&ascent, budget)
-                                                 : run_sparse(&ascent, budget);
-    return !ended ? GC_UNDECIDED : out->d.n > 0 ? GC_REFUTED : GC_PROVED;
+        return run_burer_monteiro(&ascent, SHORT_WORK);
+    return (gc_sparse_is_full(&component->A) ? run_burer_monteiro : run_sparse)(&ascent, budget);
 }

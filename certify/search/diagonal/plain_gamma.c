@@ -1,30 +1,23 @@
 /* The guesses at Gamma that need no search. They pay on networks with room to spare. */
 #include "certify/search/diagonal/diagonal.h"
 
-#include "certify/search/common/proof.h"
-#include "certify/search/common/round.h"
 #include "certify/search/given/given.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #define MAX_SPREAD 1e100       /* of a g that doubles can test */
 #define MIN_SPREAD (1 + 1e-13) /* of a g that differs from all ones */
 
 /* In doubles: Gamma = I, and then the balanced Gamma, which is g = 1, unless that is the same. */
-enum gc_verdict gc_prove_by_plain_gamma(struct gc_search *search, struct gc_proof *out,
-                                        struct gc_scaled_component *component)
+bool gc_prove_by_plain_gamma(struct gc_search *search, struct gc_proof *out,
+                             struct gc_scaled_component *component)
 {
-    GC_FREED double *g = gc_reals(component->n, 0);
+    GC_FREED double *g = gc_real_gamma(component, &gc_ones), *ones = gc_reals(component->n, 1);
     double spread = 1;
-    gc_scale_from_exact(g, &gc_ones, component->n, &component->row, &component->column);
     for (size_t i = 0; i < component->n; i++)
         spread = fmax(spread, fmax(g[i] / g[0], g[0] / g[i]));
-    bool proved = spread < MAX_SPREAD && gc_accept_gamma(search, out, component, g);
-    for (size_t i = 0; i < component->n; i++)
-        g[i] = 1;
-    proved = proved || (spread > MIN_SPREAD && gc_accept_gamma(search, out, component, g));
-    return proved ? GC_PROVED : GC_UNDECIDED;
+    return (spread < MAX_SPREAD && gc_accept_gamma(search, out, component, g)) ||
+           (spread > MIN_SPREAD && gc_accept_gamma(search, out, component, ones));
 }
 
 bool gc_plain_gamma_passes(struct gc_search *search, struct gc_proof *out,
@@ -37,9 +30,8 @@ bool gc_plain_gamma_passes(struct gc_search *search, struct gc_proof *out,
 }
 
 /* Pays where doubles lose the margin: it is tiny, or a huge skew part has to cancel exactly. */
-enum gc_verdict gc_prove_by_exact_plain_gamma(struct gc_search *search, struct gc_proof *out,
-                                              struct gc_scaled_component *component)
+bool gc_prove_by_exact_plain_gamma(struct gc_search *search, struct gc_proof *out,
+                                   struct gc_scaled_component *component)
 {
-    return gc_plain_gamma_passes(search, out, component->B, &gc_diagonal_test) ? GC_PROVED
-                                                                               : GC_UNDECIDED;
+    return gc_plain_gamma_passes(search, out, component->B, &gc_diagonal_test);
 }

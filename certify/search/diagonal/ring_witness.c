@@ -4,12 +4,8 @@
  */
 #include "certify/search/diagonal/diagonal.h"
 
-#include "certify/search/common/proof.h"
-#include "certify/search/common/round.h"
-
 #include <cblas.h>
 #include <math.h>
-#include <stdlib.h>
 
 enum {
     MAX_DEGREE = 20,    /* entries a row, on average, of a network that may be a ring */
@@ -35,25 +31,23 @@ static bool first_sum_is_zero(const struct gc_matrix *B, bool of_column)
 }
 
 /* Bv = 0 for v = 1 if W is stochastic, and for the tree's v on a ring of loop gain 1. */
-enum gc_verdict gc_refute_by_null_vector(struct gc_search *search, struct gc_proof *out,
-                                         struct gc_scaled_component *component)
+bool gc_refute_by_null_vector(struct gc_search *search, struct gc_proof *out,
+                              struct gc_scaled_component *component)
 {
     const struct gc_matrix *B = component->B;
-    GC_SCOPED(gc_vector) v = {0};
-    gc_vector_fill(&v, B->rows, &gc_one);
-    bool refuted = (first_sum_is_zero(B, false) && vector_refutes(search, out, B, &v, false)) ||
-                   (first_sum_is_zero(B, true) && vector_refutes(search, out, B, &v, true)) ||
-                   (B->nonzeros == 2 * B->rows && gc_tree_vector(&v, B) &&
-                    vector_refutes(search, out, B, &v, false));
-    return refuted ? GC_REFUTED : GC_UNDECIDED;
+    GC_SCOPED(gc_vector) v = gc_vector_filled(B->rows, &gc_one);
+    return (first_sum_is_zero(B, false) && vector_refutes(search, out, B, &v, false)) ||
+           (first_sum_is_zero(B, true) && vector_refutes(search, out, B, &v, true)) ||
+           (B->nonzeros == 2 * B->rows && gc_tree_vector(&v, B) &&
+            vector_refutes(search, out, B, &v, false));
 }
 
 /*
  * If Az = lz, then X = Re(z z*) has (AX)_ii = |z_i|^2 Re l. Where A is normal, as a balanced ring
  * is, the leftmost z is v + iw, for the lowest eigenvector v of sym(A) and w along Av - v Re l.
  */
-enum gc_verdict gc_refute_by_rotation(struct gc_search *search, struct gc_proof *out,
-                                      struct gc_scaled_component *component)
+bool gc_refute_by_rotation(struct gc_search *search, struct gc_proof *out,
+                           struct gc_scaled_component *component)
 {
     bool sparse = component->B->nonzeros < MAX_DEGREE * component->n;
     struct gc_cholesky *c = sparse ? gc_scaled_cholesky(search, component) : NULL;
@@ -61,13 +55,13 @@ enum gc_verdict gc_refute_by_rotation(struct gc_search *search, struct gc_proof 
     if (!c || c->products > MAX_PRODUCTS * (double)component->n ||
         gc_cholesky_factor(c, &component->A, NULL, low) ||
         !gc_cholesky_factor(c, &component->A, NULL, high))
-        return GC_UNDECIDED;
+        return false;
     for (int k = 0; k < BISECTIONS; k++) {
         double middle = (low + high) / 2;
         *(gc_cholesky_factor(c, &component->A, NULL, middle) ? &high : &low) = middle;
     }
     if (!gc_cholesky_factor(c, &component->A, NULL, high))
-        return GC_UNDECIDED;
+        return false;
     int n = (int)component->n;
     GC_FREED double *v = gc_reals(2 * component->n, 0);
     double *w = v + n;
@@ -76,6 +70,5 @@ enum gc_verdict gc_refute_by_rotation(struct gc_search *search, struct gc_proof 
     gc_sparse_multiply(w, &component->A, v, 1);
     cblas_daxpy(n, -cblas_ddot(n, v, 1, w, 1), v, 1, w, 1);
     cblas_dscal(n, 1 / cblas_dnrm2(n, w, 1), w, 1);
-    bool refuted = gc_accept_witness(search, out, component, v, 2);
-    return refuted ? GC_REFUTED : GC_UNDECIDED;
+    return gc_accept_witness(search, out, component, v, 2);
 }

@@ -1,7 +1,6 @@
 /* Refutations on few rows: a principal submatrix without a Gamma rules one out for the whole. */
 #include "certify/search/diagonal/diagonal.h"
 
-#include "certify/search/common/proof.h"
 #include "formats/real.h"
 
 #include <assert.h>
@@ -20,7 +19,7 @@ enum {
 struct trial {
     const struct gc_search *search;
     const struct gc_matrix *B;
-    uint32_t *place, *ranked; /* the rows, heaviest first */
+    uint32_t *ranked; /* the rows, heaviest first */
     struct gc_proof *best;
 };
 
@@ -33,65 +32,52 @@ static int by_weight(const void *a, const void *b, void *weights)
     return (i > j) - (i < j);
 }
 
-/* Replaces `best` if the ascending `members` alone rule out a Gamma. */
-static bool members_refute(const struct gc_search *search, struct gc_proof *best,
-                           const struct gc_matrix *B, const struct gc_indices *members,
-                           bool probing)
+/* Replaces the best refutation if the first `count` ranked rows, less one, rule out a Gamma. */
+static bool rows_refute(const struct trial *t, size_t count, size_t without, bool may_probe)
 {
-    if (members->n == 0)
-        return false;
-    GC_SCOPED(gc_search) inner = {search->effort, search->limits, .max_order = search->max_order,
-                                  .probing = probing, .unexplained = true};
-    inner.effort.progress = probing || members->n <= SEARCHED ? NULL : inner.effort.progress;
-    GC_SCOPED(gc_matrix) submatrix = {0};
-    GC_SCOPED(gc_proof) proof = {0};
-    gc_submatrix(&submatrix, B, members);
-    assert(search->recurse);
-    bool refuted = search->recurse(&inner, &proof, &submatrix) == GC_REFUTED;
-    if (refuted) {
-        gc_proof_clear(best);
-        gc_proof_lift(best, &proof, members, B->rows);
-    }
-    return refuted;
-}
-
-bool gc_refute_on_support(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B,
-                          const double *weight, size_t count)
-{
-    GC_SCOPED(gc_indices) members = {count, gc_allocate(B->rows, sizeof *members.at)};
-    for (size_t i = 0; i < B->rows; i++)
-        members.at[i] = (uint32_t)i;
-    qsort_r(members.at, B->rows, sizeof *members.at, by_weight, (void *)weight);
-    qsort_r(members.at, members.n, sizeof *members.at, by_weight, NULL);
-    return members_refute(search, out, B, &members, false);
-}
-
-/* Tries the first `count` ranked rows but the one in position `without`. */
-static bool refutes(struct trial *t, size_t count, size_t without)
-{
+    const struct gc_search *search = t->search;
     GC_SCOPED(gc_indices) members = {0};
     for (size_t p = 0; p < count; p++) {
         if (p != without)
             gc_indices_push(&members, t->ranked[p]);
     }
-    if (members.n > 1)
-        qsort_r(members.at, members.n, sizeof *members.at, by_weight, NULL);
-    bool probing = members.n > SEARCHED || t->search->unexplained;
-    return members_refute(t->search, t->best, t->B, &members, probing);
+    if (members.n == 0)
+        return false;
+    qsort_r(members.at, members.n, sizeof *members.at, by_weight, NULL);
+    GC_SCOPED(gc_search) inner = {search->effort, search->limits, .max_order = search->max_order,
+                                  .unexplained = true};
+    inner.probing = may_probe && (members.n > SEARCHED || search->unexplained);
+    if (inner.probing || members.n <= SEARCHED)
+        inner.effort.progress = NULL;
+    GC_SCOPED(gc_matrix) submatrix = gc_submatrix(t->B, &members);
+    GC_SCOPED(gc_proof) proof = {0};
+    assert(search->recurse);
+    if (search->recurse(&inner, &proof, &submatrix) != GC_REFUTED)
+        return false;
+    gc_proof_clear(t->best);
+    gc_proof_lift(t->best, &proof, &members, t->B->rows);
+    return true;
+}
+
+bool gc_refute_on_support(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B,
+                          const double *weight, size_t count)
+{
+    GC_SCOPED(gc_indices) ranked = gc_first_indices(B->rows);
+    qsort_r(ranked.at, ranked.n, sizeof *ranked.at, by_weight, (void *)weight);
+    return rows_refute(&(struct trial){search, B, ranked.at, out}, count, SIZE_MAX, false);
 }
 
 /* Keeps in the ranking only the rows that the best refutation touches; returns their number. */
 static size_t keep_touched(struct trial *t, size_t count)
 {
     const struct gc_matrix *V = &t->best->V;
+    GC_FREED bool *touched = gc_allocate(t->B->rows, sizeof *touched);
     size_t kept = 0;
     for (size_t k = 0; k < V->nonzeros; k++)
-        t->place[V->index[k]] = 1;
+        touched[V->index[k]] = true;
     for (size_t p = 0; p < count; p++) {
-        uint32_t row = t->ranked[p];
-        if (t->place[row])
-            t->ranked[kept++] = row;
-        t->place[row] = 0;
+        if (touched[t->ranked[p]])
+            t->ranked[kept++] = t->ranked[p];
     }
     return kept;
 }
@@ -100,34 +86,28 @@ static size_t keep_touched(struct trial *t, size_t count)
 bool gc_refute_on_heaviest(struct gc_search *search, struct gc_proof *out,
                            const struct gc_matrix *B, const double *weight, size_t limit)
 {
-    size_t n = B->rows, failed = 2, count = n;
-    struct trial t = {search, B, gc_allocate(n, sizeof *t.place), gc_allocate(n, sizeof *t.ranked),
-                      out};
-    for (size_t i = 0; i < n; i++)
-        t.ranked[i] = (uint32_t)i;
-    if (out->d.n > 0)
-        count = keep_touched(&t, n);
+    GC_SCOPED(gc_indices) ranked = gc_first_indices(B->rows);
+    struct trial t = {search, B, ranked.at, out};
+    size_t failed = 2, count = out->d.n > 0 ? keep_touched(&t, ranked.n) : ranked.n;
     qsort_r(t.ranked, count, sizeof *t.ranked, by_weight, (void *)weight);
     for (size_t size = FIRST_ROWS; failed < limit; size *= size < DOUBLED ? 2 : 4) {
         size = size < limit ? size : limit;
-        if (refutes(&t, size, SIZE_MAX))
+        if (rows_refute(&t, size, SIZE_MAX, true))
             break;
         failed = size;
     }
     count = out->d.n > 0 ? keep_touched(&t, count) : 0;
     for (failed = failed < count ? failed : 0; count <= BISECTED && failed + 1 < count;) {
         size_t middle = (failed + count) / 2;
-        if (refutes(&t, middle, SIZE_MAX))
+        if (rows_refute(&t, middle, SIZE_MAX, true))
             count = keep_touched(&t, count);
         else
             failed = middle;
     }
     for (size_t p = count; count <= PICKED_OVER && count > 2 && p-- > 0;) {
-        if (p < count && refutes(&t, count, p))
+        if (p < count && rows_refute(&t, count, p, true))
             count = keep_touched(&t, count);
     }
-    free(t.place);
-    free(t.ranked);
     return out->d.n > 0;
 }
 

@@ -9,9 +9,10 @@
 #include "formats/real.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-enum { MANY_BLOCKS = 100, TRIES = 10 };
+#define FIRST_T 0.99 /* later tries take t = 1/4 and square it each time */
+
+enum { MANY_BLOCKS = 100, TRIES = 10, DIGIT_PAIRS = 40 /* that one unit of work multiplies */ };
 
 struct assembly {
     const struct gc_proof *proof;
@@ -51,11 +52,10 @@ static bool weigh(struct gc_search *search, struct gc_vector *gamma, struct asse
     const struct gc_proof *proof = a->proof;
     GC_FREED struct gc_number *scale = gc_allocate(proof->block_count, sizeof *scale);
     int lowest = 0, places = proof->block_count > MANY_BLOCKS ? 2 : 0;
-    bool fits = true;
-    gc_proof_gamma(gamma, proof, a->n, false);
+    gc_proof_gamma(gamma, proof, a->n);
     for (size_t i = 0; i < a->n; i++)
         a->size[i] = gc_real_log2(&gamma->at[i]);
-    for (size_t b = 0; fits && b < proof->block_count; b++) {
+    for (size_t b = 0; b < proof->block_count; b++) {
         double decades = 0;
         for (int side = 0; side < 2 && a->matrices[side]; side++)
             decades = fmin(decades, room(a, a->matrices[side], b, log2_t) * log10(2));
@@ -65,30 +65,32 @@ static bool weigh(struct gc_search *search, struct gc_vector *gamma, struct asse
         for (size_t p = 0; p < proof->blocks[b].members.n; p++)
             a->size[proof->blocks[b].members.at[p]] += log2(digits) + power * log2(10);
         lowest = power + places < lowest ? power + places : lowest;
-        fits = lowest > -0.9 * GC_NUMBER_MAX_EXPONENT;
+        if (lowest <= -GC_MOST_DECADES)
+            return gc_fail(&search->why, "one Γ for the whole matrix would need numbers past 1e%d",
+                           GC_NUMBER_MAX_EXPONENT);
     }
     struct gc_number lift = gc_number_of(false, 1, -lowest, -lowest);
-    for (size_t i = 0; fits && i < a->n; i++) {
+    for (size_t i = 0; i < a->n; i++) {
         gc_number_multiply(&gamma->at[i], &gamma->at[i], &scale[a->block[i]]);
         gc_number_multiply(&gamma->at[i], &gamma->at[i], &lift);
     }
     struct gc_check check = search->limits;
-    if (!fits)
-        return gc_fail(&search->why, "one Γ for the whole matrix would need numbers past 1e%d",
-                       GC_NUMBER_MAX_EXPONENT);
-    return gc_afford(&check, a->n, (uint64_t)(lowest * lowest) / 40) ||
+    return gc_afford(&check, a->n, (uint64_t)(lowest * lowest) / DIGIT_PAIRS) ||
            gc_fail(&search->why, "%s", check.why.text);
 }
 
-static enum gc_verdict examine_all(struct gc_search *search, const struct assembly *a,
-                                   const struct gc_vector *gamma)
+static bool passes(struct gc_search *search, const struct gc_matrix *B,
+                   const struct gc_vector *gamma)
 {
-    enum gc_verdict verdict = GC_PROVED;
-    for (int side = 0; side < 2 && a->matrices[side] && verdict == GC_PROVED; side++) {
-        GC_SCOPED(gc_proof) whole = {0};
-        verdict = gc_examine(search, &whole, a->matrices[side], gamma, &gc_diagonal_test);
-    }
-    return verdict;
+    GC_SCOPED(gc_proof) whole = {0};
+    return gc_gamma_passes(search, &whole, B, gamma, &gc_diagonal_test);
+}
+
+void gc_apply_reserve(struct gc_matrix *B, struct gc_matrix *E, const struct gc_vector *reserve)
+{
+    gc_matrix_add_diagonal(B, -1, reserve);
+    gc_matrix_add_diagonal(E, -1, reserve);
+    gc_matrix_negate(E);
 }
 
 bool gc_assemble(struct gc_search *search, struct gc_vector *gamma, const struct gc_proof *proof,
@@ -96,11 +98,12 @@ bool gc_assemble(struct gc_search *search, struct gc_vector *gamma, const struct
 {
     size_t n = B->rows;
     if (proof->block_count == 1) {
-        gc_proof_gamma(gamma, proof, n, false);
+        gc_proof_gamma(gamma, proof, n);
         return true;
     }
-    struct assembly a = {proof,          {B, second},   n, gc_allocate(n, sizeof *a.block),
-                         gc_reals(n, 0), gc_reals(n, 0)};
+    GC_FREED uint32_t *block = gc_allocate(n, sizeof *block);
+    GC_FREED double *degree = gc_reals(n, 0), *size = gc_reals(n, 0);
+    struct assembly a = {proof, {B, second}, n, block, degree, size};
     for (size_t b = 0; b < proof->block_count; b++) {
         for (size_t p = 0; p < proof->blocks[b].members.n; p++)
             a.block[proof->blocks[b].members.at[p]] = (uint32_t)b;
@@ -115,14 +118,11 @@ bool gc_assemble(struct gc_search *search, struct gc_vector *gamma, const struct
         }
     }
     /* The margins are not known, so t is lowered until the whole passes. */
-    bool fits = true, passes = false;
-    for (int step = 0; step < TRIES && fits && !passes && !gc_effort_expired(&search->effort);
-         step++) {
-        fits = weigh(search, gamma, &a, step ? -ldexp(1, step) : log2(0.99));
-        passes = fits && examine_all(search, &a, gamma) == GC_PROVED;
+    for (int step = 0; step < TRIES && !gc_effort_expired(&search->effort); step++) {
+        if (!weigh(search, gamma, &a, step ? -ldexp(1, step) : log2(FIRST_T)))
+            return false;
+        if (passes(search, B, gamma) && (!second || passes(search, second, gamma)))
+            return true;
     }
-    free(a.block);
-    free(a.degree);
-    free(a.size);
-    return passes;
+    return false;
 }

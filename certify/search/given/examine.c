@@ -1,16 +1,14 @@
 /* One given Gamma on the whole matrix: a block that proves it, or a vector with v'Mv <= 0. */
 #include "certify/search/given/given.h"
 
-#include "certify/search/common/proof.h"
-#include "certify/search/common/round.h"
+#include "certify/search/common/scaled_component.h"
 #include "formats/real.h"
 #include "solvers/linalg/comparison.h"
 
 #include <assert.h>
 #include <math.h>
-#include <stdlib.h>
 
-#define ABOVE_ONE 1.001
+#define ABOVE_ONE 1.001 /* beyond the doubt of rounding errors */
 
 enum {
     DENSE_ROW = 400,   /* the entries a row from which the first rows are examined alone */
@@ -25,27 +23,26 @@ struct exam {
     const struct gc_matrix *B;
     const struct gc_vector *gamma;
     const struct gc_test *test;
-    struct gc_scaled_component component;
+    struct gc_scaled_component *component; /* these two only in floating point */
     double *v;
 };
 
 static bool method_passes(struct exam *e, enum gc_method method, const uint32_t *order)
 {
-    const struct gc_vector ones = {0};
     gc_proof_add_ordered(e->out, method, e->B->rows, order, e->gamma,
-                         method == GC_DOMINANCE ? &ones : NULL);
+                         method == GC_DOMINANCE ? &gc_ones : NULL);
     return gc_keep_block(e->search, e->out, e->B, e->test);
 }
 
 static bool vector_refutes(struct exam *e)
 {
-    return gc_accept_counterexample(e->search, e->out, &e->component, e->v, e->gamma, e->test);
+    return gc_accept_counterexample(e->search, e->out, e->component, e->v, e->gamma, e->test);
 }
 
 /* With a unit diagonal, an entry above 1 in size refutes, at no cost of a factor. */
 static bool refute_by_entry(struct exam *e)
 {
-    const struct gc_sparse *M = &e->component.A;
+    const struct gc_sparse *M = &e->component->A;
     for (size_t i = 0; i < M->n; i++) {
         for (size_t k = M->start[i]; k < M->start[i + 1]; k++) {
             if (fabs(M->value[k]) > ABOVE_ONE) {
@@ -58,55 +55,53 @@ static bool refute_by_entry(struct exam *e)
     return false;
 }
 
-static enum gc_verdict by_comparison(struct exam *e)
+static bool by_comparison(struct exam *e)
 {
-    enum gc_m_matrix answer = gc_comparison_solve(e->v, &e->component.A, false, &e->search->effort);
-    if (answer == GC_M_MATRIX_YES &&
-        gc_accept_dominance(e->search, e->out, &e->component, NULL, e->gamma, e->v))
-        return GC_PROVED;
-    return answer == GC_M_MATRIX_NO && vector_refutes(e) ? GC_REFUTED : GC_UNDECIDED;
+    enum gc_m_matrix answer =
+        gc_comparison_solve(e->v, &e->component->A, false, &e->search->effort);
+    if (answer == GC_M_MATRIX_YES)
+        return gc_accept_dominance(e->search, e->out, e->component, NULL, e->gamma, e->v);
+    return answer == GC_M_MATRIX_NO && vector_refutes(e);
 }
 
-static enum gc_verdict by_factor(struct exam *e)
+static bool by_factor(struct exam *e)
 {
-    struct gc_cholesky *c = gc_scaled_cholesky(e->search, &e->component);
-    double noise = gc_scaled_noise(&e->component);
-    enum gc_method method = e->component.n <= GC_EXACT_ORDER ? GC_EXACT : GC_ROUNDED;
+    struct gc_cholesky *c = gc_scaled_cholesky(e->search, e->component);
     if (!c)
-        return GC_UNDECIDED;
-    if (gc_cholesky_factor(c, &e->component.A, NULL, -noise)) {
+        return false;
+    double noise = gc_scaled_noise(e->component);
+    enum gc_method method = c->n <= GC_EXACT_ORDER ? GC_EXACT : GC_ROUNDED;
+    if (gc_cholesky_factor(c, &e->component->A, NULL, -noise)) {
         e->search->margin = gc_cholesky_least(c, NULL, GC_MARGIN_STEPS) + noise;
         gc_proof_add_ordered(e->out, method, c->n, c->order, e->gamma, NULL);
-        return GC_PROVED;
+        return true;
     }
     gc_cholesky_failure(c, e->v);
     if (vector_refutes(e))
-        return GC_REFUTED;
+        return true;
     /* The least eigenvalue, or that of the leading rows, is within the noise. */
-    if (gc_cholesky_factor(c, &e->component.A, NULL, noise))
+    if (gc_cholesky_factor(c, &e->component->A, NULL, noise))
         gc_cholesky_least(c, e->v, INVERSE_STEPS);
     else
         gc_cholesky_failure(c, e->v);
     if (vector_refutes(e))
-        return GC_REFUTED;
+        return true;
     e->search->margin = 0;
-    return method_passes(e, method, c->order) ? GC_PROVED : GC_UNDECIDED;
+    return method_passes(e, method, c->order);
 }
 
-static enum gc_verdict in_floating_point(struct exam *e, bool only_dominance)
+/* Whether doubles decide, either way. */
+static bool in_floating_point(struct exam e, bool only_dominance)
 {
-    gc_scaled_init_form(&e->component, e->B, e->gamma);
-    e->v = gc_reals(e->component.n, 0);
-    e->search->margin = INFINITY;
-    bool factor_first = e->component.n <= GC_SMALL_ORDER && !only_dominance;
-    enum gc_verdict verdict = refute_by_entry(e) ? GC_REFUTED : GC_UNDECIDED;
-    if (verdict == GC_UNDECIDED && !factor_first)
-        verdict = by_comparison(e);
-    if (verdict == GC_UNDECIDED && !only_dominance)
-        verdict = by_factor(e);
-    free(e->v);
-    gc_scaled_component_clear(&e->component);
-    return verdict;
+    GC_SCOPED(gc_scaled_component) component = gc_scaled_form(e.B, e.gamma);
+    GC_FREED double *v = gc_reals(component.n, 0);
+    e.component = &component;
+    e.v = v;
+    e.search->margin = INFINITY;
+    if (only_dominance)
+        return refute_by_entry(&e) || by_comparison(&e);
+    return refute_by_entry(&e) || (component.n > GC_SMALL_ORDER && by_comparison(&e)) ||
+           by_factor(&e);
 }
 
 /*
@@ -115,21 +110,20 @@ static enum gc_verdict in_floating_point(struct exam *e, bool only_dominance)
  */
 static bool refute_by_pivots(struct exam *e)
 {
-    GC_SCOPED(gc_matrix) product = {0}, transpose = {0};
-    struct gc_matrix M;
-    GC_SCOPED(gc_vector) x = {0};
+    GC_SCOPED(gc_matrix) product = {0};
     gc_matrix_copy(&product, e->B);
     gc_matrix_scale(&product, e->gamma, NULL);
-    gc_matrix_transpose(&transpose, &product);
+    GC_SCOPED(gc_matrix) transpose = gc_transposed(&product);
+    GC_SCOPED(gc_vector) x = {0};
     size_t n = e->B->rows, stop = n;
     bool shifted = e->test == &gc_semidefinite_test;
     for (int bits = FIRST_SHIFT; stop == n && bits <= (shifted ? LAST_SHIFT : FIRST_SHIFT);
          bits *= 4) {
+        GC_SCOPED(gc_matrix) M = {0};
         gc_matrix_sum(&M, &product, 1, &transpose);
         struct gc_number s = gc_number_ldexp(shifted, -bits);
         gc_matrix_add_diagonal(&M, 1, &(struct gc_vector){1, &s});
         stop = gc_exact_pivots(&x, &M, false, &e->search->effort);
-        gc_matrix_clear(&M);
     }
     if (stop < n)
         gc_proof_add_vector(e->out, n, NULL, &x, NULL);
@@ -174,22 +168,16 @@ static bool refute_by_diagonal(struct exam *e, bool *positive)
 /* A Gamma that is far off fails already on the first rows of a dense B, at a small cost. */
 static bool refute_on_first_rows(struct exam *e)
 {
-    size_t n = e->B->rows;
-    if (e->B->nonzeros < DENSE_ROW * n)
+    if (e->B->nonzeros < DENSE_ROW * e->B->rows)
         return false;
-    GC_SCOPED(gc_indices) first = {0};
-    GC_SCOPED(gc_matrix) submatrix = {0};
+    GC_SCOPED(gc_indices) first = gc_first_indices(GC_SMALL_ORDER);
+    GC_SCOPED(gc_matrix) submatrix = gc_submatrix(e->B, &first);
+    GC_SCOPED(gc_vector) gamma = gc_subvector(e->gamma, &first);
     GC_SCOPED(gc_proof) local = {0};
-    while (first.n < GC_SMALL_ORDER)
-        gc_indices_push(&first, first.n);
-    gc_submatrix(&submatrix, e->B, &first);
-    GC_SCOPED(gc_vector) gamma = {0};
-    gc_vector_select(&gamma, e->gamma, &first);
-    struct exam leading = {e->search, &local, &submatrix, &gamma, e->test};
-    bool refuted = in_floating_point(&leading, false) == GC_REFUTED;
-    if (refuted)
-        gc_proof_lift(e->out, &local, &first, n);
-    return refuted;
+    in_floating_point((struct exam){e->search, &local, &submatrix, &gamma, e->test}, false);
+    if (local.d.n > 0)
+        gc_proof_lift(e->out, &local, &first, e->B->rows);
+    return local.d.n > 0;
 }
 
 enum gc_verdict gc_examine(struct gc_search *search, struct gc_proof *out,
@@ -202,9 +190,8 @@ enum gc_verdict gc_examine(struct gc_search *search, struct gc_proof *out,
     bool positive;
     if (refute_by_diagonal(&e, &positive) || (positive && refute_on_first_rows(&e)))
         return GC_REFUTED;
-    enum gc_verdict verdict = positive ? in_floating_point(&e, false) : GC_UNDECIDED;
-    if (verdict != GC_UNDECIDED)
-        return verdict;
+    if (positive && in_floating_point(e, false))
+        return gc_proof_verdict(out);
     search->margin = 0;
     if (method_passes(&e, GC_DOMINANCE, NULL) || method_passes(&e, GC_EXACT, NULL))
         return GC_PROVED;
@@ -226,5 +213,5 @@ bool gc_find_dominance(struct gc_search *search, struct gc_proof *out, const str
 {
     struct exam e = {search, out, B, gamma, &gc_diagonal_test};
     bool positive;
-    return !refute_by_diagonal(&e, &positive) && in_floating_point(&e, true) == GC_PROVED;
+    return !refute_by_diagonal(&e, &positive) && in_floating_point(e, true) && out->block_count > 0;
 }

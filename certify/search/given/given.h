@@ -27,6 +27,9 @@ bool gc_find_dominance(struct gc_search *search, struct gc_proof *out, const str
 bool gc_assemble(struct gc_search *search, struct gc_vector *gamma, const struct gc_proof *proof,
                  const struct gc_matrix *B, const struct gc_matrix *second);
 
+/* Under a tolerance E with the reserve R, one Gamma serves both B - R and R - E. In place. */
+void gc_apply_reserve(struct gc_matrix *B, struct gc_matrix *E, const struct gc_vector *reserve);
+
 /* Gives a proved rate an explicit constant, unless that is too costly. */
 void gc_add_constant(struct gc_search *search, struct gc_certificate *certificate,
                      const struct gc_matrix *B);

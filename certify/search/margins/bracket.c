@@ -4,7 +4,6 @@
  */
 #include "certify/search/margins/margins.h"
 
-#include "certify/search/common/proof.h"
 #include "certify/search/given/given.h"
 #include "certify/search/pencil/pencil.h"
 #include "certify/search/prove.h"
@@ -13,10 +12,18 @@
 #include <math.h>
 
 /* Distances between values are in bits: log2 of their ratio. */
-#define MAX_STRIDE 4096 /* in looking for the two ends */
-#define MAX_BEYOND 16   /* in looking for a refutation past an undecided value */
-#define TOLERANCE_GAP                                                                              \
-    1e-3 /* the first such stride for a tolerance, whose test is only sufficient */
+#define MAX_STRIDE 4096    /* in looking for the two ends */
+#define MAX_BEYOND 16      /* in looking for a refutation past an undecided value */
+#define TOLERANCE_GAP 1e-3 /* the first such stride for a tolerance, whose test has a gap */
+
+/* Each probe is at the shortest decimal in a window: these shares of a stride from a known value.
+ */
+struct window {
+    double from, to;
+};
+static const struct window STRIDE_UP = {0.75, 1}, STRIDE_DOWN = {-1, -0.75}, MIDDLE = {0.45, 0.55},
+                           BEYOND = {0.5, 1}, BELOW_ESTIMATE = {-0.35, -0.15},
+                           ACROSS_ESTIMATE = {0.85, 0.98}, WIDER = {0.8, 0.98};
 
 enum {
     PATIENCE = 6,    /* undecided probes, before the search stops */
@@ -63,14 +70,14 @@ static void end_init(struct gc_end *end, const struct bisection *b, const struct
     const struct gc_claim *original = &b->original->claim;
     *end = (struct gc_end){true, .certificate = {*network, {original->condition}}};
     gc_number_copy(&end->value, value);
-    struct gc_vector factor = {1, &end->value}, ones = {0};
+    struct gc_vector factor = {1, &end->value};
     enum gc_parameter p = scaled_parameter(network);
     struct gc_claim *claim = &end->certificate.claim;
 
-    end->certificate.network.parameter[p] = ones;
+    end->certificate.network.parameter[p] = gc_ones;
     gc_vector_combine(&end->certificate.network.parameter[p], &network->parameter[p],
                       p == GC_ALPHA ? gc_number_divide : gc_number_multiply,
-                      b->quantity == GC_OF_GAIN ? &factor : &ones);
+                      b->quantity == GC_OF_GAIN ? &factor : &gc_ones);
     gc_parts_copy(&claim->parts, &original->parts);
     gc_part_remove(&claim->parts, "constant");
     if (b->quantity == GC_OF_GAIN)
@@ -86,13 +93,13 @@ static void end_init(struct gc_end *end, const struct bisection *b, const struct
 }
 
 /* The estimate's witness gets one try, at the first value above a proved one. */
-static bool witness_refutes(struct bisection *b, struct gc_certificate *certificate)
+static bool witness_refutes(struct bisection *b, struct gc_end *end)
 {
     if (b->witness.d.n == 0 || !b->bracket->lower.found)
         return false;
-    certificate->proof = b->witness;
+    end->certificate.proof = b->witness;
     b->witness = (struct gc_proof){0};
-    return gc_submit(b->search, certificate, GC_REFUTED) == GC_REFUTED;
+    return end->verified = gc_submit(b->search, &end->certificate, GC_REFUTED) == GC_REFUTED;
 }
 
 static enum gc_verdict probe(struct bisection *b, const struct gc_number *value)
@@ -101,13 +108,13 @@ static enum gc_verdict probe(struct bisection *b, const struct gc_number *value)
     end_init(&end, b, value);
     gc_effort_report(&b->search->effort, "trying %s", gc_number_brief(value).text);
     enum gc_verdict verdict =
-        witness_refutes(b, &end.certificate) ? GC_REFUTED : gc_propose(b->search, &end.certificate);
+        witness_refutes(b, &end) ? GC_REFUTED : gc_propose(b->search, &end.certificate);
     if (verdict != GC_PROVED &&
         (gc_number_sign(&b->stop) == 0 || gc_number_compare(value, &b->stop) < 0))
         gc_number_copy(&b->stop, value);
     if (verdict == GC_PROVED && b->quantity != GC_OF_TOLERANCE)
         gc_proof_gamma(&b->search->hint, &end.certificate.proof,
-                       gc_certificate_order(&end.certificate), false);
+                       gc_certificate_order(&end.certificate));
     if (verdict == GC_PROVED || verdict == GC_REFUTED) {
         struct gc_end *kept = verdict == GC_PROVED ? &b->bracket->lower : &b->bracket->upper;
         end_clear(kept);
@@ -119,12 +126,12 @@ static enum gc_verdict probe(struct bisection *b, const struct gc_number *value)
     return verdict;
 }
 
-/* Probes at the shortest decimal from x 2^low to x 2^high, or at the cap if that is smaller. */
-static enum gc_verdict probe_between(struct bisection *b, const struct gc_number *x, double low,
-                                     double high)
+/* Probes in a window of the stride from x, or at the cap if that is smaller. */
+static enum gc_verdict probe_in(struct bisection *b, const struct gc_number *x,
+                                struct window window, double stride)
 {
-    GC_SCOPED(gc_number) least = gc_number_of_power(low), most = gc_number_of_power(high),
-                         value = {0};
+    GC_SCOPED(gc_number) least = gc_number_of_power(window.from * stride),
+                         most = gc_number_of_power(window.to * stride), value = {0};
     gc_number_multiply(&least, &least, x);
     gc_number_multiply(&most, &most, x);
     for (int digits = 1; digits == 1 || gc_number_compare(&value, &least) < 0; digits++) {
@@ -168,9 +175,9 @@ static void enclose(struct bisection *b, double stride)
     const struct gc_end *lower = &b->bracket->lower;
     while (stride <= MAX_STRIDE && may_go_on(b) && !at_cap(b) && !is_enclosed(b)) {
         if (lower->found)
-            probe_between(b, &lower->value, 0.75 * stride, stride);
+            probe_in(b, &lower->value, STRIDE_UP, stride);
         else
-            probe_between(b, &b->stop, -stride, -0.75 * stride);
+            probe_in(b, &b->stop, STRIDE_DOWN, stride);
         stride *= stride < 1 ? 8 : 2;
     }
 }
@@ -183,7 +190,7 @@ static void bisect(struct bisection *b)
         bool closed = upper->found && gc_number_compare(&upper->value, &b->stop) == 0;
         if (width <= (closed ? b->goal : b->goal / 2))
             break;
-        probe_between(b, &lower->value, 0.45 * width, 0.55 * width);
+        probe_in(b, &lower->value, MIDDLE, width);
     }
 }
 
@@ -196,7 +203,7 @@ static void refute_beyond(struct bisection *b)
          stride *= stride < 0.02 ? 30 : 2) {
         if (upper->found && distance(&b->stop, &upper->value) <= stride)
             break;
-        probe_between(b, &b->stop, 0.5 * stride, stride);
+        probe_in(b, &b->stop, BEYOND, stride);
     }
 }
 
@@ -224,16 +231,16 @@ static void widen_tolerance(struct bisection *b)
     double bits = log2(gc_max_tolerance(b->search, &lower->certificate, b->precision / 10));
     if (!(bits > goal && bits < distance(&lower->value, &b->stop) + goal))
         return;
-    bool proved =
-        probe_between(b, &lower->value, bits - 0.2 * goal, bits - 0.1 * goal) == GC_PROVED;
+    struct window just_below = {bits - 0.2 * goal, bits - 0.1 * goal};
+    bool proved = probe_in(b, &lower->value, just_below, 1) == GC_PROVED;
     for (double stride = goal / 2; proved && stride < distance(&lower->value, &b->stop);
          stride *= 8)
-        proved = probe_between(b, &lower->value, 0.8 * stride, 0.98 * stride) == GC_PROVED;
+        proved = probe_in(b, &lower->value, WIDER, stride) == GC_PROVED;
 }
 
 /*
- * On a large sparse network, semidefinite programs for a tolerance would take minutes. If the plain
- * claim needs none, the search is left limited to the direct stages.
+ * On a large sparse network, semidefinite programs for a tolerance would take minutes. So if the
+ * claim without a tolerance is proved by the direct stages, later probes get only those too.
  */
 static bool holds_cheaply(struct bisection *b)
 {
@@ -256,9 +263,9 @@ static void find_ends(struct bisection *b)
     if (estimate > 0 && isfinite(estimate)) {
         /* With a good estimate, a probe a quarter of the width below it and one above are all. */
         struct gc_number centre = gc_number_of_double(estimate);
-        probe_between(b, &centre, -0.35 * goal, -0.15 * goal);
+        probe_in(b, &centre, BELOW_ESTIMATE, goal);
         if (b->bracket->lower.found && !at_cap(b))
-            probe_between(b, &b->bracket->lower.value, 0.85 * goal, 0.98 * goal);
+            probe_in(b, &b->bracket->lower.value, ACROSS_ESTIMATE, goal);
         /* A margin of exactly 0, as of a skew matrix, may be estimated as a large gain. */
         if (!b->bracket->upper.found && prove_every_gain(b))
             return;
@@ -279,12 +286,14 @@ static void find_ends(struct bisection *b)
 
 static void verify_end(struct gc_search *search, struct gc_end *end, enum gc_verdict proposed)
 {
-    if (end->found && proposed == GC_PROVED && gc_rate(&end->certificate.claim)->n > 0) {
+    if (!end->found || end->verified)
+        return;
+    if (proposed == GC_PROVED && gc_rate(&end->certificate.claim)->n > 0) {
         GC_SCOPED(gc_matrix) B = {0};
         gc_build(&B, &end->certificate);
         gc_add_constant(search, &end->certificate, &B);
     }
-    if (end->found && gc_submit(search, &end->certificate, proposed) != proposed)
+    if (gc_submit(search, &end->certificate, proposed) != proposed)
         end_clear(end);
 }
 

@@ -4,27 +4,24 @@
  */
 #include "certify/search/margins/margins.h"
 
-#include "certify/search/common/proof.h"
-#include "certify/search/common/round.h"
-#include "certify/search/common/scc.h"
+#include "certify/search/common/scaled_component.h"
 #include "formats/real.h"
 #include "solvers/sdp/optimum.h"
 
 #include <math.h>
-#include <stdlib.h>
+
+#define PAST_CAP 1.01 /* a rate this far above its cap is not estimated further */
 
 /* `shape` is B0 with D for its diagonal; `diagonal` has the entries b0_ii / d_i. */
 static double component_margin(struct gc_search *search, struct gc_proof *witness,
                                const struct gc_matrix *shape, const struct gc_indices *members,
                                const double *diagonal, double precision, double ceiling)
 {
-    GC_SCOPED(gc_scaled_component) component = {0};
-    GC_SCOPED(gc_vector) gamma = {0};
-    gc_scaled_init(&component, shape);
+    GC_SCOPED(gc_scaled_component) component = gc_scaled_of(shape);
     for (size_t p = 0; p < component.n; p++)
         component.A.value[gc_sparse_find(&component.A, p, p)] = diagonal[members->at[p]];
-    struct gc_optimum best = gc_best_margin(&component.A, precision, ceiling, &search->effort);
-    gc_scale_to_exact(&gamma, best.g, component.n, &component.row, &component.column);
+    GC_SCOPED(gc_optimum) best = gc_best_margin(&component.A, precision, ceiling, &search->effort);
+    GC_SCOPED(gc_vector) gamma = gc_exact_gamma(&component, best.g);
     for (size_t p = 0; p < component.n; p++) {
         if (gc_number_sign(&gamma.at[p]) > 0)
             search->hint.at[members->at[p]] = gamma.at[p];
@@ -36,8 +33,6 @@ static double component_margin(struct gc_search *search, struct gc_proof *witnes
         gc_proof_clear(witness);
         gc_proof_lift(witness, &local, members, search->hint.n);
     }
-    free(best.g);
-    free(best.V);
     return best.margin;
 }
 
@@ -58,8 +53,7 @@ static double least_margin(struct gc_search *search, struct gc_proof *witness, s
         gc_vector_push(&change, &x);
     }
     gc_matrix_add_diagonal(B, 1, &change);
-    GC_SCOPED(gc_scc) scc = {0};
-    gc_scc_init(&scc, B);
+    GC_SCOPED(gc_scc) scc = gc_scc_of(B);
     gc_vector_fill(&search->hint, B->rows, &gc_one);
     for (size_t c = 0; c < scc.components.count && !isnan(least); c++) {
         struct gc_indices members = gc_scc_members(&scc, c);
@@ -83,25 +77,21 @@ double gc_estimate_critical(struct gc_search *search, struct gc_proof *witness,
     if (gc_tolerance(&original->claim.parts) != GC_RIGID ||
         original->claim.condition->build != gc_build_slopes)
         return NAN;
+    GC_SCOPED(gc_vector) d = {0}, leak = {0};
     GC_SCOPED(gc_matrix) B = {0};
-    GC_SCOPED(gc_vector) d = {0};
     gc_build(&B, original);
-    GC_SCOPED(gc_vector) leak = {0};
     gc_leak_at_rate(&leak, original);
     struct gc_network at_rate = *network; /* borrowed */
     at_rate.parameter[GC_LEAK] = leak;
     gc_build_diagonal(&d, &at_rate, GC_ALPHA);
-    double critical;
     if (quantity == GC_OF_GAIN) { /* B = D/t - W */
         double margin = least_margin(search, witness, &B, &d, &gc_one, precision, 0);
-        critical = margin >= 0 ? INFINITY : -1 / margin;
-    } else { /* B - rate C/L */
-        GC_SCOPED(gc_number) cap = {0};
-        gc_rate_cap(&cap, network);
-        gc_vector_combine(&d, &d, gc_number_multiply, &network->parameter[GC_TAU]);
-        gc_vector_combine(&d, &d, gc_number_divide, &network->parameter[GC_LEAK]);
-        critical = least_margin(search, witness, &B, &d, &gc_zero, precision,
-                                1.01 * gc_number_to_double(&cap, 0));
+        return margin >= 0 ? INFINITY : -1 / margin;
     }
-    return critical;
+    GC_SCOPED(gc_number) cap = {0}; /* B - rate C/L */
+    gc_rate_cap(&cap, network);
+    gc_vector_combine(&d, &d, gc_number_multiply, &network->parameter[GC_TAU]);
+    gc_vector_combine(&d, &d, gc_number_divide, &network->parameter[GC_LEAK]);
+    return least_margin(search, witness, &B, &d, &gc_zero, precision,
+                        PAST_CAP * gc_number_to_double(&cap, 0));
 }

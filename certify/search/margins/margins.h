@@ -8,7 +8,7 @@ enum gc_quantity { GC_OF_GAIN, GC_OF_RATE, GC_OF_TOLERANCE };
 
 /* The claim at one value. Its certificate borrows the weights and labels of the original. */
 struct gc_end {
-    bool found;
+    bool found, verified;
     struct gc_number value; /* a factor on the gains or on a matrix of bounds, a rate, or a size */
     struct gc_certificate certificate;
 };

@@ -6,8 +6,6 @@
 
 #include "certify/search/common/proof.h"
 
-#include <stdlib.h>
-
 #define PRIME 268435399ULL /* below 2^28, so TERMS products of residues add up within a word */
 
 enum { PRIME_BITS = 27, TERMS = 255, MAX_ORDER = 3000, MAX_BITS = 3 * GC_NUMBER_MAX_LENGTH };
@@ -45,23 +43,19 @@ static bool make_integers(struct dixon *l)
     const struct gc_matrix *A = l->A;
     struct gc_check check = {0};
     GC_SCOPED(gc_number) scale = {0};
-    mpz_t norm;
-    mpz_init(norm);
-    bool ok = true;
-    for (size_t i = 0; ok && i < l->n; i++) {
+    GC_SCOPED(gc_integers) norms = gc_integers_new(l->n); /* of the rows, squared */
+    for (size_t i = 0; i < l->n && l->bits < MAX_BITS; i++) {
         struct gc_vector row = {A->start[i + 1] - A->start[i], A->value + A->start[i]};
-        ok = gc_scale_to_integers(&check, l->entry + A->start[i], &scale, row, NULL);
-        mpz_set_ui(norm, 0);
-        for (size_t k = A->start[i]; ok && k < A->start[i + 1]; k++) {
-            mpz_addmul(norm, l->entry[k], l->entry[k]);
+        if (!gc_scale_to_integers(&check, l->entry + A->start[i], &scale, row, NULL))
+            return false;
+        for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
+            mpz_addmul(norms.at[i], l->entry[k], l->entry[k]);
             if (A->index[k] < l->n)
                 l->LU[i * l->n + A->index[k]] = (uint32_t)mpz_fdiv_ui(l->entry[k], PRIME);
         }
-        l->bits += (mpz_sizeinbase(norm, 2) + 1) / 2; /* Hadamard's bound */
-        ok = ok && l->bits < MAX_BITS;
+        l->bits += (mpz_sizeinbase(norms.at[i], 2) + 1) / 2; /* Hadamard's bound */
     }
-    mpz_clear(norm);
-    return ok;
+    return l->bits < MAX_BITS;
 }
 
 /* Column by column, without exchanges; false at a pivot that is 0 modulo p. */
@@ -140,21 +134,19 @@ static bool lift(struct gc_vector *out, const struct dixon *l, const struct gc_e
             mpz_addmul_ui(x[i], modulus, digit[i]);
         mpz_mul_ui(modulus, modulus, PRIME);
     }
+    if (step < digits)
+        return false;
     mpz_set_ui(d, 1);
-    for (size_t i = 0; step == digits && i < n; i++)
+    for (size_t i = 0; i < n; i++)
         cover_denominator(d, x[i], modulus, l->bits);
-    mpq_t entry;
-    mpq_init(entry);
     gc_vector_fill(out, n + 1, &gc_zero);
     for (size_t i = 0; i <= n; i++) {
-        mpz_set(mpq_numref(entry), d);
         if (i < n)
-            mpz_mul(mpq_numref(entry), d, x[i]);
-        mpz_mod(mpq_numref(entry), mpq_numref(entry), modulus);
-        gc_number_set(&out->at[i], entry, 0, 0);
+            mpz_mul(x[i], d, x[i]);
+        mpz_mod(x[i], x[i], modulus);
+        gc_number_set_mpz(&out->at[i], x[i]);
     }
-    mpq_clear(entry);
-    return step == digits;
+    return true;
 }
 
 bool gc_dixon_null_vector(struct gc_vector *x, const struct gc_matrix *A,
@@ -164,8 +156,7 @@ bool gc_dixon_null_vector(struct gc_vector *x, const struct gc_matrix *A,
     if (n > MAX_ORDER)
         return false;
     GC_SCOPED(gc_integers) entries = gc_integers_new(A->nonzeros);
-    struct dixon l = {A, n, 1, entries.at, gc_allocate(n * n, sizeof *l.LU)};
-    bool found = make_integers(&l) && factor(&l, effort) && lift(x, &l, effort);
-    free(l.LU);
-    return found;
+    GC_FREED uint32_t *LU = gc_allocate(n * n, sizeof *LU);
+    struct dixon l = {A, n, 1, entries.at, LU};
+    return make_integers(&l) && factor(&l, effort) && lift(x, &l, effort);
 }

@@ -1,11 +1,8 @@
 /* The semidefinite and dominant tests, for which a few guesses at Gamma are all that is tried. */
 #include "certify/search/paper/paper.h"
 
-#include "certify/search/common/proof.h"
-#include "certify/search/common/scc.h"
 #include "certify/search/diagonal/diagonal.h"
 #include "certify/search/given/given.h"
-#include "certify/search/stages.h"
 
 static const char no_candidate[] =
     "none of the multipliers tried works; `gammacert check` decides a given one";
@@ -50,8 +47,9 @@ static enum gc_verdict borrow_from_definite(struct gc_search *search, struct gc_
         return GC_REFUTED;
     bool assembled = verdict == GC_PROVED && gc_assemble(search, &gamma, out, B, NULL);
     gc_proof_clear(out);
-    assembled = assembled && gc_gamma_passes(search, out, B, &gamma, &gc_semidefinite_test);
-    return assembled ? GC_PROVED : GC_UNDECIDED;
+    if (assembled)
+        gc_gamma_passes(search, out, B, &gamma, &gc_semidefinite_test);
+    return gc_proof_verdict(out);
 }
 
 enum gc_verdict gc_search_semidefinite(struct gc_search *search, struct gc_proof *out,
@@ -69,9 +67,8 @@ enum gc_verdict gc_search_semidefinite(struct gc_search *search, struct gc_proof
 enum gc_verdict gc_search_semidefinite_blocks(struct gc_search *search, struct gc_proof *out,
                                               const struct gc_matrix *B)
 {
-    GC_SCOPED(gc_scc) scc = {0};
+    GC_SCOPED(gc_scc) scc = gc_scc_of(B);
     bool proved = true;
-    gc_scc_init(&scc, B);
     for (size_t c = 0; c < scc.components.count && proved; c++) {
         struct gc_indices members = gc_scc_members(&scc, c);
         GC_SCOPED(gc_proof) local = {0};
@@ -93,7 +90,7 @@ enum gc_verdict gc_search_dominant(struct gc_search *search, struct gc_proof *ou
     GC_SCOPED(gc_proof) other = {0};
     enum gc_verdict weaker = related(search, &other, certificate, "P1");
     if (weaker == GC_REFUTED) {
-        *out = other;
+        gc_proof_lift(out, &other, NULL, B->rows);
         gc_proof_set_via(out, gc_condition_named("P1"));
         return GC_REFUTED;
     }

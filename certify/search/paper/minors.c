@@ -2,25 +2,22 @@
 #include "certify/search/paper/paper.h"
 
 #include "certify/search/common/proof.h"
-#include "certify/search/common/scc.h"
 
 /* Listing all minors is the quickest way up to the first order, and possible up to the second. */
 enum { QUICK_ORDER = 12, EXHAUSTIVE_ORDER = 22 };
 
 /* Refutes with a null vector, if a leading minor of B on the ascending `rows` is 0. */
 static bool add_null_vector(struct gc_search *search, struct gc_proof *out,
-                            const struct gc_matrix *B, const struct gc_indices *rows,
-                            uint32_t *place)
+                            const struct gc_scc *scc, const struct gc_indices *rows)
 {
     GC_SCOPED(gc_matrix) submatrix = {0};
     GC_SCOPED(gc_vector) x = {0};
-    gc_matrix_select(&submatrix, B, rows, place);
-    bool singular = gc_exact_pivots(&x, &submatrix, true, &search->effort) < rows->n;
-    if (singular) {
-        gc_proof_clear(out);
-        gc_proof_add_vector(out, B->rows, NULL, &x, rows);
-    }
-    return singular;
+    gc_matrix_select(&submatrix, scc->B, rows, scc->place);
+    if (gc_exact_pivots(&x, &submatrix, true, &search->effort) >= rows->n)
+        return false;
+    gc_proof_clear(out);
+    gc_proof_add_vector(out, scc->B->rows, NULL, &x, rows);
+    return true;
 }
 
 /* The minors of one and two rows. */
@@ -28,16 +25,13 @@ static bool refute_by_small_minor(struct gc_search *search, struct gc_proof *out
                                   struct gc_scc *scc)
 {
     const struct gc_matrix *B = scc->B;
-    GC_SCOPED(gc_number) cross = {0}, straight = {0};
     for (size_t i = 0; i < B->rows && out->d.n == 0; i++) {
         if (gc_number_sign(gc_matrix_entry(B, i, i)) == 0)
             gc_proof_add_pair(out, B->rows, i, &gc_one, i, &gc_zero);
         for (size_t k = B->start[i]; k < B->start[i + 1] && B->index[k] < i && out->d.n == 0; k++) {
             uint32_t j = B->index[k], rows[] = {j, (uint32_t)i};
-            gc_number_multiply(&cross, &B->value[k], gc_matrix_entry(B, j, i));
-            gc_number_multiply(&straight, gc_matrix_entry(B, i, i), gc_matrix_entry(B, j, j));
-            if (gc_number_compare(&cross, &straight) == 0)
-                add_null_vector(search, out, B, &(struct gc_indices){2, rows}, scc->place);
+            if (gc_compare_pair(B, i, j) == 0)
+                add_null_vector(search, out, scc, &(struct gc_indices){2, rows});
         }
     }
     return out->d.n > 0;
@@ -60,8 +54,7 @@ static enum gc_verdict exhaust(struct gc_search *search, struct gc_proof *out, s
             gc_indices_push(&rows, members.at[singular.at[p]]);
         for (size_t p = 0; !small && p < members.n && p < EXHAUSTIVE_ORDER; p++)
             gc_indices_push(&rows, members.at[p]);
-        verdict = rows.n && add_null_vector(search, out, scc->B, &rows, scc->place) ? GC_REFUTED
-                                                                                    : GC_UNDECIDED;
+        verdict = rows.n && add_null_vector(search, out, scc, &rows) ? GC_REFUTED : GC_UNDECIDED;
         gc_fail(&search->why,
                 "a component of %zu neurons has too many principal minors to list, and "
                 "none of H2, H3, H4 and P3 was shown",
@@ -94,9 +87,8 @@ enum gc_verdict gc_search_minors(struct gc_search *search, struct gc_proof *out,
                                  const struct gc_certificate *certificate,
                                  const struct gc_matrix *B, gc_related_search *related)
 {
-    GC_SCOPED(gc_scc) scc = {0};
+    GC_SCOPED(gc_scc) scc = gc_scc_of(B);
     size_t largest = 0;
-    gc_scc_init(&scc, B);
     for (size_t c = 0; c < scc.components.count; c++)
         largest = gc_scc_members(&scc, c).n > largest ? gc_scc_members(&scc, c).n : largest;
     enum gc_verdict verdict = refute_by_small_minor(search, out, &scc) ? GC_REFUTED : GC_UNDECIDED;

@@ -4,14 +4,18 @@
  */
 #include "certify/search/paper/paper.h"
 
-#include "certify/search/common/proof.h"
-#include "certify/search/common/round.h"
-#include "certify/search/common/scc.h"
+#include "certify/search/common/scaled_component.h"
 #include "formats/real.h"
 #include "solvers/linalg/comparison.h"
 
 #include <math.h>
-#include <stdlib.h>
+
+#define LOG_ERROR 1e-6 /* bounds the error in the logarithm of a ratio */
+
+enum {
+    SCALE_DIGITS = 3,
+    MIXED_DIGITS = 9
+}; /* of a component's scale; of xi for rows and columns */
 
 struct rows {
     struct gc_search *search;
@@ -44,37 +48,35 @@ static bool passes(struct rows *r)
 static bool refutes(struct rows *r)
 {
     struct gc_check check = r->search->limits;
-    GC_SCOPED(gc_vector) y = {0};
     if (!gc_check_farkas(&check, r->K, &r->x, &gc_rows_test))
         return false;
-    gc_vector_fill(&y, r->B->rows, &gc_zero);
+    GC_SCOPED(gc_vector) y = gc_vector_filled(r->B->rows, &gc_zero);
     for (size_t p = 0; p < r->members.n; p++)
         gc_number_copy(&y.at[r->members.at[p]], &r->x.at[p]);
-    bool refuted = r->test == &gc_rows_test || gc_check_farkas(&check, r->B, &y, r->test);
-    if (refuted)
-        gc_vector_copy(r->xi, &y);
-    return refuted;
+    if (r->test != &gc_rows_test && !gc_check_farkas(&check, r->B, &y, r->test))
+        return false;
+    gc_vector_copy(r->xi, &y);
+    return true;
 }
 
 /* One solve with K gives xi if it is an M-matrix; if not, one with K' gives a Farkas vector. */
 static enum gc_verdict in_floating_point(struct rows *r)
 {
-    GC_SCOPED(gc_scaled_component) component = {0};
-    gc_scaled_init(&component, r->K);
+    GC_SCOPED(gc_scaled_component) component = gc_scaled_of(r->K);
     GC_FREED double *u = gc_reals(component.n, 0);
     const struct gc_effort *effort = &r->search->effort;
-    enum gc_m_matrix answer = gc_comparison_solve(u, &component.A, false, effort);
-    bool yes = answer == GC_M_MATRIX_YES, settled = false;
-    if (!yes)
-        answer = gc_comparison_solve(u, &component.A, true, effort);
-    GC_SCOPED(gc_vector) exact = {0};
-    gc_scale_to_exact(&exact, u, component.n, yes ? &component.column : &component.row, NULL);
-    for (int digits = 1; digits && !settled && (yes || answer == GC_M_MATRIX_NO);
-         digits = gc_next_digits(digits)) {
-        gc_vector_round(&r->x, &exact, digits);
-        settled = yes ? passes(r) : refutes(r);
+    bool yes = gc_comparison_solve(u, &component.A, false, effort) == GC_M_MATRIX_YES;
+    if (!yes && gc_comparison_solve(u, &component.A, true, effort) != GC_M_MATRIX_NO)
+        return GC_UNDECIDED;
+    GC_SCOPED(gc_vector) exact =
+        gc_scale_to_exact(u, yes ? &component.column : &component.row, NULL);
+    for (int digits = 1; digits; digits = gc_next_digits(digits)) {
+        gc_vector_clear(&r->x);
+        r->x = gc_vector_rounded(&exact, digits);
+        if (yes ? passes(r) : refutes(r))
+            return yes ? GC_PROVED : GC_REFUTED;
     }
-    return !settled ? GC_UNDECIDED : yes ? GC_PROVED : GC_REFUTED;
+    return GC_UNDECIDED;
 }
 
 /* If K is singular, its null vector passes weak rows, and that of K' refutes the other cases. */
@@ -83,8 +85,7 @@ static enum gc_verdict by_null_vector(struct rows *r)
     const struct gc_effort *effort = &r->search->effort;
     if (r->test == &gc_weak_rows_test && gc_dixon_null_vector(&r->x, r->K, effort) && passes(r))
         return GC_PROVED;
-    GC_SCOPED(gc_matrix) transpose = {0};
-    gc_matrix_transpose(&transpose, r->K);
+    GC_SCOPED(gc_matrix) transpose = gc_transposed(r->K);
     bool refuted = gc_dixon_null_vector(&r->x, &transpose, effort) && refutes(r);
     return refuted ? GC_REFUTED : GC_UNDECIDED;
 }
@@ -96,8 +97,7 @@ static enum gc_verdict by_elimination(struct rows *r)
     size_t stop = gc_exact_pivots(&r->x, r->K, false, effort);
     if (stop != SIZE_MAX && passes(r))
         return GC_PROVED;
-    GC_SCOPED(gc_matrix) transpose = {0};
-    gc_matrix_transpose(&transpose, r->K);
+    GC_SCOPED(gc_matrix) transpose = gc_transposed(r->K);
     bool refuted = stop < r->K->rows &&
                    gc_exact_pivots(&r->x, &transpose, false, effort) != SIZE_MAX && refutes(r);
     return refuted ? GC_REFUTED : GC_UNDECIDED;
@@ -135,14 +135,13 @@ static bool store_scaled(struct rows *r)
             continue;
         multiply_row(&surplus, r->K, p, &r->x);
         double ratio = gc_real_log2(&r->inflow.at[p]) - gc_real_log2(&surplus);
-        decades = fmax(decades, (ratio + 1e-6) * log10(2));
+        decades = fmax(decades, (ratio + LOG_ERROR) * log10(2));
     }
-    int last = (int)decades - 2;
+    int last = (int)decades + 1 - SCALE_DIGITS;
     struct gc_number c = gc_number_of(false, (uint64_t)ceil(pow(10, decades - last)), last, last);
     for (size_t p = 0; p < r->members.n; p++)
         gc_number_multiply(&r->xi->at[r->members.at[p]], decades > 0 ? &c : &gc_one, &r->x.at[p]);
-    bool writable = decades < 0.9 * GC_NUMBER_MAX_EXPONENT;
-    return writable ||
+    return decades < GC_MOST_DECADES ||
            gc_fail(&r->search->why, "the multiplier would pass the size limit of numbers");
 }
 
@@ -150,8 +149,7 @@ static enum gc_verdict search_rows(struct gc_search *search, struct gc_vector *x
                                    const struct gc_matrix *B, const struct gc_test *test)
 {
     struct rows r = {search, B, .test = test, .xi = xi};
-    GC_SCOPED(gc_scc) scc = {0};
-    gc_scc_init(&scc, B);
+    GC_SCOPED(gc_scc) scc = gc_scc_of(B);
     gc_vector_fill(xi, B->rows, &gc_zero);
     gc_fail(&search->why,
             "a large component is at a tie, or nearer to one than the search can tell");
@@ -179,11 +177,9 @@ static bool pass_rows_and_columns(struct gc_search *search, struct gc_vector *u,
                                   const struct gc_matrix *B)
 {
     static const double shares[] = {0.5, 1, 0, 0.25, 0.75};
-    GC_SCOPED(gc_matrix) transpose = {0};
-    GC_SCOPED(gc_vector) v = {0}, xi = {0};
+    GC_SCOPED(gc_matrix) transpose = gc_transposed(B);
+    GC_SCOPED(gc_vector) v = {0}, xi = gc_vector_filled(B->rows, &gc_one);
     struct gc_check check = search->limits;
-    gc_matrix_transpose(&transpose, B);
-    gc_vector_fill(&xi, B->rows, &gc_one);
     bool found = gc_check_rows(&check, B, &xi, &gc_rows_and_columns_test);
     bool both = !found && search_rows(search, &v, &transpose, &gc_rows_test) == GC_PROVED;
     for (size_t k = 0; both && !found && k < GC_COUNT(shares); k++) {
@@ -191,7 +187,7 @@ static bool pass_rows_and_columns(struct gc_search *search, struct gc_vector *u,
             double size =
                 shares[k] * gc_real_log2(&u->at[i]) - (1 - shares[k]) * gc_real_log2(&v.at[i]);
             struct gc_number entry = gc_number_of_power(size);
-            gc_number_round(&xi.at[i], &entry, 9, GC_ROUND_NEAREST);
+            gc_number_round(&xi.at[i], &entry, MIXED_DIGITS, GC_ROUND_NEAREST);
         }
         found = gc_check_rows(&check, B, &xi, &gc_rows_and_columns_test);
     }

@@ -43,14 +43,12 @@ enum gc_verdict gc_search_symmetry(struct gc_search *search, struct gc_proof *ou
                                    const struct gc_network *network)
 {
     GC_SCOPED(gc_matrix) W = {0};
-    GC_SCOPED(gc_indices) parent = {0};
     struct gc_vector *gamma = gc_part_numbers(&out->parts, "symmetrizer");
     struct gc_indices *cycle = &gc_part_add(&out->parts, "cycle")->neurons;
     enum gc_verdict verdict = GC_REFUTED;
     size_t i, j;
     gc_build_effective(&W, network);
-    while (parent.n < W.rows)
-        gc_indices_push(&parent, parent.n);
+    GC_SCOPED(gc_indices) parent = gc_first_indices(W.rows);
     if (find_asymmetry(&i, &j, &W, NULL)) {
         gc_indices_push(cycle, i);
         gc_indices_push(cycle, j);

@@ -2,9 +2,7 @@
 #include "certify/search/pencil/pencil.h"
 
 #include "certify/search/boundary/boundary.h"
-#include "certify/search/common/round.h"
 #include "certify/search/diagonal/diagonal.h"
-#include "certify/search/pencil/round_pencil.h"
 #include "solvers/linalg/witness.h"
 
 #include <math.h>
@@ -26,7 +24,6 @@ struct run {
     struct gc_search *search;
     struct gc_proof *out;
     struct gc_scaled_component *component;
-    enum gc_verdict verdict;
     double *g, *weight; /* of the iterate of least gap; the weights are the diagonal of X */
     double *X, gap;     /* X is kept only once the gap is narrow */
     int idle;           /* iterates in a row that have gained little on a final gap */
@@ -58,16 +55,13 @@ static bool watch(void *data, const struct gc_iterate *iterate)
     struct run *run = data;
     size_t rank;
     bool noisy = run->gap < NOISY_GAP && run->component->n <= GC_EXACT_ORDER;
-    if (!noisy && gc_accept_gamma(run->search, run->out, run->component, iterate->Y[0])) {
-        run->verdict = GC_PROVED;
+    if (!noisy && gc_accept_gamma(run->search, run->out, run->component, iterate->Y[0]))
         return true;
-    }
     GC_FREED double *V = gc_witness_extract(&rank, &run->component->A, iterate->X[0]);
     if (V && gc_accept_witness(run->search, run->out, run->component, V, rank))
-        run->verdict = GC_REFUTED;
-    if (run->verdict == GC_UNDECIDED)
-        remember(run, iterate);
-    return run->verdict == GC_REFUTED || run->idle >= IDLE_ITERATES;
+        return true;
+    remember(run, iterate);
+    return run->idle >= IDLE_ITERATES;
 }
 
 /* Rescales A and X so that g becomes all ones, as far as one step may. */
@@ -91,7 +85,7 @@ static void recentre(struct run *run)
  * After a solve that decided nothing. Where Gamma runs off to 0 or infinity, or the boundary is
  * that of a part of the network, X lives on fewer rows.
  */
-static enum gc_verdict follow_up(struct run *run)
+static bool follow_up(struct run *run)
 {
     struct gc_scaled_component *component = run->component;
     size_t n = component->n, heavy = 0;
@@ -100,49 +94,40 @@ static enum gc_verdict follow_up(struct run *run)
     if (heavy < n && !run->narrowed) {
         run->narrowed = true;
         if (gc_refute_on_support(run->search, run->out, component->B, run->weight, heavy))
-            return GC_REFUTED;
+            return true;
     }
     recentre(run);
-    enum gc_verdict verdict =
-        run->gap < NEAR_GAP
-            ? gc_decide_by_refining(run->search, run->out, component, run->X, &run->converged)
-            : GC_UNDECIDED;
-    if (verdict == GC_UNDECIDED && gc_refute_on_heaviest(run->search, run->out, component->B,
-                                                         run->weight, heavy < n ? heavy : n - 1))
-        return GC_REFUTED;
-    return verdict;
+    if (run->gap < NEAR_GAP &&
+        gc_decide_by_refining(run->search, run->out, component, run->X, &run->converged))
+        return true;
+    return gc_refute_on_heaviest(run->search, run->out, component->B, run->weight,
+                                 heavy < n ? heavy : n - 1);
 }
 
-enum gc_verdict gc_decide_by_sdp(struct gc_search *search, struct gc_proof *out,
-                                 struct gc_scaled_component *component)
+bool gc_decide_by_sdp(struct gc_search *search, struct gc_proof *out,
+                      struct gc_scaled_component *component)
 {
     size_t n = component->n;
-    struct run run = {search, out, component, GC_UNDECIDED};
     struct gc_pencil exact = gc_diagonal_pencil(component->B);
     struct gc_real_pencil pencil = gc_real_diagonal_pencil(&component->A);
     double bytes = gc_sdp_cost(&pencil).bytes;
-    if (bytes > search->effort.bytes) {
-        gc_fail(&search->why,
-                "a component of %zu neurons needs the semidefinite program, which would take %.0f "
-                "MB; the limit is %.0f MB (--max-memory)",
-                n, bytes / 1e6, search->effort.bytes / 1e6);
-        return GC_UNDECIDED;
-    }
-    run.g = gc_reals(2 * n, 1);
-    run.weight = run.g + n;
-    for (int round = 0;
-         round < ROUNDS && run.settled < SETTLED_ROUNDS && run.verdict == GC_UNDECIDED; round++) {
+    if (bytes > search->effort.bytes)
+        return gc_fail(
+            &search->why,
+            "a component of %zu neurons needs the semidefinite program, which would take %.0f "
+            "MB; the limit is %.0f MB (--max-memory)",
+            n, bytes / 1e6, search->effort.bytes / 1e6);
+    GC_FREED double *g = gc_reals(n, 1), *weight = gc_reals(n, 1);
+    struct run run = {search, out, component, g, weight};
+    for (int round = 0; round < ROUNDS && run.settled < SETTLED_ROUNDS && !run.converged; round++) {
         run.gap = INFINITY;
         pencil = gc_round_pencil(&exact, component);
         gc_sdp_solve(&pencil, watch, &run, &search->effort);
         gc_rounded_pencil_clear(&pencil);
-        if (run.verdict != GC_UNDECIDED || search->probing || gc_effort_expired(&search->effort))
-            break;
-        run.verdict = follow_up(&run);
-        if (run.converged)
+        if (gc_proof_verdict(out) != GC_UNDECIDED || search->probing ||
+            gc_effort_expired(&search->effort) || follow_up(&run))
             break;
     }
-    free(run.g);
     free(run.X);
-    return run.verdict;
+    return gc_proof_verdict(out) != GC_UNDECIDED;
 }

@@ -14,7 +14,7 @@ bool gc_interval_matrix_init(struct gc_interval_matrix *whole, const struct gc_m
     gc_matrix_copy(&comparison, B);
     gc_comparison_matrix(&comparison, false);
     gc_matrix_sum(&whole->worst, &comparison, -1, E);
-    gc_scc_init(&whole->scc, &whole->worst);
+    whole->scc = gc_scc_of(&whole->worst);
     size_t i = 0;
     while (i < B->rows && gc_number_sign(gc_matrix_entry(&whole->worst, i, i)) > 0)
         i++;
@@ -46,7 +46,7 @@ void gc_interval_init(struct gc_interval_component *interval, struct gc_interval
     interval->direction = gc_reals(members.n, 1);
     gc_matrix_select(&interval->B, whole->B, &members, whole->scc.place);
     gc_matrix_select(&interval->E, whole->E, &members, whole->scc.place);
-    gc_scaled_init(&interval->component, gc_scc_matrix(&whole->scc, c));
+    interval->component = gc_scaled_of(gc_scc_matrix(&whole->scc, c));
     round_pencil(interval);
 }
 
@@ -77,7 +77,7 @@ bool gc_interval_solve(const struct gc_interval_component *interval, gc_sdp_watc
 
 /*
  * With d_i^2 = x_ii, pair the first inequality with X and the second with dd'. Delta drops out, and
- * their sum is that of g_i ((AX)_ii - d_i (Fd)_i), which cannot be positive if no bracket is.
+ * the sum of g_i ((AX)_ii - d_i (Fd)_i) is left. It cannot be positive if no bracket is.
  */
 bool gc_interval_is_hopeless(const struct gc_interval_component *interval,
                              const struct gc_iterate *iterate)

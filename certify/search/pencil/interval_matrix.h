@@ -2,8 +2,7 @@
 #ifndef GC_INTERVAL_MATRIX_H
 #define GC_INTERVAL_MATRIX_H
 
-#include "certify/search/common/scc.h"
-#include "certify/search/pencil/round_pencil.h"
+#include "certify/search/pencil/pencil.h"
 
 /* The worst case has b_ii - e_ii on its diagonal and -|b_ij| - e_ij off it. */
 struct gc_interval_matrix {

@@ -8,18 +8,15 @@
 #include "certify/search/pencil/interval_matrix.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { ROUNDS = 20, POWER_STEPS = 300 };
 
-#define FIRST_GAP 0.1  /* the first solve stops at this gap, relative to t */
-#define LATER_GAP 0.02 /* and the others at this */
-#define STEP_SHARE                                                                                 \
-    0.99               /* of a step that is taken, so that the next program is strictly feasible   \
-                        */
-#define STEP_LEFT 0.03 /* about the share of its step that a round leaves still to go */
-#define DAMPING 0.25   /* keeps the power iteration from oscillating on a bipartite graph */
+#define FIRST_GAP 0.1   /* the first solve stops at this gap, relative to t */
+#define LATER_GAP 0.02  /* and the others at this */
+#define STEP_SHARE 0.99 /* of a step is taken, so that the next program is strictly feasible */
+#define STEP_LEFT 0.03  /* about the share of its step that a round leaves still to go */
+#define DAMPING 0.25    /* keeps the power iteration from oscillating on a bipartite graph */
 
 struct solution {
     const struct gc_interval_component *interval;
@@ -49,8 +46,8 @@ static double spectral_radius(const struct solution *s)
 {
     const struct gc_sparse *F = s->interval->F;
     size_t n = F->n;
-    GC_FREED double *x = gc_reals(2 * n, 1);
-    double *y = x + n, most = INFINITY, least = 0;
+    GC_FREED double *x = gc_reals(n, 1), *y = gc_reals(n, 0);
+    double most = INFINITY, least = 0;
     for (int step = 0; step < POWER_STEPS && 1 - most < STEP_SHARE * (1 - least); step++) {
         memset(y, 0, n * sizeof *y);
         for (size_t i = 0; i < n; i++) {
@@ -77,7 +74,8 @@ static double spectral_radius(const struct solution *s)
 static double max_factor(struct gc_interval_component *interval, double precision, double ceiling)
 {
     size_t n = interval->component.n;
-    struct solution s = {interval, gc_reals(n, 0), gc_reals(n, 0), FIRST_GAP};
+    GC_FREED double *g = gc_reals(n, 0), *delta = gc_reals(n, 0);
+    struct solution s = {interval, g, delta, FIRST_GAP};
     double factor = 1, step = INFINITY;
     for (int round = 0; round < ROUNDS && STEP_LEFT * step > precision && factor < ceiling;
          round++) {
@@ -92,8 +90,6 @@ static double max_factor(struct gc_interval_component *interval, double precisio
             interval->F->value[k] *= factor;
         s.gap = LATER_GAP;
     }
-    free(s.g);
-    free(s.delta);
     return factor;
 }
 

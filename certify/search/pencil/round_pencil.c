@@ -1,30 +1,10 @@
-#include "certify/search/pencil/round_pencil.h"
-
-#include "formats/real.h"
+#include "certify/search/pencil/pencil.h"
 
 #include <assert.h>
 
 static_assert((int)GC_MAX_UNKNOWNS <= GC_SDP_UNKNOWNS && (int)GC_MAX_TERMS <= GC_SDP_TERMS &&
                   (int)GC_MAX_INEQUALITIES <= GC_SDP_INEQUALITIES,
               "the solver holds every pencil");
-
-static struct gc_sparse round_matrix(const struct gc_matrix *M,
-                                     const struct gc_scaled_component *balance)
-{
-    struct gc_sparse out = {0};
-    if (M->rows > 0 && balance) {
-        gc_scaled_image(&out, balance, M);
-    } else if (M->rows > 0) {
-        gc_sparse_init(&out, M->rows, M->nonzeros);
-        for (size_t i = 0; i <= M->rows; i++)
-            out.start[i] = M->start[i];
-        for (size_t k = 0; k < M->nonzeros; k++) {
-            out.index[k] = M->index[k];
-            out.value[k] = gc_number_to_double(&M->value[k], 0);
-        }
-    }
-    return out;
-}
 
 struct gc_real_pencil gc_round_pencil(const struct gc_pencil *exact,
                                       const struct gc_scaled_component *balance)
@@ -43,14 +23,14 @@ struct gc_real_pencil gc_round_pencil(const struct gc_pencil *exact,
     for (size_t k = 0; k < exact->inequality_count; k++) {
         const struct gc_inequality *F = &exact->inequality[k];
         assert(!balance || F->F0.rows == 0);
-        out.inequality[k] = (struct gc_real_inequality){F->order, round_matrix(&F->F0, balance)};
+        out.inequality[k] = (struct gc_real_inequality){F->order, gc_scaled_image(balance, &F->F0)};
     }
     for (size_t k = 0; k < exact->term_count; k++) {
         const struct gc_term *t = &exact->term[k];
         assert(!balance || t->L.rows == 0);
         out.term[k] =
-            (struct gc_real_term){t->inequality, t->unknown, t->sign, round_matrix(&t->L, balance),
-                                  round_matrix(&t->R, balance)};
+            (struct gc_real_term){t->inequality, t->unknown, t->sign,
+                                  gc_scaled_image(balance, &t->L), gc_scaled_image(balance, &t->R)};
     }
     return out;
 }

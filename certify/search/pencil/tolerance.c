@@ -5,90 +5,73 @@
  */
 #include "certify/search/pencil/pencil.h"
 
-#include "certify/search/common/proof.h"
-#include "certify/search/common/round.h"
 #include "certify/search/given/given.h"
 #include "certify/search/pencil/interval_matrix.h"
-#include "certify/search/stages.h"
 #include "formats/real.h"
 #include "solvers/linalg/comparison.h"
 
+#include <float.h>
 #include <math.h>
-#include <stdlib.h>
 
 enum {
     PLAIN_ORDER = 200,  /* above this, plain searches on B - D are tried before the pencil */
     PLAIN_ROUNDS = 4,   /* and so many of them */
     INVERSE_STEPS = 4,  /* of the inverse iteration that estimates a margin */
     EARLY_ITERATES = 5, /* after these, X shows the direction in which the test is tightest */
-    MOST_DIGITS = 17,   /* that a double holds */
 };
 
 #define RESERVE_EXCESS 1.1 /* allows for the reserve's change with Gamma */
 
 /* d for Gamma and s, enlarged by 10^-digits of the diagonal of B and rounded up. */
-static void find_reserve(struct gc_vector *d, const struct gc_interval_component *interval,
-                         const struct gc_vector *gamma, const struct gc_vector *s, int digits)
+static struct gc_vector find_reserve(const struct gc_interval_component *interval,
+                                     const struct gc_vector *gamma, const struct gc_vector *s,
+                                     int digits)
 {
     const struct gc_matrix *E = &interval->E;
     struct gc_check unlimited = {.max_work = UINT64_MAX};
     GC_SCOPED(gc_number) term = {0}, scratch = {0};
-    gc_vector_fill(d, E->rows, &gc_zero);
+    struct gc_vector d = gc_vector_filled(E->rows, &gc_zero);
     for (size_t i = 0; i < E->rows; i++) {
         for (size_t k = E->start[i]; k < E->start[i + 1]; k++) {
             gc_number_multiply(&term, &gamma->at[i], &E->value[k]);
-            gc_add_product(&unlimited, &d->at[i], &term, &s->at[E->index[k]], &scratch);
-            gc_add_product(&unlimited, &d->at[E->index[k]], &term, &s->at[i], &scratch);
+            gc_add_product(&unlimited, &d.at[i], &term, &s->at[E->index[k]], &scratch);
+            gc_add_product(&unlimited, &d.at[E->index[k]], &term, &s->at[i], &scratch);
         }
     }
-    GC_SCOPED(gc_number) share = gc_number_of(false, 1, -digits, -digits);
+    struct gc_number share = gc_number_of(false, 1, -digits, -digits);
     for (size_t i = 0; i < E->rows; i++) {
         gc_number_multiply(&term, &gamma->at[i], &s->at[i]);
-        gc_number_divide(&term, &d->at[i], &term);
+        gc_number_divide(&term, &d.at[i], &term);
         gc_number_shift(&term, -1, 0);
         gc_add_product(&unlimited, &term, &share, gc_matrix_entry(&interval->B, i, i), &scratch);
-        gc_number_round(&d->at[i], &term, digits + 1, GC_ROUND_UP);
+        gc_number_round(&d.at[i], &term, digits + 1, GC_ROUND_UP);
     }
-}
-
-static bool accept_exact(struct gc_interval_component *interval, const struct gc_vector *gamma,
-                         const struct gc_vector *s, int digits)
-{
-    GC_SCOPED(gc_vector) d = {0};
-    GC_SCOPED(gc_matrix) reduced = {0};
-    find_reserve(&d, interval, gamma, s, digits);
-    gc_matrix_copy(&reduced, &interval->B);
-    gc_matrix_add_diagonal(&reduced, -1, &d);
-    bool accepted = gc_examine(interval->search, interval->out, &reduced, gamma,
-                               &gc_diagonal_test) == GC_PROVED;
-    if (accepted) {
-        gc_vector_copy(gc_part_numbers(&interval->out->parts, "reserve"), &d);
-        gc_vector_copy(gc_part_numbers(&interval->out->parts, "spread"), s);
-    } else {
-        gc_proof_clear(interval->out);
-    }
-    return accepted;
+    return d;
 }
 
 /* Rounds a pair whose floating-point margin is about `margin`. */
 static bool accept(struct gc_interval_component *interval, const double *g, const double *s,
                    double margin)
 {
-    struct gc_scaled_component *component = &interval->component;
-    GC_SCOPED(gc_vector) exact_gamma = {0}, exact_s = {0}, gamma = {0}, spread = {0};
-    gc_scale_to_exact(&exact_gamma, g, component->n, &component->row, &component->column);
-    gc_scale_to_exact(&exact_s, s, component->n, &component->column, NULL);
-    bool usable = margin > 0 && gc_vector_first_nonpositive(&exact_gamma) == component->n &&
-                  gc_vector_first_nonpositive(&exact_s) == component->n,
-         accepted = false;
     static const int guard_digits[] = {2, 5, 8}; /* beyond those that the margin needs */
-    for (size_t k = 0; usable && !accepted && k < GC_COUNT(guard_digits); k++) {
-        int digits = (int)fmin(guard_digits[k] - log10(fmin(margin, 1)), MOST_DIGITS);
-        gc_vector_round(&gamma, &exact_gamma, digits);
-        gc_vector_round(&spread, &exact_s, digits);
-        accepted = accept_exact(interval, &gamma, &spread, digits);
+    struct gc_scaled_component *component = &interval->component;
+    GC_SCOPED(gc_vector) exact_gamma = gc_exact_gamma(component, g);
+    GC_SCOPED(gc_vector) exact_s = gc_scale_to_exact(s, &component->column, NULL);
+    bool usable = margin > 0 && gc_vector_first_nonpositive(&exact_gamma) == component->n &&
+                  gc_vector_first_nonpositive(&exact_s) == component->n;
+    for (size_t k = 0; usable && k < GC_COUNT(guard_digits); k++) {
+        int digits = (int)fmin(guard_digits[k] - log10(fmin(margin, 1)), DBL_DECIMAL_DIG);
+        GC_SCOPED(gc_vector) gamma = gc_vector_rounded(&exact_gamma, digits);
+        GC_SCOPED(gc_vector) spread = gc_vector_rounded(&exact_s, digits);
+        GC_SCOPED(gc_vector) d = find_reserve(interval, &gamma, &spread, digits);
+        GC_SCOPED(gc_matrix) reduced = gc_lowered(&interval->B, &d);
+        if (gc_gamma_passes(interval->search, interval->out, &reduced, &gamma, &gc_diagonal_test)) {
+            gc_vector_copy(gc_part_numbers(&interval->out->parts, "reserve"), &d);
+            gc_vector_copy(gc_part_numbers(&interval->out->parts, "spread"), &spread);
+            return true;
+        }
     }
-    return accepted;
+    return false;
 }
 
 /* The caller frees it. */
@@ -112,54 +95,52 @@ static bool try_pair(struct gc_interval_component *interval, const double *g, co
     struct gc_cholesky *c = gc_scaled_cholesky(interval->search, &interval->component);
     if (!c)
         return false;
-    struct gc_sparse reduced = {A->n, A->start, A->index, gc_reals(A->start[A->n], 0)};
-    GC_FREED double *d = estimate_reserve(interval->F, g, s);
+    GC_FREED double *value = gc_reals(A->start[A->n], 0), *d = estimate_reserve(interval->F, g, s);
     for (size_t i = 0; i < A->n; i++) {
         for (size_t k = A->start[i]; k < A->start[i + 1]; k++)
-            reduced.value[k] = A->value[k] - (A->index[k] == i ? d[i] : 0);
+            value[k] = A->value[k] - (A->index[k] == i ? d[i] : 0);
     }
-    bool accepted = gc_cholesky_factor(c, &reduced, g, 0) &&
-                    accept(interval, g, s, gc_cholesky_least(c, NULL, INVERSE_STEPS));
-    free(reduced.value);
-    return accepted;
+    return gc_cholesky_factor(c, &(struct gc_sparse){A->n, A->start, A->index, value}, g, 0) &&
+           accept(interval, g, s, gc_cholesky_least(c, NULL, INVERSE_STEPS));
 }
 
-/* The plain search, on B less a little more than the reserve of g and s. It replaces g. */
-static bool search_with_reserve(struct gc_interval_component *interval, double *g, const double *s)
+/* The g that the plain search finds for B less a little more than the reserve of g and s; or NULL.
+ */
+static double *search_with_reserve(struct gc_interval_component *interval, const double *g,
+                                   const double *s)
 {
     const struct gc_scaled_component *component = &interval->component;
     GC_FREED double *d = estimate_reserve(interval->F, g, s);
-    GC_SCOPED(gc_vector) reserve = {0}, gamma = {0};
-    gc_vector_fill(&reserve, component->n, &gc_zero);
+    GC_SCOPED(gc_vector) reserve = gc_vector_filled(component->n, &gc_zero), gamma = {0};
     /* d is in units of the worst case's diagonal; the cap only keeps it finite. */
     for (size_t i = 0; i < component->n; i++) {
-        GC_SCOPED(gc_number) share = gc_number_of_double(fmin(RESERVE_EXCESS * d[i], 2));
+        struct gc_number share = gc_number_of_double(fmin(RESERVE_EXCESS * d[i], 2));
         gc_number_multiply(&reserve.at[i], &share, gc_matrix_entry(component->B, i, i));
     }
-    GC_SCOPED(gc_matrix) reduced = {0};
-    gc_matrix_copy(&reduced, &interval->B);
-    gc_matrix_add_diagonal(&reduced, -1, &reserve);
+    GC_SCOPED(gc_matrix) reduced = gc_lowered(&interval->B, &reserve);
     GC_SCOPED(gc_proof) proof = {0};
     struct gc_search plain = {interval->search->effort, interval->search->limits,
                               .max_order = interval->search->max_order, .unexplained = true};
     bool found = gc_search_diagonal(&plain, &proof, &reduced) == GC_PROVED &&
                  gc_assemble(&plain, &gamma, &proof, &reduced, NULL);
-    if (found)
-        gc_scale_from_exact(g, &gamma, component->n, &component->row, &component->column);
-    return found;
+    return found ? gc_real_gamma(component, &gamma) : NULL;
 }
 
-/* The reserve depends on Gamma, so a few rounds may be needed. Both start as all ones. */
-static bool alternate(struct gc_interval_component *interval, double *g, double *s)
+/* Tries g and s, which start as all ones. The reserve depends on g, so it may take a few rounds. */
+static bool alternate(struct gc_interval_component *interval)
 {
-    bool proved = try_pair(interval, g, s);
-    for (int round = 0; round < PLAIN_ROUNDS && !proved && search_with_reserve(interval, g, s);
-         round++) {
-        for (size_t i = 0; i < interval->component.n; i++)
+    size_t n = interval->component.n;
+    GC_FREED double *g = gc_reals(n, 1), *s = gc_reals(n, 1);
+    for (int round = 0; !try_pair(interval, g, s); round++) {
+        GC_FREED double *next = round < PLAIN_ROUNDS ? search_with_reserve(interval, g, s) : NULL;
+        if (!next)
+            return false;
+        for (size_t i = 0; i < n; i++) {
+            g[i] = next[i];
             s[i] = 1 / sqrt(g[i]);
-        proved = try_pair(interval, g, s);
+        }
     }
-    return proved;
+    return true;
 }
 
 /* Delta - sym(GF) > 0 has no positive entry off its diagonal, so one solve gives its spread. */
@@ -184,16 +165,13 @@ static bool prove_directly(struct gc_interval_component *interval)
 {
     const struct gc_sparse *worst = &interval->component.A;
     size_t n = worst->n;
-    GC_FREED double *g = gc_reals(2 * n, 1);
-    double *s = g + n;
-    bool proved = n <= PLAIN_ORDER && try_pair(interval, g, s);
-    if (!proved &&
-        gc_dominant_multiplier(g, s, worst, &interval->search->effort) == GC_M_MATRIX_YES)
-        proved = accept(interval, g, s, gc_dominance_slack(worst, g, s));
-    for (size_t i = 0; i < 2 * n; i++)
-        g[i] = 1;
-    proved = proved || (n > PLAIN_ORDER && alternate(interval, g, s));
-    return proved;
+    GC_FREED double *g = gc_reals(n, 1), *s = gc_reals(n, 1);
+    if (n <= PLAIN_ORDER && try_pair(interval, g, s))
+        return true;
+    if (gc_dominant_multiplier(g, s, worst, &interval->search->effort) == GC_M_MATRIX_YES &&
+        accept(interval, g, s, gc_dominance_slack(worst, g, s)))
+        return true;
+    return n > PLAIN_ORDER && alternate(interval);
 }
 
 static bool prove_interval(struct gc_interval_component *interval)

@@ -1,8 +1,6 @@
 /* A tolerance is refuted by any one matrix within it that has no Gamma. */
 #include "certify/search/pencil/pencil.h"
 
-#include "certify/search/stages.h"
-
 /* Which way each entry of B moves, by its whole bound. The diagonal always falls. */
 enum vertex {
     CENTRE,   /* nothing moves */
@@ -56,8 +54,7 @@ static bool build_shift(struct gc_matrix *shift, enum vertex vertex, const struc
 /* Only the entries among the refutation's rows need to move. */
 static void keep_on_support(struct gc_proof *proof, const struct gc_matrix *shift)
 {
-    GC_SCOPED(gc_matrix) touched = {0};
-    gc_matrix_transpose(&touched, &proof->V);
+    GC_SCOPED(gc_matrix) touched = gc_transposed(&proof->V);
     struct gc_matrix *kept = &gc_part_add(&proof->parts, "shift")->matrix;
     gc_matrix_init(kept, shift->rows);
     for (size_t i = 0; i < shift->rows; i++) {
@@ -76,22 +73,24 @@ bool gc_refute_at_vertex(struct gc_search *search, struct gc_proof *out,
 {
     struct gc_check check = search->limits;
     GC_SCOPED(gc_matrix) E = {0};
-    bool usable =
-        gc_tolerance_bounds(&check, &E, &certificate->claim.parts, &certificate->network.W);
-    bool refuted = false;
-    for (enum vertex vertex = CENTRE; usable && !refuted && vertex < VERTEX_COUNT; vertex++) {
-        struct gc_certificate moved = {certificate->network, certificate->claim}; /* borrowed */
-        struct gc_matrix shifted, *shift = &gc_part_add(&moved.proof.parts, "shift")->matrix;
+    if (!gc_tolerance_bounds(&check, &E, &certificate->claim.parts, &certificate->network.W))
+        return false;
+    for (enum vertex vertex = CENTRE; vertex < VERTEX_COUNT; vertex++) {
+        GC_SCOPED(gc_proof) moving = {0};
+        struct gc_matrix *shift = &gc_part_add(&moving.parts, "shift")->matrix;
+        if (vertex != CENTRE && !build_shift(shift, vertex, &E, certificate, B, direction))
+            continue;
+        struct gc_certificate moved = {certificate->network, certificate->claim,
+                                       moving};                       /* borrowed */
         moved.claim.outcome = vertex == CENTRE ? GC_HOLDS : GC_FAILS; /* only a refutation shifts */
-        if (vertex == CENTRE || build_shift(shift, vertex, &E, certificate, B, direction)) {
-            gc_build(&shifted, &moved);
-            gc_proof_clear(out);
-            refuted = gc_search_diagonal(search, out, &shifted) == GC_REFUTED;
-            gc_matrix_clear(&shifted);
+        GC_SCOPED(gc_matrix) shifted = {0};
+        gc_build(&shifted, &moved);
+        gc_proof_clear(out);
+        if (gc_search_diagonal(search, out, &shifted) == GC_REFUTED) {
+            if (vertex != CENTRE)
+                keep_on_support(out, shift);
+            return true;
         }
-        if (refuted && vertex != CENTRE)
-            keep_on_support(out, shift);
-        gc_proof_clear(&moved.proof);
     }
-    return refuted;
+    return false;
 }
