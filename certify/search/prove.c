@@ -22,6 +22,7 @@ static enum gc_verdict search_test(struct gc_search *search, struct gc_proof *ou
 {
     const struct gc_claim *claim = &certificate->claim;
     const struct gc_test *test = claim->condition->test;
+    search->related = gc_search_condition;
     if (gc_every_gain(claim))
         return gc_search_semidefinite_blocks(search, out, B);
     if (gc_tolerance(&claim->parts) != GC_RIGID)
@@ -33,11 +34,11 @@ static enum gc_verdict search_test(struct gc_search *search, struct gc_proof *ou
     if (test == &gc_identity_test)
         return gc_examine(search, out, B, &gc_ones, &gc_diagonal_test);
     if (test == &gc_dominant_test)
-        return gc_search_dominant(search, out, certificate, B, gc_search_condition);
+        return gc_search_dominant(search, out, certificate, B);
     if (test == &gc_semidefinite_test)
         return gc_search_semidefinite(search, out, B);
     if (test == &gc_minors_test)
-        return gc_search_minors(search, out, certificate, B, gc_search_condition);
+        return gc_search_minors(search, out, certificate, B);
     return gc_search_rows(search, out, B, test);
 }
 

@@ -27,6 +27,9 @@ struct gc_search {
     struct gc_vector hint;  /* a Gamma, by rows of B, that is likely to be near a good one */
     /* The search that is running the stages, for those that apply it to a principal submatrix. */
     enum gc_verdict (*recurse)(struct gc_search *, struct gc_proof *, const struct gc_matrix *);
+    /* Likewise gc_search_condition, for the searches that rest on another condition. */
+    enum gc_verdict (*related)(struct gc_search *, struct gc_proof *, const struct gc_certificate *,
+                               const char *name);
 
     double margin; /* the least eigenvalue of M with unit diagonal, roughly; 0 if unknown */
     struct gc_reason why;

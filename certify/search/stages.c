@@ -34,46 +34,45 @@ static const struct stage {
     {gc_decide_by_path_following, PRECISE},
 };
 
-static bool allows(const struct gc_search *search, const struct gc_scaled_component *component,
-                   enum kind kind)
+static bool allows(const struct gc_scaled_component *component, enum kind kind)
 {
-    if (kind != DIRECT && search->max_order && component->n > search->max_order)
+    if (kind != DIRECT && component->search->max_order &&
+        component->n > component->search->max_order)
         return false;
-    return kind != PRECISE || (gc_scaled_fits_sdp(search, component) && !search->probing &&
-                               !gc_effort_expired(&search->effort));
+    return kind != PRECISE || (gc_scaled_fits_sdp(component) && !component->search->probing &&
+                               !gc_effort_expired(&component->search->effort));
 }
 
-static bool run_stages(struct gc_search *search, struct gc_proof *out,
-                       struct gc_scaled_component *component)
+static bool run_stages(struct gc_scaled_component *component)
 {
     /* A user who asks for CSDP gets the other stages only where it ran and decided nothing. */
-    if (search->only_sdp && allows(search, component, ITERATIVE)) {
-        if (gc_decide_by_sdp(search, out, component))
+    if (component->search->only_sdp && allows(component, ITERATIVE)) {
+        if (gc_decide_by_sdp(component))
             return true;
-        if (!allows(search, component, PRECISE))
+        if (!allows(component, PRECISE))
             return false;
     }
     for (const struct stage *stage = stages; stage < stages + GC_COUNT(stages); stage++) {
-        assert(gc_proof_verdict(out) == GC_UNDECIDED);
+        assert(gc_proof_verdict(component->out) == GC_UNDECIDED);
         if (component->n <= stage->above || (stage->up_to && component->n > stage->up_to))
             continue;
-        if (search->only_sdp && stage->kind == ITERATIVE)
+        if (component->search->only_sdp && stage->kind == ITERATIVE)
             continue;
-        if (allows(search, component, stage->kind) && stage->decide(search, out, component))
+        if (allows(component, stage->kind) && stage->decide(component))
             return true;
     }
     return false;
 }
 
 /* Says why no stage decided, unless the semidefinite program has said that it does not fit. */
-static void explain(struct gc_search *search, struct gc_scaled_component *component)
+static void explain(struct gc_scaled_component *component)
 {
-    struct gc_reason *why = &search->why;
+    struct gc_reason *why = &component->search->why;
     size_t n = component->n;
-    bool fits = gc_scaled_fits_sdp(search, component);
-    if (!allows(search, component, ITERATIVE))
+    bool fits = gc_scaled_fits_sdp(component);
+    if (!allows(component, ITERATIVE))
         gc_fail(why, "a component of %zu neurons needs the full search", n);
-    else if ((fits || !search->only_sdp) && !gc_scaled_cholesky(search, component))
+    else if ((fits || !component->search->only_sdp) && !gc_scaled_cholesky(component))
         gc_fail(why, "a component of %zu neurons is not dominant, and %s", n, why->text);
     else if (fits)
         gc_fail(why,
@@ -94,20 +93,20 @@ static enum gc_verdict decide_component(struct gc_search *search, struct gc_proo
                                         struct gc_scc *scc, size_t c)
 {
     struct gc_indices members = gc_scc_members(scc, c);
-    GC_SCOPED(gc_scaled_component) component = gc_scaled_of(gc_scc_matrix(scc, c));
     GC_SCOPED(gc_proof) local = {0};
+    GC_SCOPED(gc_scaled_component) component = gc_scaled_of(search, &local, gc_scc_matrix(scc, c));
     if (search->hint.n > 0) {
         GC_SCOPED(gc_vector) hint = gc_subvector(&search->hint, &members);
         GC_FREED double *g = gc_real_gamma(&component, &hint);
         gc_scaled_rescale(&component, g);
     }
-    if (!run_stages(search, &local, &component)) {
-        explain(search, &component);
+    if (!run_stages(&component)) {
+        explain(&component);
         return GC_UNDECIDED;
     }
     if (gc_proof_verdict(&local) == GC_REFUTED) {
         if (!search->probing && !search->unexplained)
-            gc_shrink_refutation(search, &local, &component);
+            gc_shrink_refutation(&component);
         gc_proof_clear(out);
         gc_proof_lift(out, &local, &members, scc->B->rows);
         return GC_REFUTED;
@@ -130,7 +129,7 @@ enum gc_verdict gc_search_diagonal(struct gc_search *search, struct gc_proof *ou
     }
     GC_SCOPED(gc_scc) scc = gc_scc_of(B);
     GC_SCOPED(gc_indices) larger = {0};
-    for (size_t c = 0; c < scc.components.count; c++) {
+    for (size_t c = 0; c < scc.count; c++) {
         struct gc_indices members = gc_scc_members(&scc, c);
         if (members.n == 1) {
             gc_proof_add_ordered(out, GC_EXACT, 1, members.at, &gc_ones, NULL);

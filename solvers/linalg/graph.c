@@ -3,32 +3,24 @@
 #include <stdlib.h>
 #include <suitesparse/btf.h>
 
-void gc_components_find(struct gc_components *out, const struct gc_sparse *A)
+size_t gc_strong_components(uint32_t *start, uint32_t *member, const struct gc_sparse *A)
 {
     size_t n = A->n;
-    GC_FREED SuiteSparse_long *start = gc_workspace(7 * n + 2 + A->start[n], sizeof *start);
-    SuiteSparse_long *order = start + n + 1, *bounds = order + n, *work = bounds + n + 1;
+    GC_FREED SuiteSparse_long *rows = gc_workspace(7 * n + 2 + A->start[n], sizeof *rows);
+    SuiteSparse_long *order = rows + n + 1, *bounds = order + n, *work = bounds + n + 1;
     SuiteSparse_long *index = work + 4 * n;
     for (size_t i = 0; i <= n; i++)
-        start[i] = (SuiteSparse_long)A->start[i];
+        rows[i] = (SuiteSparse_long)A->start[i];
     for (size_t k = 0; k < A->start[n]; k++)
         index[k] = A->index[k];
     /* BTF reads columns, so it makes A' upper triangular; it keeps each block ascending. */
-    out->count =
-        (size_t)btf_l_strongcomp((SuiteSparse_long)n, start, index, NULL, order, bounds, work);
-    out->start = gc_workspace(out->count + 1, sizeof *out->start);
-    out->member = gc_workspace(n, sizeof *out->member);
-    for (size_t c = 0; c <= out->count; c++)
-        out->start[c] = (size_t)bounds[c];
+    size_t count =
+        (size_t)btf_l_strongcomp((SuiteSparse_long)n, rows, index, NULL, order, bounds, work);
+    for (size_t c = 0; c <= count; c++)
+        start[c] = (uint32_t)bounds[c];
     for (size_t p = 0; p < n; p++)
-        out->member[p] = (uint32_t)order[p];
-}
-
-void gc_components_clear(struct gc_components *components)
-{
-    free(components->start);
-    free(components->member);
-    *components = (struct gc_components){0};
+        member[p] = (uint32_t)order[p];
+    return count;
 }
 
 struct walk {

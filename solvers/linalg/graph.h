@@ -5,16 +5,11 @@
 #include "solvers/linalg/sparse.h"
 
 /*
- * The strongly connected components. Component c is member[start[c]] up to member[start[c + 1]],
- * ascending, and its rows have entries only in its own and earlier components.
+ * Returns the number of strongly connected components, and fills arrays of n + 1 and n entries.
+ * Component c is member[start[c]] up to member[start[c + 1]], ascending, and its rows have entries
+ * only in its own and earlier components.
  */
-struct gc_components {
-    size_t count, *start;
-    uint32_t *member;
-};
-
-void gc_components_find(struct gc_components *out, const struct gc_sparse *A);
-void gc_components_clear(struct gc_components *components);
+size_t gc_strong_components(uint32_t *start, uint32_t *member, const struct gc_sparse *A);
 
 /* Fills `order` with the reverse Cuthill-McKee order of A + A', which keeps the band narrow. */
 void gc_narrow_order(uint32_t *order, const struct gc_sparse *A);

@@ -8,8 +8,7 @@
  * Continues from X, the last dual matrix of a semidefinite program whose last g is all ones. Sets
  * `converged` if it got far beyond the accuracy of doubles, so that another solve cannot help.
  */
-bool gc_decide_by_refining(struct gc_search *search, struct gc_proof *out,
-                           struct gc_scaled_component *component, const double *X, bool *converged);
+bool gc_decide_by_refining(struct gc_scaled_component *component, const double *X, bool *converged);
 
 /* Starts afresh, at a precision that grows as needed. For a few dozen rows. */
 gc_stage gc_decide_by_path_following;

@@ -113,20 +113,19 @@ struct gc_vector gc_precise_gamma(const struct gc_scaled_component *component, m
     return gamma;
 }
 
-bool gc_accept_precise_gamma(struct gc_search *search, struct gc_proof *out,
-                             const struct gc_scaled_component *component,
+bool gc_accept_precise_gamma(const struct gc_scaled_component *component,
                              const struct gc_vector *gamma)
 {
-    gc_proof_add_ordered(out, GC_EXACT, component->n, NULL, gamma, NULL);
-    if (!gc_keep_block(search, out, component->B, &gc_diagonal_test))
+    gc_proof_add_ordered(component->out, GC_EXACT, component->n, NULL, gamma, NULL);
+    if (!gc_keep_candidate(component))
         return false;
-    search->margin = 0;
+    component->search->margin = 0;
     return true;
 }
 
 /* Appends column c of C V, to so many digits of each row's largest entry. */
-static void add_rounded_column(struct gc_proof *out, const struct gc_scaled_component *component,
-                               mpf_t *V, size_t rank, size_t c, int digits)
+static void add_rounded_column(const struct gc_scaled_component *component, mpf_t *V, size_t rank,
+                               size_t c, int digits)
 {
     GC_SCOPED(gc_vector) v = gc_vector_filled(component->n, &gc_zero);
     for (size_t i = 0; i < component->n; i++) {
@@ -141,18 +140,18 @@ static void add_rounded_column(struct gc_proof *out, const struct gc_scaled_comp
         gc_number_multiply(&v.at[i], &v.at[i], &scale);
         gc_number_round(&v.at[i], &v.at[i], digits - lost, GC_ROUND_NEAREST);
     }
-    gc_proof_add_vector(out, component->n, &gc_one, &v, NULL);
+    gc_proof_add_vector(component->out, component->n, &gc_one, &v, NULL);
 }
 
-bool gc_accept_precise_witness(struct gc_search *search, struct gc_proof *out,
-                               const struct gc_scaled_component *component, mpf_t *V, size_t rank,
+bool gc_accept_precise_witness(const struct gc_scaled_component *component, mpf_t *V, size_t rank,
                                long bits)
 {
-    for (int digits = 3; digits < 2 * bits * log10(2) && !gc_effort_expired(&search->effort);
+    for (int digits = 3;
+         digits < 2 * bits * log10(2) && !gc_effort_expired(&component->search->effort);
          digits *= 2) {
         for (size_t c = 0; c < rank; c++)
-            add_rounded_column(out, component, V, rank, c, digits);
-        if (gc_keep_vectors(search, out, component->B, &gc_diagonal_test, NULL))
+            add_rounded_column(component, V, rank, c, digits);
+        if (gc_keep_candidate(component))
             return true;
     }
     return false;

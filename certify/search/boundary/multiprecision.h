@@ -44,21 +44,18 @@ void gc_scaled_floats(mpf_t *out, const struct gc_scaled_component *component, b
 struct gc_vector gc_precise_gamma(const struct gc_scaled_component *component, mpf_t *g);
 
 /* Makes Gamma the proof, if it passes exact elimination. */
-bool gc_accept_precise_gamma(struct gc_search *search, struct gc_proof *out,
-                             const struct gc_scaled_component *component,
+bool gc_accept_precise_gamma(const struct gc_scaled_component *component,
                              const struct gc_vector *gamma);
 
 /* Rounds a witness V V' for A, n by rank and good to `bits`, to short vectors that refute B. */
-bool gc_accept_precise_witness(struct gc_search *search, struct gc_proof *out,
-                               const struct gc_scaled_component *component, mpf_t *V, size_t rank,
+bool gc_accept_precise_witness(const struct gc_scaled_component *component, mpf_t *V, size_t rank,
                                long bits);
 
 /*
  * Refutes a component on the boundary, from X and g that are near its singular witness and its
  * semidefinite multiplier. Both are for A, and good to `bits` at most.
  */
-bool gc_recover_witness(struct gc_search *search, struct gc_proof *out,
-                        const struct gc_scaled_component *component, mpf_t *X, mpf_t *g, long bits);
+bool gc_recover_witness(const struct gc_scaled_component *component, mpf_t *X, mpf_t *g, long bits);
 
 /*
  * Refutes B by U S U', for the exact U (by rows, with `rank` columns) and some S near `guess`.

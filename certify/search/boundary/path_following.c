@@ -25,7 +25,6 @@ enum {
 };
 
 struct barrier {
-    struct gc_search *search;
     const struct gc_scaled_component *component;
     size_t n;
     struct gc_floats *floats;
@@ -45,7 +44,7 @@ static double step_cost(const struct gc_scaled_component *component, long bits)
 
 static bool may_go_on(const struct barrier *b)
 {
-    return b->work < MAX_WORK && !gc_effort_expired(&b->search->effort);
+    return b->work < MAX_WORK && !gc_effort_expired(&b->component->search->effort);
 }
 
 /* Cholesky's factor, in place in the lower triangle; false unless positive definite. */
@@ -177,7 +176,7 @@ static bool advance(struct barrier *b, long level, long stride, bool extrapolate
 }
 
 /* Rounds Gamma to the first length that proves B. */
-static bool accept_gamma(struct barrier *b, struct gc_proof *out)
+static bool accept_gamma(struct barrier *b)
 {
     GC_SCOPED(gc_vector) exact = gc_precise_gamma(b->component, b->g);
     GC_SCOPED(gc_number) x = {0};
@@ -188,15 +187,14 @@ static bool accept_gamma(struct barrier *b, struct gc_proof *out)
             gc_float_of_number(b->step[i], &x);
             mpf_mul(b->step[i], b->step[i], b->g[i]);
         }
-        if (is_definite(b, b->step, LENIENCE) &&
-            gc_accept_precise_gamma(b->search, out, b->component, &gamma))
+        if (is_definite(b, b->step, LENIENCE) && gc_accept_precise_gamma(b->component, &gamma))
             return true;
     }
     return false;
 }
 
 /* At a point on the path: keeps it and its slope, and tries each of the three endings. */
-static bool conclude(struct barrier *b, struct gc_proof *out, long level)
+static bool conclude(struct barrier *b, long level)
 {
     for (size_t i = 0; i < b->n; i++) {
         mpf_set(b->centre[i], b->g[i]);
@@ -205,22 +203,20 @@ static bool conclude(struct barrier *b, struct gc_proof *out, long level)
     if (solve_hessian(b, b->slope) < -2) { /* then the point of -c is within Newton's reach */
         mpf_neg(*b->c, *b->c);
         return reach_path(b, -8.0 - level - b->size, 1) &&
-               gc_accept_precise_witness(b->search, out, b->component, b->V, b->n, b->floats->bits);
+               gc_accept_precise_witness(b->component, b->V, b->n, b->floats->bits);
     }
-    if (is_definite(b, b->g, -1) && accept_gamma(b, out))
+    if (is_definite(b, b->g, -1) && accept_gamma(b))
         return true;
-    return level > RECOVER_LEVEL &&
-           gc_recover_witness(b->search, out, b->component, b->Z, b->g, level);
+    return level > RECOVER_LEVEL && gc_recover_witness(b->component, b->Z, b->g, level);
 }
 
-bool gc_decide_by_path_following(struct gc_search *search, struct gc_proof *out,
-                                 struct gc_scaled_component *component)
+bool gc_decide_by_path_following(struct gc_scaled_component *component)
 {
     size_t n = component->n;
     if (FEWEST_STEPS * step_cost(component, 2L * BASE_BITS) > MAX_WORK)
         return false;
     GC_SCOPED(gc_floats) floats = {BASE_BITS / 2};
-    struct barrier b = {search, component, n, &floats};
+    struct barrier b = {component, n, &floats};
     mpf_t **matrices[] = {&b.A, &b.L, &b.V, &b.Z, &b.Q, &b.H};
     mpf_t **vectors[] = {&b.g, &b.centre, &b.slope, &b.step};
     for (size_t k = 0; k < GC_COUNT(matrices); k++)
@@ -234,12 +230,12 @@ bool gc_decide_by_path_following(struct gc_search *search, struct gc_proof *out,
     b.size = lround(gc_floats_size(b.A, n * n)) + 1;
 
     for (long level = 0, stride = 0; level + stride + b.size < MAX_LEVEL && may_go_on(&b);) {
-        gc_effort_report(&search->effort, "barrier method of order %zu, at %ld bits", n,
+        gc_effort_report(&component->search->effort, "barrier method of order %zu, at %ld bits", n,
                          floats.bits);
         if (advance(&b, level, stride, true) || (stride == 1 && advance(&b, level, 1, false))) {
             level += stride;
             stride += stride ? stride : 1;
-            if (conclude(&b, out, level))
+            if (conclude(&b, level))
                 return true;
         } else if (stride > 1) {
             stride = (stride + 3) / 4;

@@ -27,6 +27,7 @@ struct echelon {
 
 /* One of B and B', with the factors that take a vector for A to one for it, and into a frame. */
 struct side {
+    const struct gc_scaled_component *component;
     const struct gc_matrix *B;
     mpf_t *scale;
     struct gc_vector frames[2];
@@ -153,8 +154,7 @@ static struct gc_vector guess_weights(const struct echelon *e, const struct side
  * R is good to about `gap` bits at best, and to half as many or fewer off the central path. So it
  * is recognised with ever smaller shares of them.
  */
-static bool refute_at_gap(struct gc_search *search, struct gc_proof *out, const struct echelon *e,
-                          const struct side *side, double gap)
+static bool refute_at_gap(const struct echelon *e, const struct side *side, double gap)
 {
     static const double shares[] = {0.9, 0.75, 0.6, 0.45, 0.3, 0.2};
     GC_SCOPED(gc_vector) U = {0};
@@ -163,7 +163,8 @@ static bool refute_at_gap(struct gc_search *search, struct gc_proof *out, const 
             if (!recognise_basis(&U, e, side, &side->frames[f], shares[k] * gap))
                 continue;
             GC_SCOPED(gc_vector) S = guess_weights(e, side);
-            if (gc_refute_in_range(search, side->tally, out, side->B, &U, &S, e->rank))
+            if (gc_refute_in_range(side->component->search, side->tally, side->component->out,
+                                   side->B, &U, &S, e->rank))
                 return true;
             break;
         }
@@ -172,8 +173,7 @@ static bool refute_at_gap(struct gc_search *search, struct gc_proof *out, const 
 }
 
 /* Eliminates X by its largest pivots, and takes each steep fall in them for the end of its rank. */
-static bool refute_side(struct gc_search *search, struct gc_proof *out, const struct side *side,
-                        mpf_t *X, long bits)
+static bool refute_side(const struct side *side, mpf_t *X, long bits)
 {
     size_t n = side->B->rows, width = n < GC_MAX_RECOVERED_RANK ? n : GC_MAX_RECOVERED_RANK;
     GC_SCOPED(gc_floats) floats = {bits + GUARD_BITS};
@@ -188,7 +188,7 @@ static bool refute_side(struct gc_search *search, struct gc_proof *out, const st
         add_pivot(&e, p);
         p = next_pivot(&e);
         double next = mpf_sgn(e.left[p]) > 0 ? fmax(gc_floats_size(e.left + p, 1), noise) : noise;
-        if (size - next >= LEAST_GAP && refute_at_gap(search, out, &e, side, size - next))
+        if (size - next >= LEAST_GAP && refute_at_gap(&e, side, size - next))
             return true;
         size = next;
     }
@@ -196,19 +196,19 @@ static bool refute_side(struct gc_search *search, struct gc_proof *out, const st
 }
 
 /* A witness X for A and a multiplier G with sym(GA) X = 0 give the witness G X G for A'. */
-bool gc_recover_witness(struct gc_search *search, struct gc_proof *out,
-                        const struct gc_scaled_component *component, mpf_t *X, mpf_t *g, long bits)
+bool gc_recover_witness(const struct gc_scaled_component *component, mpf_t *X, mpf_t *g, long bits)
 {
-    if (search->wasted > MAX_WASTED)
+    if (component->search->wasted > MAX_WASTED)
         return false;
     GC_SCOPED(gc_matrix) transpose = gc_transposed(component->B);
     GC_SCOPED(gc_floats) floats = {bits + GUARD_BITS};
-    struct gc_tally tally = {&search->effort};
+    struct gc_tally tally = {&component->search->effort};
     for (int transposed = 0; transposed < 2; transposed++) {
         const struct gc_matrix *B = transposed ? &transpose : component->B;
         GC_SCOPED(gc_vector) tree = {0};
         gc_tree_vector(&tree, B);
-        struct side side = {B, gc_floats_add(&floats, component->n), {gc_ones, tree}, &tally};
+        struct side side = {
+            component, B, gc_floats_add(&floats, component->n), {gc_ones, tree}, &tally};
         bool usable = true;
         for (size_t i = 0; i < component->n; i++) {
             struct gc_number scale =
@@ -218,11 +218,11 @@ bool gc_recover_witness(struct gc_search *search, struct gc_proof *out,
                 mpf_mul(side.scale[i], side.scale[i], g[i]);
             usable = usable && mpf_sgn(side.scale[i]) > 0;
         }
-        if (usable && refute_side(search, out, &side, X, bits)) {
-            out->transposed = transposed;
+        if (usable && refute_side(&side, X, bits)) {
+            component->out->transposed = transposed;
             return true;
         }
     }
-    search->wasted += tally.work;
+    component->search->wasted += tally.work;
     return false;
 }

@@ -28,8 +28,6 @@ enum {
 
 /* The point and the residual both hold V, n by rank, and then the n entries of g. */
 struct refinement {
-    struct gc_search *search;
-    struct gc_proof *out;
     struct gc_scaled_component *component;
     struct gc_newton *newton;
     struct gc_floats *floats;
@@ -108,14 +106,15 @@ static double converge(struct refinement *f, long goal)
 {
     double bits = -take_residual(f), best = bits;
     for (int idle = 0; bits < goal && bits > 0 && idle < PATIENCE && f->work < MAX_WORK;) {
-        if (gc_effort_expired(&f->search->effort) || !take_step(f, (mp_bitcnt_t)bits))
+        if (gc_effort_expired(&f->component->search->effort) || !take_step(f, (mp_bitcnt_t)bits))
             break;
         bits = -take_residual(f);
         idle = bits > best + 0.5 ? 0 : idle + 1;
         best = fmax(best, bits);
     }
-    gc_effort_report(&f->search->effort, "refined a witness of order %zu and rank %zu to %.0f bits",
-                     f->n, f->rank, bits);
+    gc_effort_report(&f->component->search->effort,
+                     "refined a witness of order %zu and rank %zu to %.0f bits", f->n, f->rank,
+                     bits);
     return fmin(bits, (double)f->floats->bits);
 }
 
@@ -126,7 +125,7 @@ static bool recover(struct refinement *f, long bits)
     mpf_t *X = gc_floats_add(&floats, n * n), *V = f->point;
     for (size_t m = 0; m < n * n; m++)
         gc_floats_dot(X[m], V + m / n * r, V + m % n * r, r, *f->scratch);
-    return gc_recover_witness(f->search, f->out, f->component, X, V + n * r, bits);
+    return gc_recover_witness(f->component, X, V + n * r, bits);
 }
 
 static bool all_have_sign(mpf_t *x, size_t count, int sign)
@@ -142,11 +141,11 @@ static bool accept_settled(struct refinement *f, double bits)
 {
     size_t n = f->n, last = n * f->rank;
     round_point(f);
-    if (gc_accept_gamma(f->search, f->out, f->component, f->rounded + last) ||
-        gc_accept_witness(f->search, f->out, f->component, f->rounded, f->rank))
+    if (gc_accept_gamma(f->component, f->rounded + last) ||
+        gc_accept_witness(f->component, f->rounded, f->rank))
         return true;
     if (all_have_sign(f->residual + last, n, -1))
-        return gc_accept_precise_witness(f->search, f->out, f->component, f->point, f->rank,
+        return gc_accept_precise_witness(f->component, f->point, f->rank,
                                          (long)bits + 2L * GUARD_BITS);
     if (bits <= DOUBLE_BITS || !all_have_sign(f->residual + last, n, 1) ||
         !all_have_sign(f->point + last, n, 1))
@@ -154,7 +153,7 @@ static bool accept_settled(struct refinement *f, double bits)
     /* The margin is about 2^-bits, so Gamma needs a few digits more than that. */
     GC_SCOPED(gc_vector) exact = gc_precise_gamma(f->component, f->point + last);
     GC_SCOPED(gc_vector) gamma = gc_vector_rounded(&exact, (int)(bits * log10(2)) + 3);
-    return gc_accept_precise_gamma(f->search, f->out, f->component, &gamma);
+    return gc_accept_precise_gamma(f->component, &gamma);
 }
 
 /*
@@ -167,23 +166,22 @@ static bool refute_with_lower_rank(struct refinement *f)
     for (size_t i = 0; i < f->n; i++)
         weight[i] = gc_floats_size(f->point + i * f->rank, f->rank);
     for (size_t rank = 3; rank <= HIGH_RANK && 2 * rank <= f->rank; rank *= 2) {
-        if (gc_refute_on_support(f->search, f->out, f->component->B, weight, f->n - f->rank + rank))
+        if (gc_refute_on_support(f->component, weight, f->n - f->rank + rank))
             return true;
     }
     return false;
 }
 
-bool gc_decide_by_refining(struct gc_search *search, struct gc_proof *out,
-                           struct gc_scaled_component *component, const double *X, bool *converged)
+bool gc_decide_by_refining(struct gc_scaled_component *component, const double *X, bool *converged)
 {
     size_t n = component->n, rank;
     GC_FREED double *V = gc_newton_start(&rank, X, n);
     double bytes = (16.0 * rank + 300) * n * n; /* the Jacobian, and X in long floats */
-    if (!V || bytes > search->effort.bytes)
+    if (!V || bytes > component->search->effort.bytes)
         return false;
     GC_SCOPED(gc_newton) newton = {&component->A, rank};
     GC_SCOPED(gc_floats) floats = {FIRST_BITS};
-    struct refinement f = {search, out, component, &newton, &floats, n, rank, n * (rank + 1), V};
+    struct refinement f = {component, &newton, &floats, n, rank, n * (rank + 1), V};
     f.A = gc_floats_add(&floats, component->B->nonzeros);
     f.point = gc_floats_add(&floats, f.length);
     f.residual = gc_floats_add(&floats, f.length);

@@ -3,7 +3,6 @@
 #define GC_PROOF_H
 
 #include "certify/search/search.h"
-#include "solvers/linalg/graph.h"
 
 /*
  * Appends the term d v v' to X, scaled to integers; d is NULL for the only term. v is given on
@@ -92,8 +91,8 @@ bool gc_tree_multiplier(struct gc_vector *gamma, uint32_t *parent, const struct 
 /* The strongly connected components of B, visited one at a time. */
 struct gc_scc {
     const struct gc_matrix *B;
-    struct gc_components components;
-    uint32_t *place;
+    size_t count;
+    uint32_t *start, *member, *place; /* as gc_strong_components and gc_matrix_select take them */
     struct gc_matrix submatrix;
 };
 

@@ -42,40 +42,38 @@ static bool all_positive(const double *x, size_t n)
     return i == n;
 }
 
-bool gc_accept_gamma(struct gc_search *search, struct gc_proof *out,
-                     struct gc_scaled_component *component, const double *g)
+bool gc_accept_gamma(struct gc_scaled_component *component, const double *g)
 {
     size_t n = component->n;
     double noise = gc_scaled_noise(component);
-    struct gc_cholesky *c = all_positive(g, n) ? gc_scaled_cholesky(search, component) : NULL;
+    struct gc_cholesky *c = all_positive(g, n) ? gc_scaled_cholesky(component) : NULL;
     /* An exact check of a small block is cheap, so that gets the benefit of the doubt. */
     double benefit = n <= GC_EXACT_ORDER ? noise : 0;
     if (!c || !gc_cholesky_factor(c, &component->A, g, benefit))
         return false;
     GC_SCOPED(gc_vector) exact = gc_exact_gamma(component, g);
     enum gc_method method = n <= GC_EXACT_ORDER ? GC_EXACT : GC_ROUNDED;
-    if (search->probing) {
-        gc_proof_add_ordered(out, method, n, c->order, &exact, NULL);
+    if (component->search->probing) {
+        gc_proof_add_ordered(component->out, method, n, c->order, &exact, NULL);
         return true;
     }
     bool thin = benefit > 0 || gc_cholesky_least(c, NULL, ROUGH_STEPS) < THIN * noise;
-    for (int digits = 1; digits && !gc_effort_expired(&search->effort);
+    for (int digits = 1; digits && !gc_effort_expired(&component->search->effort);
          digits = gc_next_digits(digits)) {
         GC_SCOPED(gc_vector) gamma = gc_vector_rounded(&exact, digits);
         GC_FREED double *rounded = gc_real_gamma(component, &gamma);
         bool certain = gc_cholesky_factor(c, &component->A, rounded, -noise);
         if (!certain && !(thin && gc_cholesky_factor(c, &component->A, rounded, benefit)))
             continue;
-        gc_proof_add_ordered(out, method, n, c->order, &gamma, NULL);
-        if (certain || gc_keep_block(search, out, component->B, &gc_diagonal_test))
-            return accept(search, gc_cholesky_least(c, NULL, GC_MARGIN_STEPS) +
-                                      (certain ? noise : -benefit));
+        gc_proof_add_ordered(component->out, method, n, c->order, &gamma, NULL);
+        if (certain || gc_keep_candidate(component))
+            return accept(component->search, gc_cholesky_least(c, NULL, GC_MARGIN_STEPS) +
+                                                 (certain ? noise : -benefit));
     }
     return false;
 }
 
-bool gc_accept_dominance(struct gc_search *search, struct gc_proof *out,
-                         struct gc_scaled_component *component, const double *g,
+bool gc_accept_dominance(struct gc_scaled_component *component, const double *g,
                          const struct gc_vector *gamma, const double *u)
 {
     size_t n = component->n;
@@ -87,7 +85,9 @@ bool gc_accept_dominance(struct gc_search *search, struct gc_proof *out,
     GC_SCOPED(gc_vector) exact_gamma = g ? gc_exact_gamma(component, g) : gc_ones;
     GC_SCOPED(gc_vector) exact_u = gc_scale_to_exact(u, &component->column, NULL);
     /* Among many rows, some row is sure to need about as many digits as the slack has zeros. */
-    int first = n > MANY_ROWS || search->probing ? (int)fmin(2 - log10(slack), DBL_DECIMAL_DIG) : 1;
+    int first = n > MANY_ROWS || component->search->probing
+                    ? (int)fmin(2 - log10(slack), DBL_DECIMAL_DIG)
+                    : 1;
     for (int digits = first; digits; digits = gc_next_digits(digits)) {
         GC_SCOPED(gc_vector) short_gamma = gc_vector_rounded(&exact_gamma, digits);
         GC_SCOPED(gc_vector) short_u = gc_vector_rounded(&exact_u, digits);
@@ -96,9 +96,10 @@ bool gc_accept_dominance(struct gc_search *search, struct gc_proof *out,
         double left = gc_dominance_slack(&component->A, rounded_g, rounded_u);
         if (left <= 0)
             continue;
-        gc_proof_add_ordered(out, GC_DOMINANCE, n, NULL, g ? &short_gamma : gamma, &short_u);
-        if (left > SURE_SLACK || gc_keep_block(search, out, component->B, &gc_diagonal_test))
-            return accept(search, g ? slack : left);
+        gc_proof_add_ordered(component->out, GC_DOMINANCE, n, NULL, g ? &short_gamma : gamma,
+                             &short_u);
+        if (left > SURE_SLACK || gc_keep_candidate(component))
+            return accept(component->search, g ? slack : left);
     }
     return false;
 }

@@ -44,8 +44,8 @@ static int lowest_bit(double x)
 }
 
 /* Appends each column as the shortest integers that a power of two makes of it. */
-static void add_vectors(struct gc_proof *out, const struct gc_scaled_component *component,
-                        const double *grid, size_t rank)
+static void add_vectors(const struct gc_scaled_component *component, const double *grid,
+                        size_t rank)
 {
     size_t n = component->n;
     const long *power = component->column.power;
@@ -62,7 +62,7 @@ static void add_vectors(struct gc_proof *out, const struct gc_scaled_component *
         for (size_t i = 0; i < n; i++)
             v.at[i] = gc_number_ldexp(column[i], power[i] - lowest);
         struct gc_number d = gc_number_ldexp(1, 2 * lowest);
-        gc_proof_add_vector(out, n, rank > 1 ? &d : NULL, &v, NULL);
+        gc_proof_add_vector(component->out, n, rank > 1 ? &d : NULL, &v, NULL);
     }
 }
 
@@ -71,8 +71,7 @@ static bool all_finite(const double *x, size_t count)
     return isfinite(cblas_dasum((int)count, x, 1));
 }
 
-bool gc_accept_witness(struct gc_search *search, struct gc_proof *out,
-                       const struct gc_scaled_component *component, const double *V, size_t rank)
+bool gc_accept_witness(const struct gc_scaled_component *component, const double *V, size_t rank)
 {
     size_t n = component->n;
     double slack = all_finite(V, n * rank) ? gc_witness_slack(&component->A, V, rank) : -1;
@@ -90,22 +89,19 @@ bool gc_accept_witness(struct gc_search *search, struct gc_proof *out,
         double left = gc_witness_slack(&component->A, rounded, rank);
         if (left <= 0)
             continue;
-        add_vectors(out, component, grid, rank);
-        if ((faithful && left > ROUNDING * (double)(n + rank)) ||
-            gc_keep_vectors(search, out, component->B, &gc_diagonal_test, NULL))
+        add_vectors(component, grid, rank);
+        if ((faithful && left > ROUNDING * (double)(n + rank)) || gc_keep_candidate(component))
             return true;
     }
     return false;
 }
 
-bool gc_accept_vector(struct gc_search *search, struct gc_proof *out,
-                      const struct gc_scaled_component *component, double *v)
+bool gc_accept_vector(const struct gc_scaled_component *component, double *v)
 {
-    return gc_witness_prune(v, &component->A) && gc_accept_witness(search, out, component, v, 1);
+    return gc_witness_prune(v, &component->A) && gc_accept_witness(component, v, 1);
 }
 
-bool gc_accept_counterexample(struct gc_search *search, struct gc_proof *out,
-                              const struct gc_scaled_component *component, const double *v,
+bool gc_accept_counterexample(const struct gc_scaled_component *component, const double *v,
                               const struct gc_vector *gamma, const struct gc_test *test)
 {
     int n = (int)component->n;
@@ -119,8 +115,8 @@ bool gc_accept_counterexample(struct gc_search *search, struct gc_proof *out,
         if (cblas_ddot(n, rounded, 1, product, 1) >
             gc_scaled_noise(component) * cblas_ddot(n, rounded, 1, rounded, 1))
             continue;
-        add_vectors(out, component, grid, 1);
-        if (gc_keep_vectors(search, out, component->B, test, gamma))
+        add_vectors(component, grid, 1);
+        if (gc_keep_vectors(component->search, component->out, component->B, test, gamma))
             return true;
     }
     return false;

@@ -23,9 +23,16 @@ static double image(const struct gc_number *x, long shift)
     return fabs(value) < HUGE_ENTRY ? value : copysign(HUGE_ENTRY, value);
 }
 
-static struct gc_scale unit_scale(struct gc_pool *pool, size_t n)
+static struct gc_scaled_component unscaled(struct gc_search *search, struct gc_proof *out,
+                                           const struct gc_matrix *B)
 {
-    return (struct gc_scale){n, gc_pool_array(pool, n, sizeof(long)), gc_pool_reals(pool, n, 1)};
+    size_t n = B->rows;
+    struct gc_scaled_component c = {search, out, B, n};
+    c.row =
+        (struct gc_scale){n, gc_pool_array(&c.pool, n, sizeof(long)), gc_pool_reals(&c.pool, n, 1)};
+    c.column =
+        (struct gc_scale){n, gc_pool_array(&c.pool, n, sizeof(long)), gc_pool_reals(&c.pool, n, 1)};
+    return c;
 }
 
 static void apply_fine_scales(struct gc_scaled_component *component)
@@ -49,12 +56,11 @@ void gc_scaled_rescale(struct gc_scaled_component *component, const double *g)
     apply_fine_scales(component);
 }
 
-struct gc_scaled_component gc_scaled_of(const struct gc_matrix *B)
+struct gc_scaled_component gc_scaled_of(struct gc_search *search, struct gc_proof *out,
+                                        const struct gc_matrix *B)
 {
     size_t n = B->rows;
-    struct gc_scaled_component c = {B, n};
-    c.row = unit_scale(&c.pool, n);
-    c.column = unit_scale(&c.pool, n);
+    struct gc_scaled_component c = unscaled(search, out, B);
     c.A = (struct gc_sparse){n, B->start, B->index, gc_pool_reals(&c.pool, B->nonzeros, 0)};
     GC_FREED double *half = gc_reals(n, 0), *x = gc_reals(n, 0); /* half is log2(b_ii) / 2 */
     for (size_t i = 0; i < n; i++) {
@@ -83,12 +89,11 @@ struct gc_scaled_component gc_scaled_of(const struct gc_matrix *B)
 }
 
 /* Each entry of M is summed exactly and rounded once, so that large skew parts cancel. */
-struct gc_scaled_component gc_scaled_form(const struct gc_matrix *B, const struct gc_vector *gamma)
+struct gc_scaled_component gc_scaled_form(struct gc_search *search, struct gc_proof *out,
+                                          const struct gc_matrix *B, const struct gc_vector *gamma)
 {
     size_t n = B->rows, count = 0;
-    struct gc_scaled_component c = {B, n};
-    c.row = unit_scale(&c.pool, n);
-    c.column = unit_scale(&c.pool, n);
+    struct gc_scaled_component c = unscaled(search, out, B);
     GC_SCOPED(gc_matrix) transpose = gc_transposed(B);
     GC_SCOPED(gc_number) entry = {0}, scratch = {0};
     struct gc_check unlimited = {.max_work = UINT64_MAX};
@@ -147,28 +152,34 @@ double gc_scaled_noise(const struct gc_scaled_component *component)
     return 8 * DBL_EPSILON * (double)component->n * gc_sparse_largest(&component->A);
 }
 
-struct gc_cholesky *gc_scaled_cholesky(struct gc_search *search,
-                                       struct gc_scaled_component *component)
+struct gc_cholesky *gc_scaled_cholesky(struct gc_scaled_component *component)
 {
     struct gc_cholesky *c = &component->cholesky;
     if (!c->order)
         gc_cholesky_plan(c, &component->A);
-    struct gc_check check = search->limits;
+    struct gc_check check = component->search->limits;
     double bytes = 8 * (c->full ? (double)c->n * (double)c->n : c->entries);
     double work = c->products + WORK_PER_ENTRY * c->entries;
-    if (bytes < search->effort.bytes && gc_afford(&check, 1, (uint64_t)fmin(work, 1e19)))
+    if (bytes < component->search->effort.bytes && gc_afford(&check, 1, (uint64_t)fmin(work, 1e19)))
         return c;
-    gc_fail(&search->why,
+    gc_fail(&component->search->why,
             "factoring a block of %zu rows would take %.0f MB and %.1e units of work; see "
             "--max-memory and --max-work",
             c->n, bytes / 1e6, work);
     return NULL;
 }
 
-bool gc_scaled_fits_sdp(const struct gc_search *search, const struct gc_scaled_component *component)
+bool gc_scaled_fits_sdp(const struct gc_scaled_component *component)
 {
     struct gc_real_pencil pencil = gc_real_diagonal_pencil(&component->A);
-    return gc_sdp_cost(&pencil).bytes <= search->effort.bytes;
+    return gc_sdp_cost(&pencil).bytes <= component->search->effort.bytes;
+}
+
+bool gc_keep_candidate(const struct gc_scaled_component *c)
+{
+    return c->out->block_count > 0
+               ? gc_keep_block(c->search, c->out, c->B, &gc_diagonal_test)
+               : gc_keep_vectors(c->search, c->out, c->B, &gc_diagonal_test, NULL);
 }
 
 /* up_i / down_i, as a double and a power of two. */

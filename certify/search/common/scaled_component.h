@@ -23,6 +23,8 @@ struct gc_scale {
  * exactly when Gamma = g R / C serves B, and a vector v for A is C v for B.
  */
 struct gc_scaled_component {
+    struct gc_search *search;
+    struct gc_proof *out; /* for a proof or refutation of B */
     const struct gc_matrix *B;
     size_t n;
     struct gc_sparse A;
@@ -33,14 +35,15 @@ struct gc_scaled_component {
 };
 
 /* Whether a stage of the search decided. If not, `out` is left empty, but the scales may change. */
-typedef bool gc_stage(struct gc_search *search, struct gc_proof *out,
-                      struct gc_scaled_component *component);
+typedef bool gc_stage(struct gc_scaled_component *component);
 
 /* Balances B, which is strongly connected. */
-struct gc_scaled_component gc_scaled_of(const struct gc_matrix *B);
+struct gc_scaled_component gc_scaled_of(struct gc_search *search, struct gc_proof *out,
+                                        const struct gc_matrix *B);
 
 /* Here A is instead the image of sym(Gamma B), with R = C. */
-struct gc_scaled_component gc_scaled_form(const struct gc_matrix *B, const struct gc_vector *gamma);
+struct gc_scaled_component gc_scaled_form(struct gc_search *search, struct gc_proof *out,
+                                          const struct gc_matrix *B, const struct gc_vector *gamma);
 void gc_scaled_component_clear(struct gc_scaled_component *component);
 
 /* Changes the scales so that what was g becomes all ones. */
@@ -54,11 +57,9 @@ struct gc_sparse gc_scaled_image(const struct gc_scaled_component *component,
 double gc_scaled_noise(const struct gc_scaled_component *component);
 
 /* The planned Cholesky test; NULL, with the reason, if it or its exact twin is past the limits. */
-struct gc_cholesky *gc_scaled_cholesky(struct gc_search *search,
-                                       struct gc_scaled_component *component);
+struct gc_cholesky *gc_scaled_cholesky(struct gc_scaled_component *component);
 
-bool gc_scaled_fits_sdp(const struct gc_search *search,
-                        const struct gc_scaled_component *component);
+bool gc_scaled_fits_sdp(const struct gc_scaled_component *component);
 
 /*
  * Between x_i and the exact x_i up_i / down_i, where `down` may be NULL; and so between g and
@@ -71,24 +72,22 @@ double *gc_scale_from_exact(const struct gc_vector *exact, const struct gc_scale
 struct gc_vector gc_exact_gamma(const struct gc_scaled_component *component, const double *g);
 double *gc_real_gamma(const struct gc_scaled_component *component, const struct gc_vector *gamma);
 
+/* Checks the block or the vectors in `out` exactly, and clears them if they fail. */
+bool gc_keep_candidate(const struct gc_scaled_component *component);
+
 /* The next number of significant digits to try after `digits`, from 0; 0 after the last. */
 int gc_next_digits(int digits);
 struct gc_vector gc_vector_rounded(const struct gc_vector *v, int digits);
 
 /* Each of these rounds a candidate for A to the shortest exact one that works, into `out`. */
-bool gc_accept_gamma(struct gc_search *search, struct gc_proof *out,
-                     struct gc_scaled_component *component, const double *g);
+bool gc_accept_gamma(struct gc_scaled_component *component, const double *g);
 /* By dominance. For the image of a form, g is NULL and `gamma` is the form's own. */
-bool gc_accept_dominance(struct gc_search *search, struct gc_proof *out,
-                         struct gc_scaled_component *component, const double *g,
+bool gc_accept_dominance(struct gc_scaled_component *component, const double *g,
                          const struct gc_vector *gamma, const double *u);
-bool gc_accept_witness(struct gc_search *search, struct gc_proof *out,
-                       const struct gc_scaled_component *component, const double *V, size_t rank);
+bool gc_accept_witness(const struct gc_scaled_component *component, const double *V, size_t rank);
 /* For a witness of rank one, which is first pruned to the rows where it is one. */
-bool gc_accept_vector(struct gc_search *search, struct gc_proof *out,
-                      const struct gc_scaled_component *component, double *v);
-bool gc_accept_counterexample(struct gc_search *search, struct gc_proof *out,
-                              const struct gc_scaled_component *component, const double *v,
+bool gc_accept_vector(const struct gc_scaled_component *component, double *v);
+bool gc_accept_counterexample(const struct gc_scaled_component *component, const double *v,
                               const struct gc_vector *gamma, const struct gc_test *test);
 
 #endif

@@ -18,15 +18,14 @@ bool gc_plain_gamma_passes(struct gc_search *search, struct gc_proof *out,
  * Looks for a refutation on the heaviest rows, at most `limit` of them, and on as few as it can.
  * `out` may already hold one, which is then only improved.
  */
-bool gc_refute_on_heaviest(struct gc_search *search, struct gc_proof *out,
-                           const struct gc_matrix *B, const double *weight, size_t limit);
+bool gc_refute_on_heaviest(const struct gc_scaled_component *component, const double *weight,
+                           size_t limit);
 
 /* The whole search, on so many of the heaviest rows, for a refutation alone. */
-bool gc_refute_on_support(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B,
-                          const double *weight, size_t count);
+bool gc_refute_on_support(const struct gc_scaled_component *component, const double *weight,
+                          size_t count);
 
 /* Replaces a refutation by one on fewer rows, where that is cheap to find. */
-void gc_shrink_refutation(struct gc_search *search, struct gc_proof *proof,
-                          const struct gc_scaled_component *component);
+void gc_shrink_refutation(const struct gc_scaled_component *component);
 
 #endif

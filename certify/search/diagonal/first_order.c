@@ -33,26 +33,18 @@ enum {
 #define BARRIER_ENTRY_WORK 2000 /* and each entry of A there */
 #define FILLED 3000 /* products of the factor for each entry of A, where it has filled in */
 
-struct run {
-    struct gc_search *search;
-    struct gc_proof *out;
-    struct gc_scaled_component *component;
-};
-
-static bool try_gamma(void *data, const double *g)
+static bool try_gamma(void *component, const double *g)
 {
-    struct run *run = data;
-    return gc_accept_gamma(run->search, run->out, run->component, g);
+    return gc_accept_gamma(component, g);
 }
 
 static bool try_witness(void *data, const double *V, size_t rank)
 {
-    struct run *run = data;
-    struct gc_scaled_component *component = run->component;
+    struct gc_scaled_component *component = data;
     if (rank > 1)
-        return gc_accept_witness(run->search, run->out, component, V, rank);
+        return gc_accept_witness(component, V, rank);
     GC_FREED double *v = memcpy(gc_reals(component->n, 0), V, component->n * sizeof *V);
-    return gc_accept_vector(run->search, run->out, component, v);
+    return gc_accept_vector(component, v);
 }
 
 /* Each row's weight with that of its neighbours. */
@@ -74,19 +66,18 @@ static double *share_weights(const struct gc_sparse *A, const double *weight)
  */
 static bool try_rows(void *data, const double *weight)
 {
-    struct run *run = data;
-    const struct gc_sparse *A = &run->component->A;
-    const struct gc_matrix *B = run->component->B;
-    struct gc_search *search = run->search;
+    const struct gc_scaled_component *component = data;
+    const struct gc_sparse *A = &component->A;
+    const struct gc_search *search = component->search;
     if (search->probing)
         return false;
-    struct gc_search quick = {search->effort, search->limits, .max_order = QUICK_ORDER,
-                              .unexplained = true, .recurse = search->recurse};
-    if (gc_refute_on_heaviest(&quick, run->out, B, weight,
-                              (size_t)fmin(DIRECT_SHARE * A->n, MOST_DIRECT_ROWS)))
+    struct gc_scaled_component quick = *component; /* borrowed */
+    quick.search = &(struct gc_search){search->effort, search->limits, .max_order = QUICK_ORDER,
+                                       .unexplained = true, .recurse = search->recurse};
+    if (gc_refute_on_heaviest(&quick, weight, (size_t)fmin(DIRECT_SHARE * A->n, MOST_DIRECT_ROWS)))
         return true;
     GC_FREED double *shared = gc_sparse_is_full(A) ? NULL : share_weights(A, weight);
-    return gc_refute_on_heaviest(search, run->out, B, shared ? shared : weight,
+    return gc_refute_on_heaviest(component, shared ? shared : weight,
                                  (size_t)fmin(SEARCHED_SHARE * A->n, MOST_SEARCHED_ROWS));
 }
 
@@ -106,11 +97,10 @@ static bool run_burer_monteiro(const struct gc_ascent *ascent, double budget)
 /* A failure leaves its last Gamma as the scale: other methods are slow to find its long trends. */
 static bool run_barrier(const struct gc_ascent *ascent, const struct gc_supernodal *plan, int steps)
 {
-    struct run *run = ascent->data;
     GC_FREED double *g = gc_reals(plan->n, 1);
     bool ended = gc_log_det_barrier(g, ascent, plan, steps);
     if (!ended)
-        gc_scaled_rescale(run->component, g);
+        gc_scaled_rescale(ascent->data, g);
     return ended;
 }
 
@@ -130,18 +120,16 @@ static bool run_sparse(const struct gc_ascent *ascent, double budget)
            run_burer_monteiro(ascent, budget / 2);
 }
 
-bool gc_decide_by_first_order(struct gc_search *search, struct gc_proof *out,
-                              struct gc_scaled_component *component)
+bool gc_decide_by_first_order(struct gc_scaled_component *component)
 {
-    struct run run = {search, out, component};
     struct gc_ascent ascent = {&component->A, try_gamma, try_witness,
-                               try_rows,      &run,      &search->effort};
+                               try_rows,      component, &component->search->effort};
     double n = (double)component->n, budget = SDP_SHARE * n * n * n;
-    if (!gc_scaled_fits_sdp(search, component))
+    if (!gc_scaled_fits_sdp(component))
         budget = LONG_WORK;
     else if (n < LEAST_ORDER)
         return false;
-    if (!gc_scaled_cholesky(search, component))
+    if (!gc_scaled_cholesky(component))
         return run_burer_monteiro(&ascent, SHORT_WORK);
     return (gc_sparse_is_full(&component->A) ? run_burer_monteiro : run_sparse)(&ascent, budget);
 }

@@ -9,15 +9,14 @@
 #define MIN_SPREAD (1 + 1e-13) /* of a g that differs from all ones */
 
 /* In doubles: Gamma = I, and then the balanced Gamma, which is g = 1, unless that is the same. */
-bool gc_prove_by_plain_gamma(struct gc_search *search, struct gc_proof *out,
-                             struct gc_scaled_component *component)
+bool gc_prove_by_plain_gamma(struct gc_scaled_component *component)
 {
     GC_FREED double *g = gc_real_gamma(component, &gc_ones), *ones = gc_reals(component->n, 1);
     double spread = 1;
     for (size_t i = 0; i < component->n; i++)
         spread = fmax(spread, fmax(g[i] / g[0], g[0] / g[i]));
-    return (spread < MAX_SPREAD && gc_accept_gamma(search, out, component, g)) ||
-           (spread > MIN_SPREAD && gc_accept_gamma(search, out, component, ones));
+    return (spread < MAX_SPREAD && gc_accept_gamma(component, g)) ||
+           (spread > MIN_SPREAD && gc_accept_gamma(component, ones));
 }
 
 bool gc_plain_gamma_passes(struct gc_search *search, struct gc_proof *out,
@@ -30,8 +29,8 @@ bool gc_plain_gamma_passes(struct gc_search *search, struct gc_proof *out,
 }
 
 /* Pays where doubles lose the margin: it is tiny, or a huge skew part has to cancel exactly. */
-bool gc_prove_by_exact_plain_gamma(struct gc_search *search, struct gc_proof *out,
-                                   struct gc_scaled_component *component)
+bool gc_prove_by_exact_plain_gamma(struct gc_scaled_component *component)
 {
-    return gc_plain_gamma_passes(search, out, component->B, &gc_diagonal_test);
+    return gc_plain_gamma_passes(component->search, component->out, component->B,
+                                 &gc_diagonal_test);
 }

@@ -14,12 +14,12 @@ enum {
     INVERSE_STEPS = 4,  /* of inverse iteration from there */
 };
 
-static bool vector_refutes(struct gc_search *search, struct gc_proof *out,
-                           const struct gc_matrix *B, const struct gc_vector *v, bool transposed)
+static bool vector_refutes(const struct gc_scaled_component *component, const struct gc_vector *v,
+                           bool transposed)
 {
-    gc_proof_add_vector(out, B->rows, NULL, v, NULL);
-    out->transposed = transposed;
-    return gc_keep_vectors(search, out, B, &gc_diagonal_test, NULL);
+    gc_proof_add_vector(component->out, component->n, NULL, v, NULL);
+    component->out->transposed = transposed;
+    return gc_keep_candidate(component);
 }
 
 static bool first_sum_is_zero(const struct gc_matrix *B, bool of_column)
@@ -31,26 +31,24 @@ static bool first_sum_is_zero(const struct gc_matrix *B, bool of_column)
 }
 
 /* Bv = 0 for v = 1 if W is stochastic, and for the tree's v on a ring of loop gain 1. */
-bool gc_refute_by_null_vector(struct gc_search *search, struct gc_proof *out,
-                              struct gc_scaled_component *component)
+bool gc_refute_by_null_vector(struct gc_scaled_component *component)
 {
     const struct gc_matrix *B = component->B;
     GC_SCOPED(gc_vector) v = gc_vector_filled(B->rows, &gc_one);
-    return (first_sum_is_zero(B, false) && vector_refutes(search, out, B, &v, false)) ||
-           (first_sum_is_zero(B, true) && vector_refutes(search, out, B, &v, true)) ||
+    return (first_sum_is_zero(B, false) && vector_refutes(component, &v, false)) ||
+           (first_sum_is_zero(B, true) && vector_refutes(component, &v, true)) ||
            (B->nonzeros == 2 * B->rows && gc_tree_vector(&v, B) &&
-            vector_refutes(search, out, B, &v, false));
+            vector_refutes(component, &v, false));
 }
 
 /*
  * If Az = lz, then X = Re(z z*) has (AX)_ii = |z_i|^2 Re l. Where A is normal, as a balanced ring
  * is, the leftmost z is v + iw, for the lowest eigenvector v of sym(A) and w along Av - v Re l.
  */
-bool gc_refute_by_rotation(struct gc_search *search, struct gc_proof *out,
-                           struct gc_scaled_component *component)
+bool gc_refute_by_rotation(struct gc_scaled_component *component)
 {
     bool sparse = component->B->nonzeros < MAX_DEGREE * component->n;
-    struct gc_cholesky *c = sparse ? gc_scaled_cholesky(search, component) : NULL;
+    struct gc_cholesky *c = sparse ? gc_scaled_cholesky(component) : NULL;
     double low = 0, high = 1; /* shifts at which the factor fails, and succeeds */
     if (!c || c->products > MAX_PRODUCTS * (double)component->n ||
         gc_cholesky_factor(c, &component->A, NULL, low) ||
@@ -70,5 +68,5 @@ bool gc_refute_by_rotation(struct gc_search *search, struct gc_proof *out,
     gc_sparse_multiply(w, &component->A, v, 1);
     cblas_daxpy(n, -cblas_ddot(n, v, 1, w, 1), v, 1, w, 1);
     cblas_dscal(n, 1 / cblas_dnrm2(n, w, 1), w, 1);
-    return gc_accept_witness(search, out, component, v, 2);
+    return gc_accept_witness(component, v, 2);
 }

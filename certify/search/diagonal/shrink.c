@@ -17,10 +17,8 @@ enum {
 };
 
 struct trial {
-    const struct gc_search *search;
-    const struct gc_matrix *B;
-    uint32_t *ranked; /* the rows, heaviest first */
-    struct gc_proof *best;
+    const struct gc_scaled_component *component; /* its `out` is the best refutation so far */
+    uint32_t *ranked;                            /* the rows, heaviest first */
 };
 
 static int by_weight(const void *a, const void *b, void *weights)
@@ -35,7 +33,7 @@ static int by_weight(const void *a, const void *b, void *weights)
 /* Replaces the best refutation if the first `count` ranked rows, less one, rule out a Gamma. */
 static bool rows_refute(const struct trial *t, size_t count, size_t without, bool may_probe)
 {
-    const struct gc_search *search = t->search;
+    const struct gc_search *search = t->component->search;
     GC_SCOPED(gc_indices) members = {0};
     for (size_t p = 0; p < count; p++) {
         if (p != without)
@@ -49,29 +47,29 @@ static bool rows_refute(const struct trial *t, size_t count, size_t without, boo
     inner.probing = may_probe && (members.n > SEARCHED || search->unexplained);
     if (inner.probing || members.n <= SEARCHED)
         inner.effort.progress = NULL;
-    GC_SCOPED(gc_matrix) submatrix = gc_submatrix(t->B, &members);
+    GC_SCOPED(gc_matrix) submatrix = gc_submatrix(t->component->B, &members);
     GC_SCOPED(gc_proof) proof = {0};
     assert(search->recurse);
     if (search->recurse(&inner, &proof, &submatrix) != GC_REFUTED)
         return false;
-    gc_proof_clear(t->best);
-    gc_proof_lift(t->best, &proof, &members, t->B->rows);
+    gc_proof_clear(t->component->out);
+    gc_proof_lift(t->component->out, &proof, &members, t->component->n);
     return true;
 }
 
-bool gc_refute_on_support(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B,
-                          const double *weight, size_t count)
+bool gc_refute_on_support(const struct gc_scaled_component *component, const double *weight,
+                          size_t count)
 {
-    GC_SCOPED(gc_indices) ranked = gc_first_indices(B->rows);
+    GC_SCOPED(gc_indices) ranked = gc_first_indices(component->n);
     qsort_r(ranked.at, ranked.n, sizeof *ranked.at, by_weight, (void *)weight);
-    return rows_refute(&(struct trial){search, B, ranked.at, out}, count, SIZE_MAX, false);
+    return rows_refute(&(struct trial){component, ranked.at}, count, SIZE_MAX, false);
 }
 
 /* Keeps in the ranking only the rows that the best refutation touches; returns their number. */
 static size_t keep_touched(struct trial *t, size_t count)
 {
-    const struct gc_matrix *V = &t->best->V;
-    GC_FREED bool *touched = gc_allocate(t->B->rows, sizeof *touched);
+    const struct gc_matrix *V = &t->component->out->V;
+    GC_FREED bool *touched = gc_allocate(t->component->n, sizeof *touched);
     size_t kept = 0;
     for (size_t k = 0; k < V->nonzeros; k++)
         touched[V->index[k]] = true;
@@ -83,11 +81,12 @@ static size_t keep_touched(struct trial *t, size_t count)
 }
 
 /* Growing sets of the heaviest rows, then bisection, then leaving out one row at a time. */
-bool gc_refute_on_heaviest(struct gc_search *search, struct gc_proof *out,
-                           const struct gc_matrix *B, const double *weight, size_t limit)
+bool gc_refute_on_heaviest(const struct gc_scaled_component *component, const double *weight,
+                           size_t limit)
 {
-    GC_SCOPED(gc_indices) ranked = gc_first_indices(B->rows);
-    struct trial t = {search, B, ranked.at, out};
+    GC_SCOPED(gc_indices) ranked = gc_first_indices(component->n);
+    struct trial t = {component, ranked.at};
+    const struct gc_proof *out = component->out;
     size_t failed = 2, count = out->d.n > 0 ? keep_touched(&t, ranked.n) : ranked.n;
     qsort_r(t.ranked, count, sizeof *t.ranked, by_weight, (void *)weight);
     for (size_t size = FIRST_ROWS; failed < limit; size *= size < DOUBLED ? 2 : 4) {
@@ -111,9 +110,9 @@ bool gc_refute_on_heaviest(struct gc_search *search, struct gc_proof *out,
     return out->d.n > 0;
 }
 
-void gc_shrink_refutation(struct gc_search *search, struct gc_proof *proof,
-                          const struct gc_scaled_component *component)
+void gc_shrink_refutation(const struct gc_scaled_component *component)
 {
+    const struct gc_proof *proof = component->out;
     /* The weight of a row is the logarithm of its largest term of X_ii, in the balanced scale. */
     const struct gc_scale *scale = proof->transposed ? &component->row : &component->column;
     GC_FREED double *weight = gc_reals(component->n, -INFINITY);
@@ -129,6 +128,5 @@ void gc_shrink_refutation(struct gc_search *search, struct gc_proof *proof,
     }
     /* Searching a quarter of the rows adds only a sixty-fourth to the work so far. */
     if (touched > 2)
-        gc_refute_on_heaviest(search, proof, component->B, weight,
-                              touched / 4 < MOST_ROWS ? touched / 4 : MOST_ROWS);
+        gc_refute_on_heaviest(component, weight, touched / 4 < MOST_ROWS ? touched / 4 : MOST_ROWS);
 }

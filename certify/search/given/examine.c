@@ -36,7 +36,7 @@ static bool method_passes(struct exam *e, enum gc_method method, const uint32_t 
 
 static bool vector_refutes(struct exam *e)
 {
-    return gc_accept_counterexample(e->search, e->out, e->component, e->v, e->gamma, e->test);
+    return gc_accept_counterexample(e->component, e->v, e->gamma, e->test);
 }
 
 /* With a unit diagonal, an entry above 1 in size refutes, at no cost of a factor. */
@@ -60,13 +60,13 @@ static bool by_comparison(struct exam *e)
     enum gc_m_matrix answer =
         gc_comparison_solve(e->v, &e->component->A, false, &e->search->effort);
     if (answer == GC_M_MATRIX_YES)
-        return gc_accept_dominance(e->search, e->out, e->component, NULL, e->gamma, e->v);
+        return gc_accept_dominance(e->component, NULL, e->gamma, e->v);
     return answer == GC_M_MATRIX_NO && vector_refutes(e);
 }
 
 static bool by_factor(struct exam *e)
 {
-    struct gc_cholesky *c = gc_scaled_cholesky(e->search, e->component);
+    struct gc_cholesky *c = gc_scaled_cholesky(e->component);
     if (!c)
         return false;
     double noise = gc_scaled_noise(e->component);
@@ -93,7 +93,7 @@ static bool by_factor(struct exam *e)
 /* Whether doubles decide, either way. */
 static bool in_floating_point(struct exam e, bool only_dominance)
 {
-    GC_SCOPED(gc_scaled_component) component = gc_scaled_form(e.B, e.gamma);
+    GC_SCOPED(gc_scaled_component) component = gc_scaled_form(e.search, e.out, e.B, e.gamma);
     GC_FREED double *v = gc_reals(component.n, 0);
     e.component = &component;
     e.v = v;

@@ -17,7 +17,8 @@ static double component_margin(struct gc_search *search, struct gc_proof *witnes
                                const struct gc_matrix *shape, const struct gc_indices *members,
                                const double *diagonal, double precision, double ceiling)
 {
-    GC_SCOPED(gc_scaled_component) component = gc_scaled_of(shape);
+    GC_SCOPED(gc_proof) local = {0};
+    GC_SCOPED(gc_scaled_component) component = gc_scaled_of(search, &local, shape);
     for (size_t p = 0; p < component.n; p++)
         component.A.value[gc_sparse_find(&component.A, p, p)] = diagonal[members->at[p]];
     GC_SCOPED(gc_optimum) best = gc_best_margin(&component.A, precision, ceiling, &search->effort);
@@ -27,9 +28,7 @@ static double component_margin(struct gc_search *search, struct gc_proof *witnes
             search->hint.at[members->at[p]] = gamma.at[p];
         component.A.value[gc_sparse_find(&component.A, p, p)] -= best.margin + best.slack;
     }
-    GC_SCOPED(gc_proof) local = {0};
-    if (best.V && best.margin < ceiling &&
-        gc_accept_witness(search, &local, &component, best.V, best.rank)) {
+    if (best.V && best.margin < ceiling && gc_accept_witness(&component, best.V, best.rank)) {
         gc_proof_clear(witness);
         gc_proof_lift(witness, &local, members, search->hint.n);
     }
@@ -55,7 +54,7 @@ static double least_margin(struct gc_search *search, struct gc_proof *witness, s
     gc_matrix_add_diagonal(B, 1, &change);
     GC_SCOPED(gc_scc) scc = gc_scc_of(B);
     gc_vector_fill(&search->hint, B->rows, &gc_one);
-    for (size_t c = 0; c < scc.components.count && !isnan(least); c++) {
+    for (size_t c = 0; c < scc.count && !isnan(least); c++) {
         struct gc_indices members = gc_scc_members(&scc, c);
         if (members.n == 1)
             continue;

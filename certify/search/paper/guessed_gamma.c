@@ -69,7 +69,7 @@ enum gc_verdict gc_search_semidefinite_blocks(struct gc_search *search, struct g
 {
     GC_SCOPED(gc_scc) scc = gc_scc_of(B);
     bool proved = true;
-    for (size_t c = 0; c < scc.components.count && proved; c++) {
+    for (size_t c = 0; c < scc.count && proved; c++) {
         struct gc_indices members = gc_scc_members(&scc, c);
         GC_SCOPED(gc_proof) local = {0};
         proved = gc_search_semidefinite(search, &local, gc_scc_matrix(&scc, c)) == GC_PROVED;
@@ -82,13 +82,13 @@ enum gc_verdict gc_search_semidefinite_blocks(struct gc_search *search, struct g
 /* After the plain guesses: the Gamma of P1, the xi of D2, and the inverse of that of D1. */
 enum gc_verdict gc_search_dominant(struct gc_search *search, struct gc_proof *out,
                                    const struct gc_certificate *certificate,
-                                   const struct gc_matrix *B, gc_related_search *related)
+                                   const struct gc_matrix *B)
 {
     if (gc_plain_gamma_passes(search, out, B, &gc_dominant_test))
         return GC_PROVED;
     GC_SCOPED(gc_vector) gamma = {0};
     GC_SCOPED(gc_proof) other = {0};
-    enum gc_verdict weaker = related(search, &other, certificate, "P1");
+    enum gc_verdict weaker = search->related(search, &other, certificate, "P1");
     if (weaker == GC_REFUTED) {
         gc_proof_lift(out, &other, NULL, B->rows);
         gc_proof_set_via(out, gc_condition_named("P1"));
@@ -99,7 +99,7 @@ enum gc_verdict gc_search_dominant(struct gc_search *search, struct gc_proof *ou
                   gc_gamma_passes(search, out, B, &gamma, &gc_dominant_test);
     for (int inverse = 0; weaker == GC_PROVED && inverse < 2 && !proved; inverse++) {
         gc_proof_clear(&other);
-        if (related(search, &other, certificate, inverse ? "D1" : "D2") != GC_PROVED)
+        if (search->related(search, &other, certificate, inverse ? "D1" : "D2") != GC_PROVED)
             break;
         gc_vector_combine(&gamma, &gc_ones, inverse ? gc_number_divide : gc_number_multiply,
                           gc_numbers(&other.parts, "multiplier"));

@@ -41,7 +41,7 @@ static bool refute_by_small_minor(struct gc_search *search, struct gc_proof *out
 static enum gc_verdict exhaust(struct gc_search *search, struct gc_proof *out, struct gc_scc *scc)
 {
     enum gc_verdict verdict = GC_PROVED;
-    for (size_t c = 0; c < scc->components.count && verdict != GC_REFUTED; c++) {
+    for (size_t c = 0; c < scc->count && verdict != GC_REFUTED; c++) {
         struct gc_indices members = gc_scc_members(scc, c);
         GC_SCOPED(gc_indices) singular = {0}, rows = {0};
         struct gc_check check = search->limits;
@@ -66,11 +66,11 @@ static enum gc_verdict exhaust(struct gc_search *search, struct gc_proof *out, s
 /* At a tie, the vector that refutes P3 may be a null vector of a principal submatrix. */
 static enum gc_verdict settle_via_another(struct gc_search *search, struct gc_proof *out,
                                           const struct gc_certificate *certificate,
-                                          const struct gc_matrix *B, gc_related_search *related)
+                                          const struct gc_matrix *B)
 {
     static const char *const routes[] = {"H3", "H4", "H2", "P3"};
     for (size_t k = 0; k < GC_COUNT(routes); k++) {
-        enum gc_verdict verdict = related(search, out, certificate, routes[k]);
+        enum gc_verdict verdict = search->related(search, out, certificate, routes[k]);
         if (verdict == GC_PROVED) {
             gc_proof_set_via(out, gc_condition_named(routes[k]));
             return verdict;
@@ -85,15 +85,15 @@ static enum gc_verdict settle_via_another(struct gc_search *search, struct gc_pr
 
 enum gc_verdict gc_search_minors(struct gc_search *search, struct gc_proof *out,
                                  const struct gc_certificate *certificate,
-                                 const struct gc_matrix *B, gc_related_search *related)
+                                 const struct gc_matrix *B)
 {
     GC_SCOPED(gc_scc) scc = gc_scc_of(B);
     size_t largest = 0;
-    for (size_t c = 0; c < scc.components.count; c++)
+    for (size_t c = 0; c < scc.count; c++)
         largest = gc_scc_members(&scc, c).n > largest ? gc_scc_members(&scc, c).n : largest;
     enum gc_verdict verdict = refute_by_small_minor(search, out, &scc) ? GC_REFUTED : GC_UNDECIDED;
     if (verdict == GC_UNDECIDED && largest > QUICK_ORDER)
-        verdict = settle_via_another(search, out, certificate, B, related);
+        verdict = settle_via_another(search, out, certificate, B);
     if (verdict == GC_UNDECIDED)
         verdict = exhaust(search, out, &scc);
     search->margin = 0;

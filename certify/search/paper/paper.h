@@ -4,11 +4,6 @@
 
 #include "certify/search/search.h"
 
-/* The search for another, named condition on the same network. */
-typedef enum gc_verdict gc_related_search(struct gc_search *search, struct gc_proof *out,
-                                          const struct gc_certificate *certificate,
-                                          const char *name);
-
 /* One search for each kind of test. */
 enum gc_verdict gc_search_rows(struct gc_search *search, struct gc_proof *out,
                                const struct gc_matrix *B, const struct gc_test *test);
@@ -16,10 +11,10 @@ enum gc_verdict gc_search_semidefinite(struct gc_search *search, struct gc_proof
                                        const struct gc_matrix *B);
 enum gc_verdict gc_search_dominant(struct gc_search *search, struct gc_proof *out,
                                    const struct gc_certificate *certificate,
-                                   const struct gc_matrix *B, gc_related_search *related);
+                                   const struct gc_matrix *B);
 enum gc_verdict gc_search_minors(struct gc_search *search, struct gc_proof *out,
                                  const struct gc_certificate *certificate,
-                                 const struct gc_matrix *B, gc_related_search *related);
+                                 const struct gc_matrix *B);
 
 /* Proves the semidefinite test on each strongly connected component, or is undecided. */
 enum gc_verdict gc_search_semidefinite_blocks(struct gc_search *search, struct gc_proof *out,

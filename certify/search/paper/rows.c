@@ -62,7 +62,7 @@ static bool refutes(struct rows *r)
 /* One solve with K gives xi if it is an M-matrix; if not, one with K' gives a Farkas vector. */
 static enum gc_verdict in_floating_point(struct rows *r)
 {
-    GC_SCOPED(gc_scaled_component) component = gc_scaled_of(r->K);
+    GC_SCOPED(gc_scaled_component) component = gc_scaled_of(r->search, NULL, r->K);
     GC_FREED double *u = gc_reals(component.n, 0);
     const struct gc_effort *effort = &r->search->effort;
     bool yes = gc_comparison_solve(u, &component.A, false, effort) == GC_M_MATRIX_YES;
@@ -154,7 +154,7 @@ static enum gc_verdict search_rows(struct gc_search *search, struct gc_vector *x
     gc_fail(&search->why,
             "a large component is at a tie, or nearer to one than the search can tell");
     enum gc_verdict verdict = GC_PROVED;
-    for (size_t c = 0; c < scc.components.count && verdict != GC_REFUTED; c++) {
+    for (size_t c = 0; c < scc.count && verdict != GC_REFUTED; c++) {
         r.members = gc_scc_members(&scc, c);
         r.K = gc_scc_matrix(&scc, c);
         gc_vector_fill(&r.inflow, r.members.n, &gc_zero);

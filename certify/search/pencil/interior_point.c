@@ -21,8 +21,6 @@ enum { ROUNDS = 24, SETTLED_ROUNDS = 3, IDLE_ITERATES = 3 };
 #define HEAVY_SHARE 1e-6  /* a row is in the support of X above this share of the mean weight */
 
 struct run {
-    struct gc_search *search;
-    struct gc_proof *out;
     struct gc_scaled_component *component;
     double *g, *weight; /* of the iterate of least gap; the weights are the diagonal of X */
     double *X, gap;     /* X is kept only once the gap is narrow */
@@ -44,7 +42,7 @@ static void remember(struct run *run, const struct gc_iterate *iterate)
         run->g[i] = iterate->Y[0][i];
         run->weight[i] = iterate->X[0][i * (n + 1)];
     }
-    if (gap < NEAR_GAP && !run->search->probing) {
+    if (gap < NEAR_GAP && !run->component->search->probing) {
         run->X = run->X ? run->X : gc_reals(n * n, 0);
         memcpy(run->X, iterate->X[0], n * n * sizeof *run->X);
     }
@@ -55,10 +53,10 @@ static bool watch(void *data, const struct gc_iterate *iterate)
     struct run *run = data;
     size_t rank;
     bool noisy = run->gap < NOISY_GAP && run->component->n <= GC_EXACT_ORDER;
-    if (!noisy && gc_accept_gamma(run->search, run->out, run->component, iterate->Y[0]))
+    if (!noisy && gc_accept_gamma(run->component, iterate->Y[0]))
         return true;
     GC_FREED double *V = gc_witness_extract(&rank, &run->component->A, iterate->X[0]);
-    if (V && gc_accept_witness(run->search, run->out, run->component, V, rank))
+    if (V && gc_accept_witness(run->component, V, rank))
         return true;
     remember(run, iterate);
     return run->idle >= IDLE_ITERATES;
@@ -93,41 +91,38 @@ static bool follow_up(struct run *run)
         heavy += run->weight[i] > HEAVY_SHARE / (double)n;
     if (heavy < n && !run->narrowed) {
         run->narrowed = true;
-        if (gc_refute_on_support(run->search, run->out, component->B, run->weight, heavy))
+        if (gc_refute_on_support(component, run->weight, heavy))
             return true;
     }
     recentre(run);
-    if (run->gap < NEAR_GAP &&
-        gc_decide_by_refining(run->search, run->out, component, run->X, &run->converged))
+    if (run->gap < NEAR_GAP && gc_decide_by_refining(component, run->X, &run->converged))
         return true;
-    return gc_refute_on_heaviest(run->search, run->out, component->B, run->weight,
-                                 heavy < n ? heavy : n - 1);
+    return gc_refute_on_heaviest(component, run->weight, heavy < n ? heavy : n - 1);
 }
 
-bool gc_decide_by_sdp(struct gc_search *search, struct gc_proof *out,
-                      struct gc_scaled_component *component)
+bool gc_decide_by_sdp(struct gc_scaled_component *component)
 {
     size_t n = component->n;
     struct gc_pencil exact = gc_diagonal_pencil(component->B);
     struct gc_real_pencil pencil = gc_real_diagonal_pencil(&component->A);
     double bytes = gc_sdp_cost(&pencil).bytes;
-    if (bytes > search->effort.bytes)
+    if (bytes > component->search->effort.bytes)
         return gc_fail(
-            &search->why,
+            &component->search->why,
             "a component of %zu neurons needs the semidefinite program, which would take %.0f "
             "MB; the limit is %.0f MB (--max-memory)",
-            n, bytes / 1e6, search->effort.bytes / 1e6);
+            n, bytes / 1e6, component->search->effort.bytes / 1e6);
     GC_FREED double *g = gc_reals(n, 1), *weight = gc_reals(n, 1);
-    struct run run = {search, out, component, g, weight};
+    struct run run = {component, g, weight};
     for (int round = 0; round < ROUNDS && run.settled < SETTLED_ROUNDS && !run.converged; round++) {
         run.gap = INFINITY;
         pencil = gc_round_pencil(&exact, component);
-        gc_sdp_solve(&pencil, watch, &run, &search->effort);
+        gc_sdp_solve(&pencil, watch, &run, &component->search->effort);
         gc_rounded_pencil_clear(&pencil);
-        if (gc_proof_verdict(out) != GC_UNDECIDED || search->probing ||
-            gc_effort_expired(&search->effort) || follow_up(&run))
+        if (gc_proof_verdict(component->out) != GC_UNDECIDED || component->search->probing ||
+            gc_effort_expired(&component->search->effort) || follow_up(&run))
             break;
     }
     free(run.X);
-    return gc_proof_verdict(out) != GC_UNDECIDED;
+    return gc_proof_verdict(component->out) != GC_UNDECIDED;
 }

@@ -46,7 +46,8 @@ void gc_interval_init(struct gc_interval_component *interval, struct gc_interval
     interval->direction = gc_reals(members.n, 1);
     gc_matrix_select(&interval->B, whole->B, &members, whole->scc.place);
     gc_matrix_select(&interval->E, whole->E, &members, whole->scc.place);
-    interval->component = gc_scaled_of(gc_scc_matrix(&whole->scc, c));
+    interval->component =
+        gc_scaled_of(interval->search, interval->out, gc_scc_matrix(&whole->scc, c));
     round_pencil(interval);
 }
 

@@ -104,7 +104,7 @@ double gc_max_tolerance(struct gc_search *search, const struct gc_certificate *c
         return NAN;
     gc_build(&B, certificate);
     bool usable = gc_interval_matrix_init(&whole, &B, &E) && gc_has_positive_off_diagonal(&B);
-    for (size_t c = 0; usable && c < whole.scc.components.count; c++) {
+    for (size_t c = 0; usable && c < whole.scc.count; c++) {
         GC_SCOPED(gc_interval_component) interval = {search};
         gc_interval_init(&interval, &whole, c);
         if (interval.E.nonzeros > 0 && gc_has_positive_off_diagonal(&interval.B))

@@ -92,7 +92,7 @@ static double *estimate_reserve(const struct gc_sparse *F, const double *g, cons
 static bool try_pair(struct gc_interval_component *interval, const double *g, const double *s)
 {
     const struct gc_sparse *A = interval->A;
-    struct gc_cholesky *c = gc_scaled_cholesky(interval->search, &interval->component);
+    struct gc_cholesky *c = gc_scaled_cholesky(&interval->component);
     if (!c)
         return false;
     GC_FREED double *value = gc_reals(A->start[A->n], 0), *d = estimate_reserve(interval->F, g, s);
@@ -212,7 +212,7 @@ static bool prove_all(struct gc_search *search, struct gc_proof *out, const stru
     bool proved = gc_interval_matrix_init(&whole, B, E);
     gc_vector_fill(gc_part_numbers(&out->parts, "reserve"), B->rows, &gc_one);
     gc_vector_fill(gc_part_numbers(&out->parts, "spread"), B->rows, &gc_one);
-    for (size_t c = 0; proved && c < whole.scc.components.count; c++)
+    for (size_t c = 0; proved && c < whole.scc.count; c++)
         proved = prove_component(search, out, &whole, c, direction);
     return proved;
 }
