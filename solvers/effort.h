@@ -40,9 +40,11 @@ extern void (*gc_report_broken_build)(const char *message);
 void *gc_workspace(size_t count, size_t size) __attribute__((returns_nonnull));
 double *gc_reals(size_t count, double value) __attribute__((returns_nonnull));
 
-/* Declares pointers that are freed at the end of their scope; or a struct, as in the verifier. */
-#define GC_FREED __attribute__((cleanup(gc_free_pointer)))
+/* Declare a struct or pointers that are released at the end of their scope, as in other folders. */
 #define GC_SCOPED(type) __attribute__((cleanup(type##_clear))) struct type
+#ifndef GC_FREED
+#define GC_FREED __attribute__((cleanup(gc_free_pointer)))
+#endif
 void gc_free_pointer(void *address);
 
 /* Arrays like those above that are all freed at once, for a struct that holds many. */
