@@ -25,6 +25,9 @@ void gc_array_clear(struct gc_array *array);
 bool gc_read_matrix(struct gc_array *out, const char *path, const struct gc_read_options *options,
                     struct gc_reason *why);
 
+/* The FILE of FILE:KEY, for the caller to free. The key is NULL if the whole names a file. */
+char *gc_split_key(const char **key, const char *argument);
+
 /*
  * Reads a VECTOR: one number, a comma-separated list, or a file that holds a row, a column or a
  * diagonal matrix. The result has 1 or n entries. Where both the file and the network have

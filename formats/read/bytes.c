@@ -2,19 +2,11 @@
 #include "formats/read/reading.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <iconv.h>
-#include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 #define ZLIB_CONST
 #include <zlib.h>
-
-static bool too_large(struct gc_reason *why, const char *what)
-{
-    return gc_fail(why, "%s past the limit of %zu GiB", what, GC_MAX_BYTES >> 30);
-}
 
 void gc_prefer_huge_pages(void *memory, size_t size)
 {
@@ -32,38 +24,16 @@ static void resize(struct gc_bytes *bytes, size_t capacity)
     bytes->at = at;
 }
 
-static bool read_all(struct gc_bytes *out, int file, struct gc_reason *why)
+bool gc_load(struct gc_bytes *out, FILE *file, size_t expected, struct gc_reason *why)
 {
-    struct stat status;
-    size_t size = fstat(file, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
-    if (size > GC_MAX_BYTES)
-        return too_large(why, "the file is");
-    size_t capacity = size + 4096;
-    resize(out, capacity);
-    for (ssize_t got; (got = read(file, out->at + out->length, capacity - out->length)) != 0;) {
-        if (got < 0 && errno != EINTR)
-            return gc_fail(why, "cannot read: %s", strerror(errno));
-        out->length += got < 0 ? 0 : (size_t)got;
-        if (out->length > GC_MAX_BYTES)
-            return too_large(why, "the input is");
-        if (out->length == capacity)
-            resize(out, capacity *= 2);
+    for (size_t room = expected + BUFSIZ; expected <= GC_MAX_BYTES; room *= 2) {
+        resize(out, room = room > GC_MAX_BYTES ? GC_MAX_BYTES + 1 : room);
+        expected = out->length += fread(out->at + out->length, 1, room - out->length, file);
+        out->at[out->length] = '\0';
+        if (out->length < room)
+            return !ferror(file) || gc_fail(why, "cannot read: %s", strerror(errno));
     }
-    out->at[out->length] = '\0';
-    return true;
-}
-
-bool gc_load(struct gc_bytes *out, const char *path, struct gc_reason *why)
-{
-    *out = (struct gc_bytes){0};
-    int file = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY);
-    if (file < 0)
-        return gc_fail(why, "cannot open: %s", strerror(errno));
-    bool ok = read_all(out, file, why);
-    close(file);
-    if (!ok)
-        free(out->at);
-    return ok;
+    return gc_fail(why, "the file is past the limit of %zu GiB", GC_MAX_BYTES >> 30);
 }
 
 bool gc_inflate(struct gc_bytes *room, size_t *length, struct gc_span packed, struct gc_reason *why)
@@ -85,7 +55,8 @@ bool gc_inflate(struct gc_bytes *room, size_t *length, struct gc_span packed, st
     }
     inflateEnd(&stream);
     if (*length > GC_MAX_BYTES)
-        return too_large(why, "the compressed data inflates");
+        return gc_fail(why, "the compressed data inflates past the limit of %zu GiB",
+                       GC_MAX_BYTES >> 30);
     return status == Z_STREAM_END || gc_fail(why, "the compressed data is truncated or corrupt");
 }
 

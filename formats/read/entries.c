@@ -1,8 +1,6 @@
 /* From entries in any order to compressed rows, in linear time. */
 #include "formats/read/reading.h"
 
-#include <stdlib.h>
-
 static void *allocate_large(size_t count, size_t size)
 {
     void *memory = gc_allocate(count, size);
@@ -45,9 +43,7 @@ struct placed {
 
 static int compare_columns(const void *a, const void *b)
 {
-    uint32_t first = ((const struct placed *)a)->column,
-             second = ((const struct placed *)b)->column;
-    return (first > second) - (first < second);
+    return (int)((const struct placed *)a)->column - (int)((const struct placed *)b)->column;
 }
 
 static void sort_row(struct placed *row, size_t count)
@@ -82,8 +78,8 @@ size_t gc_entries_finish(struct gc_matrix *out, struct gc_entries *entries, size
                          size_t columns)
 {
     size_t repeats = 0, count = entries->value.n;
-    uint32_t *end = allocate_large(rows + 1, sizeof *end);
-    struct placed *placed = group_by_row(end, entries, rows);
+    GC_FREED uint32_t *end = allocate_large(rows + 1, sizeof *end);
+    GC_FREED struct placed *placed = group_by_row(end, entries, rows);
     struct gc_number *value = entries->value.at;
     gc_indices_clear(&entries->row);
     gc_indices_clear(&entries->column);
@@ -103,8 +99,7 @@ size_t gc_entries_finish(struct gc_matrix *out, struct gc_entries *entries, size
         }
         gc_matrix_end_row(out);
     }
-    free(end);
-    free(placed);
+
     gc_entries_clear(entries);
     return repeats;
 }

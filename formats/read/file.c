@@ -4,7 +4,7 @@
 #include "formats/read/text/text.h"
 
 #include <ctype.h>
-#include <stdlib.h>
+#include <errno.h>
 #include <sys/stat.h>
 
 /* gammacert's own network files and certificates. */
@@ -49,7 +49,7 @@ static bool ends_in_bracketed_numbers(const char *text)
 /* As in "1 2; 3 4". */
 static bool is_line_of_rows(const char *text)
 {
-    const char *end = text + strspn(text, "0123456789+-./eE,; \t");
+    const char *end = text + strspn(text, GC_NUMBER_LIST);
     const char *semicolon = memchr(text, ';', (size_t)(end - text));
     return semicolon && !end[strspn(end, " \n")] && semicolon[strspn(semicolon, "; \n")];
 }
@@ -72,18 +72,8 @@ static bool read_text(struct gc_reading *reading, const char *text)
         return gc_fail(reading->why, "a matrix in brackets may follow a name and '=', or array(, "
                                      "but no sign, factor or other function");
     if (!reading->neurons && !reading->options->format && is_line_of_rows(text))
-        return gc_read_unbracketed(reading, gc_span_of(text));
+        return gc_read_literal(reading, text);
     return gc_read_delimited(reading, text);
-}
-
-static bool read_unpacked(struct gc_reading *reading, struct gc_bytes *bytes, const char *path)
-{
-    struct gc_span span = {bytes->at, bytes->length};
-    if (gc_is_binary(span))
-        return gc_read_binary(reading, span, path);
-    return gc_check_not_foreign(*bytes, reading->why) &&
-           gc_decode(bytes, reading->options->encoding, reading->why) &&
-           read_text(reading, bytes->at);
 }
 
 bool gc_read_bytes(struct gc_reading *reading, struct gc_bytes bytes, const char *regular_path)
@@ -91,8 +81,14 @@ bool gc_read_bytes(struct gc_reading *reading, struct gc_bytes bytes, const char
     bool packed = strncmp(bytes.at, "\x1f\x8b\x08", 3) == 0;
     if (packed)
         gc_note(reading, "gzipped");
-    bool ok = (!packed || gc_gunzip(&bytes, reading->why)) &&
-              read_unpacked(reading, &bytes, packed ? NULL : regular_path);
+    bool ok = !packed || gc_gunzip(&bytes, reading->why);
+    struct gc_span span = {bytes.at, bytes.length};
+    if (ok && gc_is_binary(span))
+        ok = gc_read_binary(reading, span, packed ? NULL : regular_path);
+    else if (ok)
+        ok = gc_check_not_foreign(bytes, reading->why) &&
+             gc_decode(&bytes, reading->options->encoding, reading->why) &&
+             read_text(reading, bytes.at);
     free(bytes.at);
     if (ok && reading->options->key && !reading->used_key)
         return gc_fail(reading->why,
@@ -103,11 +99,18 @@ bool gc_read_bytes(struct gc_reading *reading, struct gc_bytes bytes, const char
 
 bool gc_read_file(struct gc_reading *reading, const char *path)
 {
-    struct gc_bytes bytes;
+    struct gc_bytes bytes = {0};
     struct stat status;
-    bool regular = strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
-    return gc_load(&bytes, path, reading->why) &&
-           gc_read_bytes(reading, bytes, regular ? path : NULL);
+    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "re");
+    if (!file)
+        return gc_fail(reading->why, "cannot open: %s", strerror(errno));
+    bool regular = fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode);
+    bool ok = gc_load(&bytes, file, regular ? (size_t)status.st_size : 0, reading->why);
+    if (file != stdin)
+        fclose(file);
+    if (!ok)
+        free(bytes.at);
+    return ok && gc_read_bytes(reading, bytes, regular && strcmp(path, "-") != 0 ? path : NULL);
 }
 
 bool gc_name_file(struct gc_reason *why, const char *path)

@@ -1,7 +1,6 @@
 /* The weights of a network, from a file. */
 #include "formats/read/text/text.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 void gc_array_clear(struct gc_array *array)
@@ -24,27 +23,17 @@ static bool apply_options(struct gc_reading *reading)
     return reading->edge_list || gc_make_undirected(reading, &reading->matrix, reading->said);
 }
 
-static bool read_file_or_text(struct gc_reading *reading, const char *path)
-{
-    if (!reading->options->rectangular || strcmp(path, "-") == 0 || access(path, F_OK) == 0)
-        return gc_read_file(reading, path);
-    const char *start = gc_find_pasted(path);
-    if (start)
-        return gc_read_pasted(reading, path, start);
-    return path[strspn(path, "0123456789+-./eE,; \t\n")]
-               ? gc_read_file(reading, path)
-               : gc_read_unbracketed(reading, gc_span_of(path));
-}
-
 bool gc_read_matrix(struct gc_array *out, const char *path, const struct gc_read_options *options,
                     struct gc_reason *why)
 {
     struct gc_reading reading;
-    struct gc_reason line;
+
     *out = (struct gc_array){0};
     if (!gc_reading_init(&reading, options, 0, why))
         return false;
-    if (!read_file_or_text(&reading, path) || !apply_options(&reading)) {
+    bool literal = options->rectangular && strcmp(path, "-") != 0 && access(path, F_OK) != 0 &&
+                   (gc_find_pasted(path) || !path[strspn(path, GC_NUMBER_LIST "\n")]);
+    if (!(literal ? gc_read_literal : gc_read_file)(&reading, path) || !apply_options(&reading)) {
         gc_reading_clear(&reading);
         return gc_name_file(why, path);
     }
@@ -55,9 +44,9 @@ bool gc_read_matrix(struct gc_array *out, const char *path, const struct gc_read
         gc_matrix_clear(&reading.matrix);
         gc_note(&reading, "transposed");
     }
-    gc_fail(&line, "%s, %zu x %zu, %zu nonzero%s%s", reading.kind, out->matrix.rows,
-            out->matrix.columns, out->matrix.nonzeros, gc_plural(out->matrix.nonzeros),
-            reading.notes.text);
-    out->description = gc_copy_text(line.text);
+    out->description = gc_printed("%s, %zu x %zu, %zu nonzero%s%s", reading.kind, out->matrix.rows,
+                                  out->matrix.columns, out->matrix.nonzeros,
+                                  gc_plural(out->matrix.nonzeros), reading.notes.text);
+
     return true;
 }

@@ -2,7 +2,6 @@
 #include "formats/read/reading.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 
 /* A name of up to eight bytes is its own key, so that finding it touches no other memory. */
 struct gc_name_slot {
@@ -43,12 +42,8 @@ static void enlarge(struct gc_names *names)
     names->slots = gc_allocate(names->capacity, sizeof *names->slots);
     gc_prefer_huge_pages(names->slots, names->capacity * sizeof *names->slots);
     for (const struct gc_name_slot *slot = old.slots; old.capacity-- > 0; slot++) {
-        if (!slot->number)
-            continue;
-        size_t k = mix(slot->key);
-        while (names->slots[k & (names->capacity - 1)].number)
-            k++;
-        names->slots[k & (names->capacity - 1)] = *slot;
+        if (slot->number)
+            *slot_of(names, slot->key, (struct gc_span){"", SIZE_MAX}) = *slot; /* a free one */
     }
     free(old.slots);
 }
@@ -158,20 +153,15 @@ void gc_labels_free(char **labels)
 /* Replaces what is not plain by \xHH. Returns whether there was any. */
 static bool escape(char **name)
 {
-    const char *at = *name;
-    for (size_t length; (length = gc_plain_character(at));)
-        at += length;
-    if (!*at)
-        return false;
-    char *plain = gc_allocate(strlen(*name) + 1, 4), *to = plain;
-    for (at = *name; *at;) {
-        size_t length = gc_plain_character(at);
-        to = length ? mempcpy(to, at, length) : to + sprintf(to, "\\x%02x", (unsigned char)*at);
-        at += length ? length : 1;
+    bool any = false;
+    for (size_t k = 0, length; (*name)[k] && k <= GC_MAX_LABEL; k += length) {
+        if ((length = gc_plain_character(*name + k)) == 0) {
+            GC_FREED char *raw = *name;
+            *name = gc_printed("%.*s\\x%02x%s", (int)k, raw, (unsigned char)raw[k], raw + k + 1);
+            any = true;
+        }
     }
-    free(*name);
-    *name = plain;
-    return true;
+    return any;
 }
 
 bool gc_names_to_labels(struct gc_reading *reading, struct gc_names *names)

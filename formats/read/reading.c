@@ -28,7 +28,7 @@ static bool take_format_word(struct gc_format *format, struct gc_span word, stru
     };
     struct gc_reason known = {""};
     for (size_t k = 0; k < GC_COUNT(words); k++) {
-        gc_fail(&known, "%s%s%s", known.text, k ? ", " : "", words[k].word);
+        gc_join(&known, ", ", words[k].word);
         if (strlen(words[k].word) != word.length ||
             strncasecmp(words[k].word, word.at, word.length) != 0)
             continue;

@@ -2,6 +2,7 @@
 #ifndef GC_READING_H
 #define GC_READING_H
 
+#include "formats/common.h"
 #include "formats/read.h"
 
 #include <string.h>
@@ -83,8 +84,7 @@ bool gc_reading_init(struct gc_reading *reading, const struct gc_read_options *o
 void gc_reading_clear(struct gc_reading *reading);
 
 /* Adds a clause to the description. */
-#define gc_note(reading, format, ...)                                                              \
-    gc_say(&(reading)->notes, "%s; " format, (reading)->notes.text, ##__VA_ARGS__)
+#define gc_note(reading, ...) gc_append(&(reading)->notes, "; " __VA_ARGS__)
 const char *gc_plural(size_t count);
 
 /* Whether the wanted matrix or vector can have this shape. The second also checks the limits. */
@@ -93,7 +93,7 @@ bool gc_check_shape(struct gc_reading *reading, size_t rows, size_t columns);
 bool gc_check_entries(struct gc_reading *reading, size_t count);
 
 /* bytes.c */
-bool gc_load(struct gc_bytes *out, const char *path, struct gc_reason *why);
+bool gc_load(struct gc_bytes *out, FILE *file, size_t expected, struct gc_reason *why);
 bool gc_gunzip(struct gc_bytes *bytes, struct gc_reason *why);
 /* Inflates zlib or gzip data to its end and sets `length`, but keeps only what fits `room`. */
 bool gc_inflate(struct gc_bytes *room, size_t *length, struct gc_span packed,

@@ -1,7 +1,6 @@
 /* A VECTOR argument: a number, a list or a file. */
 #include "formats/read/text/text.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 /* Whether the argument is meant as numbers, right or wrong, rather than as a path. */
@@ -9,19 +8,15 @@ static bool is_list(const char *argument)
 {
     const char *at = argument + strspn(argument, " ([{");
     bool numeric = gc_cell_is_numeric((struct gc_span){at, strcspn(at, " \t\n,;)]}")});
-    bool plain = !argument[strspn(argument, "0123456789+-./eE,; \t\n()[]{}")];
+    bool plain = !argument[strspn(argument, GC_NUMBER_LIST "\n()[]{}")];
     return (numeric && plain) ||
            ((numeric || gc_find_pasted(argument)) && access(argument, F_OK) != 0);
 }
 
 static bool read_list(struct gc_reading *reading, const char *argument)
 {
-    struct gc_span list = gc_span_of(argument);
-    const char *start = gc_find_pasted(argument);
-    if (*argument == '(' && argument[list.length - 1] == ')')
-        list = (struct gc_span){argument + 1, list.length - 2};
     reading->precision = 0;
-    if (start ? gc_read_pasted(reading, argument, start) : gc_read_unbracketed(reading, list))
+    if (gc_read_literal(reading, argument))
         return true;
     const char *problem = reading->why->text;
     if (strncmp(problem, "line 1, column", 14) == 0)
@@ -86,16 +81,17 @@ static bool match_labels(struct gc_vector *v, char *const *own, char *const *net
            gc_fail(why, "no entry has the label '%.60s', which the network has", missing);
 }
 
-/* Cuts FILE:KEY after the name of a file that exists, and returns the key or NULL. */
-static const char *cut_key(char *path)
+char *gc_split_key(const char **key, const char *argument)
 {
-    for (char *colon = path; access(path, F_OK) != 0 && (colon = strchr(colon, ':')); colon++) {
+    char *path = gc_copy_text(argument), *colon = path;
+    for (*key = NULL; !*key && access(path, F_OK) != 0 && (colon = strchr(colon, ':')); colon++) {
         *colon = '\0';
         if (access(path, F_OK) == 0 || strcmp(path, "-") == 0)
-            return colon + 1;
-        *colon = ':';
+            *key = argument + (colon - path) + 1;
+        else
+            *colon = ':';
     }
-    return NULL;
+    return path;
 }
 
 bool gc_read_vector(struct gc_vector *out, const char *argument, size_t n, char *const *labels,
@@ -110,18 +106,13 @@ bool gc_read_vector(struct gc_vector *out, const char *argument, size_t n, char 
         return false;
     if (is_list(argument))
         return read_list(&reading, argument) && take_entries(out, &reading.matrix, why);
-    char *path = gc_copy_text(argument);
-    own.key = cut_key(path);
-    bool ok = gc_read_file(&reading, path) && take_entries(out, &reading.matrix, why);
-    if (ok && reading.labels)
-        ok = labels ? match_labels(out, reading.labels, labels, n, why)
-                    : check_order(reading.labels, out->n, why);
-    if (!ok) {
-        if (strncmp(why->text, "cannot open", 11) == 0)
-            gc_say(why, "not a number or a list of numbers; as a file, %s", why->text);
-        gc_name_file(why, path);
-        gc_vector_clear(out);
-    }
-    free(path);
-    return ok;
+    GC_FREED char *path = gc_split_key(&own.key, argument);
+    if (gc_read_file(&reading, path) && take_entries(out, &reading.matrix, why) &&
+        (!reading.labels || (labels ? match_labels(out, reading.labels, labels, n, why)
+                                    : check_order(reading.labels, out->n, why))))
+        return true;
+    gc_vector_clear(out);
+    if (strncmp(why->text, "cannot open", 11) == 0)
+        gc_say(why, "not a number or a list of numbers; as a file, %s", why->text);
+    return gc_name_file(why, path);
 }

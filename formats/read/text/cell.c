@@ -4,18 +4,15 @@
 
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
 
 /* Whether the cell is like 12,345 or 1.234.567,8, with `mark` between thousands. */
 static bool is_grouped(struct gc_span cell, char mark)
 {
-    const char *at = cell.at, *end = at + cell.length;
-    while (at < end && !gc_is_digit(*at) && *at != '.' && *at != ',')
-        at++;
-    const char *first = at;
-    while (at < end && gc_is_digit(*at))
-        at++;
-    if (at == first || at - first > 3 || *first == '0' || at == end || *at != mark)
+    if (!gc_contains(cell, mark))
+        return false;
+    const char *first = strpbrk(cell.at, "0123456789.,"), *end = cell.at + cell.length;
+    const char *at = first + strspn(first, "0123456789");
+    if (at == first || at - first > 3 || *first == '0' || *at != mark)
         return false;
     while (end - at >= 4 && *at == mark && gc_is_digit(at[1]) && gc_is_digit(at[2]) &&
            gc_is_digit(at[3]))
@@ -29,7 +26,7 @@ static const char *parse_respelled(struct gc_number *out, struct gc_span cell, c
     char plain[GC_NUMBER_MAX_LENGTH], *to = plain;
     if (cell.length > sizeof plain || cell.length == 0)
         return gc_number_parse(out, cell.at, cell.length);
-    bool hex = memchr(cell.at, 'x', cell.length) || gc_contains(cell, 'X');
+    bool hex = gc_contains(cell, 'x') || gc_contains(cell, 'X');
     for (const char *at = cell.at, *end = at + cell.length; at < end; at++) {
         if (end - at >= 3 && (memcmp(at, "\u2212", 3) == 0 || memcmp(at, "\u2013", 3) == 0)) {
             *to++ = '-';
@@ -124,9 +121,9 @@ static bool round_to_binary(struct gc_number *x, int precision)
     return isfinite(value);
 }
 
-static void see_mark(struct gc_mark_use *use, struct gc_span cell, char mark, size_t line)
+static inline void see_mark(struct gc_mark_use *use, struct gc_span cell, char mark, size_t line)
 {
-    if (!gc_contains(cell, mark))
+    if (use->decimal || !gc_contains(cell, mark))
         return;
     if (!use->line) {
         use->line = line;
@@ -145,12 +142,10 @@ static const char *parse(struct gc_reading *reading, struct gc_number *out, stru
             return "does not have the decimal mark that --format names";
         return parse_respelled(out, cell, other);
     }
-    if (!reading->point.decimal)
-        see_mark(&reading->point, cell, '.', line);
+    see_mark(&reading->point, cell, '.', line);
     if (!gc_number_parse(out, cell.at, cell.length))
         return NULL;
-    if (!reading->comma.decimal)
-        see_mark(&reading->comma, cell, ',', line);
+    see_mark(&reading->comma, cell, ',', line);
     const char *problem = parse_respelled(out, cell, 0);
     if (problem && is_grouped(cell, ','))
         return "has thousands separators; remove them or give --format decimal-point";

@@ -55,7 +55,7 @@ static bool looks_like_graph(const struct gc_edge_layout *edges)
         points &= gc_contains(weight, '.');
         ends += gc_names_add(&ids, from) == gc_names_add(&ids, to) ? 1 : 2;
     }
-    bool shared = ids.n<ends, many = edges->sample->end - edges->top> 8;
+    bool many = edges->sample->end - edges->top > 8, shared = ends > ids.n;
     return negative ? points && shared && !zero : many || (!zero && (shared || fractions));
 }
 

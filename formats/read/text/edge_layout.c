@@ -57,20 +57,13 @@ bool gc_names_weight(const struct gc_row *header)
     return best.count == 1 && best.column > 1;
 }
 
-static bool has_digit(struct gc_span cell)
-{
-    size_t k = 0;
-    while (k < cell.length && !gc_is_digit(cell.at[k]))
-        k++;
-    return k < cell.length;
-}
-
 /* Whether the cell is a number, or a failed attempt at one such as 5% or tensor(5.). */
 static bool attempts_number(const struct gc_row *row, size_t column)
 {
     struct gc_span cell = gc_cell_at(row, column);
+    bool digit = strcspn(cell.at, "0123456789\n") < cell.length;
     return gc_cell_is_numeric(cell) ||
-           (has_digit(cell) && (!isalpha((unsigned char)*cell.at) || gc_contains(cell, '(')));
+           (digit && (!isalpha((unsigned char)*cell.at) || gc_contains(cell, '(')));
 }
 
 /* Whether the row names source and target, and is neither a sentence nor an edge: pre1,post1. */
@@ -144,8 +137,7 @@ struct gc_edge_layout gc_find_edge_rows(const struct gc_sample *sample)
         layout.header = row++;
     else if (comment->count == sample->typical->count &&
              (gc_tells_direction(comment) ||
-              (gc_names_weight(comment) && gc_is_one_of(comment->cell[2], weights) &&
-               !gc_is_prose(*comment->cell))))
+              gc_is_one_of(gc_cell_at(comment, 2), "weight w value")))
         layout.header = comment;
     const struct gc_row *header = layout.header;
     row += header && row < last && gc_count_cells(row, 0, is_unnamed) >= 2 &&
@@ -171,8 +163,7 @@ static struct best find_given(const struct gc_edge_layout *layout, struct gc_spa
     uint64_t number;
     for (size_t k = 0; k < layout->width; k++) {
         struct gc_span name = gc_column_name(layout, k);
-        bool named =
-            name.length == given.length && strncasecmp(name.at, given.at, name.length) == 0;
+        bool named = name.length == given.length && !strncasecmp(name.at, given.at, name.length);
         consider(&best, k, gc_cell_digits(&number, given) && number == k + 1 ? 2 : named);
     }
     return best;
@@ -220,8 +211,8 @@ static bool find_ends(struct gc_edge_layout *layout)
 /* Whether a cell is plain words, as "gap junction" is and "w1", "-" or "True" is not. */
 static bool is_remark(struct gc_span cell)
 {
-    return !has_digit(cell) && (isalpha((unsigned char)*cell.at) || *cell.at & 0x80) &&
-           !gc_cell_is_blank(cell) &&
+    return strcspn(cell.at, "0123456789\n") >= cell.length &&
+           (isalpha((unsigned char)*cell.at) || *cell.at & 0x80) && !gc_cell_is_blank(cell) &&
            !gc_is_one_of(cell, "true false yes no missing unknown strong weak high low");
 }
 
@@ -265,10 +256,9 @@ static bool find_weight(struct gc_edge_layout *layout)
     }
     if (best.rank == NO_CLAIM || (best.rank > OTHER_NUMBERS && best.count == 1))
         return true;
-    const char *problem =
-        best.rank == UNREADABLE ? "a column may hold weights that are blank or unreadable"
-        : best.count > 1        ? "several columns could hold the weights"
-                                : "the name of the only column of numbers suggests no weight";
+    const char *problem = best.rank == UNREADABLE
+                              ? "a column may hold weights that are blank or unreadable"
+                              : "no single column of numbers is named as the weight";
     return gc_ambiguous(layout->reading, layout->top->line,
                         "%s; give --columns SOURCE,TARGET,WEIGHT by name or number, as in "
                         "--columns %zu,%zu,%zu, or --columns %zu,%zu for weights of 1",

@@ -1,8 +1,6 @@
 /* Reads an edge list in a given layout. An edge from j to i is entry (i, j). */
 #include "formats/read/text/layout.h"
 
-#include <stdlib.h>
-
 /* Checks the cells that hold no end and no weight. Gephi gives each edge's type in one. */
 static bool read_remarks(bool *undirected, const struct gc_edge_layout *layout,
                          const struct gc_row *row, int sign)
@@ -165,45 +163,38 @@ static bool check_names(const struct gc_reading *reading, const struct gc_names 
                    fraction);
 }
 
-struct id {
-    uint64_t value;
-    size_t place;
-};
-
-static int compare_ids(const void *a, const void *b)
+static int compare_ids(const void *a, const void *b, void *ids)
 {
-    uint64_t first = ((const struct id *)a)->value, second = ((const struct id *)b)->value;
+    uint64_t first = ((uint64_t *)ids)[*(const uint32_t *)a],
+             second = ((uint64_t *)ids)[*(const uint32_t *)b];
     return (first > second) - (first < second);
 }
 
 /* If all names are whole numbers, orders them by value, so that 7 and 7.0 are one neuron. */
 static bool order_ids(struct gc_names *names, struct gc_entries entries[2])
 {
-    struct id *ids = gc_allocate(names->n, sizeof *ids);
-    size_t count = 0;
-    for (; count < names->n && gc_cell_integer(&ids[count].value, gc_span_of(names->at[count]));
-         count++)
-        ids[count].place = count;
-    bool all = count == names->n;
-    if (all) {
-        uint32_t *rank = gc_allocate(count, sizeof *rank);
-        qsort(ids, count, sizeof *ids, compare_ids);
-        gc_names_clear(names);
-        for (size_t k = 0; k < count; k++) {
-            char text[24];
-            snprintf(text, sizeof text, "%zu", ids[k].value);
-            rank[ids[k].place] = (uint32_t)gc_names_add(names, gc_span_of(text));
-        }
-        for (struct gc_entries *list = entries; list < entries + 2; list++) {
-            for (size_t k = 0; k < list->row.n; k++) {
-                list->row.at[k] = rank[list->row.at[k]];
-                list->column.at[k] = rank[list->column.at[k]];
-            }
-        }
-        free(rank);
+    size_t n = names->n;
+    GC_FREED uint64_t *ids = gc_allocate(n, sizeof *ids);
+    GC_FREED uint32_t *order = gc_allocate(n, sizeof *order), *rank = gc_allocate(n, sizeof *rank);
+    for (uint32_t k = 0; k < n; k++) {
+        order[k] = k;
+        if (!gc_cell_integer(&ids[k], gc_span_of(names->at[k])))
+            return false;
     }
-    free(ids);
-    return all;
+    qsort_r(order, n, sizeof *order, compare_ids, ids);
+    gc_names_clear(names);
+    for (size_t k = 0; k < n; k++) {
+        char text[24];
+        snprintf(text, sizeof text, "%zu", ids[order[k]]);
+        rank[order[k]] = (uint32_t)gc_names_add(names, gc_span_of(text));
+    }
+    for (struct gc_entries *list = entries; list < entries + 2; list++) {
+        for (size_t k = 0; k < list->row.n; k++) {
+            list->row.at[k] = rank[list->row.at[k]];
+            list->column.at[k] = rank[list->column.at[k]];
+        }
+    }
+    return true;
 }
 
 static void note_columns(const struct gc_edge_layout *layout, size_t edges)

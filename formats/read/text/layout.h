@@ -61,19 +61,6 @@ struct gc_table_layout gc_find_table(const struct gc_sample *sample);
 /* table.c */
 bool gc_read_table(const struct gc_table_layout *layout);
 
-/* table_labels.c: the labels along one side, on each level, and last on all levels joined. */
-struct gc_axis {
-    struct gc_names level[GC_MAX_LEVELS + 1];
-    size_t levels, length, latest[GC_MAX_LEVELS];
-    struct gc_reason flaw; /* the first blank or repeated label of the last level */
-};
-
-void gc_axis_add(struct gc_axis *axis, const struct gc_span *labels, size_t line);
-void gc_axis_clear(struct gc_axis *axis);
-/* Puts the columns in the order of the rows, and labels the reading. */
-bool gc_match_axes(struct gc_reading *reading, struct gc_axis *rows, struct gc_axis *columns,
-                   size_t header_line);
-
 /* edge_layout.c. Absent columns are SIZE_MAX. */
 struct gc_edge_layout {
     const struct gc_sample *sample;

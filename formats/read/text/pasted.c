@@ -2,7 +2,6 @@
 #include "formats/read/text/text.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 
 struct pasted {
     struct gc_reading *reading;
@@ -99,10 +98,8 @@ static bool read_token(struct pasted *text)
 {
     if (!*text->at)
         return gc_fail_at(text->reading, text->line, "the text is truncated: a bracket is open");
-    if (take(&text->at, " ") || take(&text->at, "\t"))
-        return true;
-    if (*text->at == '#' || *text->at == '%') {
-        text->at = strchrnul(text->at, '\n');
+    if (gc_is_blank(*text->at) || *text->at == '#' || *text->at == '%') {
+        text->at += gc_is_blank(*text->at) ? 1 : strcspn(text->at, "\n");
         return true;
     }
     if (take(&text->at, "\n")) {
@@ -189,12 +186,12 @@ bool gc_read_pasted(struct gc_reading *reading, const char *text, const char *st
            gc_check_shape(reading, reading->matrix.rows, reading->matrix.columns);
 }
 
-bool gc_read_unbracketed(struct gc_reading *reading, struct gc_span numbers)
+bool gc_read_literal(struct gc_reading *reading, const char *text)
 {
-    char *text = gc_allocate(numbers.length + 3, 1);
-    text[0] = '[';
-    *(char *)mempcpy(text + 1, numbers.at, numbers.length) = ']';
-    bool ok = gc_read_pasted(reading, text, text);
-    free(text);
-    return ok;
+    const char *start = gc_find_pasted(text);
+    if (start)
+        return gc_read_pasted(reading, text, start);
+    int length = (int)strlen(text), round = *text == '(' && text[length - 1] == ')';
+    GC_FREED char *bracketed = gc_printed("[%.*s]", length - 2 * round, text + round);
+    return gc_read_pasted(reading, bracketed, bracketed);
 }

@@ -2,7 +2,6 @@
 #include "formats/read/text/text.h"
 
 #include <csv.h>
-#include <stdlib.h>
 
 static bool is_comment(const char *at)
 {
@@ -122,8 +121,7 @@ static struct gc_span without_ending(struct gc_span line, char separator)
     return sign ? (struct gc_span){line.at, (size_t)(end - line.at)} : line;
 }
 
-/* NetworkX ends an edge with {} or {'weight': 0.5, ...}. The weight is kept, unless it has a sign
- * apart. */
+/* NetworkX ends an edge with {} or {'weight': 0.5, ...}. A weight with no 'sign' is the cell. */
 static void take_attributes(struct gc_rows *rows, struct gc_row *row)
 {
     const char *start = row->cell[2].at, *end = row->text.at + row->text.length;
@@ -166,17 +164,6 @@ bool gc_next_row(struct gc_rows *rows, struct gc_row *row)
         rows->empty++;
     }
     return false;
-}
-
-bool gc_skip_row(struct gc_rows *rows, struct gc_row *scratch)
-{
-    struct gc_rows ahead = *rows;
-    struct gc_span line;
-    if (!gc_next_line(&ahead, &line) || strspn(line.at, ",;| \t") >= line.length ||
-        gc_contains(line, '"'))
-        return gc_next_row(rows, scratch);
-    *rows = ahead;
-    return true;
 }
 
 void gc_row_clear(struct gc_row *row)

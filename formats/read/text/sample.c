@@ -81,11 +81,18 @@ bool gc_sample_take(struct gc_sample *sample, struct gc_rows rows)
                 (last[-2].count == last[-1].count && gc_numbers_in(last - 1, 0) > 0));
     sample->typical = last - odd;
     GC_SCOPED(gc_row) scratch = {0};
-    size_t enough = sample->typical->cells + reading->neurons + GC_SAMPLE_ROWS;
-    sample->total = sample->count;
-    while ((sample->total < enough || reading->options->rectangular) &&
-           gc_skip_row(&rows, &scratch))
-        sample->total++;
+    size_t enough = reading->options->rectangular
+                        ? SIZE_MAX
+                        : sample->typical->cells + reading->neurons + GC_SAMPLE_ROWS;
+    struct gc_span line;
+    for (sample->total = sample->count; sample->total < enough; sample->total++) {
+        struct gc_rows ahead = rows; /* a plain line is a row, and is counted without its cells */
+        if (gc_next_line(&ahead, &line) && strspn(line.at, ",;| \t") < line.length &&
+            !gc_contains(line, '"'))
+            rows = ahead;
+        else if (!gc_next_row(&rows, &scratch))
+            break;
+    }
     sample->after = rows;
     return !rows.failed;
 }

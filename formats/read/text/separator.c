@@ -1,44 +1,31 @@
 /* Which character separates the cells. Titles come first, so the later lines decide. */
 #include "formats/read/text/layout.h"
 
-/* Whether the mark parts two cells. A tab beside a comma or semicolon is only padding, and a comma
- * in brackets, as in R's [1,], is part of a label. */
+/* Whether the mark parts two cells, or one from empty ones. A tab beside a comma or semicolon is
+ * only padding, and a comma in brackets, as in R's [1,], is part of a label. */
 static bool separates(struct gc_span line, char mark)
 {
-    bool quoted = false, bracketed = false, pending = false;
+    const char *end = line.at + line.length - (line.at[line.length - 1] == ' ');
+    bool quoted = false, bracketed = false, pending = false, marks = false, others = false;
     char previous = 0;
-    for (size_t k = 0; k < line.length; k++) {
-        char c = line.at[k];
-        bool punctuation = c == ',' || c == ';';
-        if (!quoted && c == '#' && k > 0 && gc_is_blank(line.at[k - 1]) &&
-            gc_is_blank(line.at[k + 1]))
+    for (const char *at = line.at; at < end; at++) {
+        marks |= *at == mark;
+        others |= *at != mark && strchr(",; \t", *at);
+        if (!quoted && *at == '#' && at > line.at && gc_is_blank(at[-1]) && gc_is_blank(at[1]))
             break;
-        if (!quoted && c == mark && !(bracketed && c == ',')) {
-            pending = mark != '\t' || (previous && previous != ',' && previous != ';');
-        } else if (!gc_is_blank(c)) {
-            if (pending && !(mark == '\t' && punctuation))
+        if (!quoted && *at == mark && !(bracketed && mark == ',')) {
+            pending = mark != '\t' || !strchr(",;", previous);
+        } else if (!gc_is_blank(*at)) {
+            if (pending && !(mark == '\t' && strchr(",;", *at)))
                 return true;
             pending = false;
-            previous = c;
+            previous = *at;
         }
-        quoted ^= c == '"';
-        bracketed =
-            c == '[' || c == '(' || c == '{' || (bracketed && c != ']' && c != ')' && c != '}');
+        quoted ^= *at == '"';
+        bracketed = strchr("[({", *at) || (bracketed && !strchr("])}", *at));
     }
-    return false;
-}
-
-/* Whether the mark parts a single cell from empty ones. */
-static bool borders(struct gc_span line, char mark)
-{
-    const char *end = line.at + line.length - (line.at[line.length - 1] == ' ');
-    size_t marks = 0, others = 0;
-    for (const char *at = line.at; at < end && others == 0; at++) {
-        marks += *at == mark;
-        others += *at != mark && strchr(",; \t", *at);
-    }
-    return (marks > 0 && others == 0) ||
-           (end - line.at > 1 && end[-1] == mark && end[-2] == mark && mark != '\t');
+    return (marks && !others) ||
+           (mark != '\t' && end - line.at > 1 && end[-1] == mark && end[-2] == mark);
 }
 
 /* Whether blanks part each line into `least` cells or more, with commas only inside numbers. */
@@ -87,7 +74,7 @@ static char most_frequent_mark(const struct gc_span *lines, size_t count)
     for (const char *mark = "\t;,|"; *mark; mark++) {
         size_t votes = 0;
         for (size_t k = 0; k < count; k++)
-            votes += separates(lines[k], *mark) || borders(lines[k], *mark);
+            votes += gc_contains(lines[k], *mark) && separates(lines[k], *mark);
         if (votes > most && 2 * votes >= count) {
             most = votes;
             best = *mark;
@@ -99,16 +86,9 @@ static char most_frequent_mark(const struct gc_span *lines, size_t count)
 /* Whether a line of numbers has spaces between two of them; not as in 1 000. */
 static bool mixes_blanks_with_tabs(struct gc_span line)
 {
-    if (strspn(line.at, "0123456789+-.eE\t ") < line.length)
-        return false;
-    for (size_t k = 1; k < line.length; k++) {
-        if (line.at[k] != ' ' || !gc_is_digit(line.at[k - 1]))
-            continue;
-        const char *next = line.at + k + strspn(line.at + k, " ");
-        if (next < line.at + line.length && *next != '\t' && strspn(next, "0123456789") != 3)
-            return true;
-    }
-    return false;
+    const char *gap = "[0-9] +([-+.]|[0-9]{4}|[0-9][0-9]?([^0-9]|$))";
+    return memchr(line.at, ' ', line.length - 1) &&
+           strspn(line.at, "0123456789+-.eE\t ") >= line.length && gc_matches(line, gap);
 }
 
 bool gc_find_separator(struct gc_rows *rows, struct gc_reading *reading)

@@ -230,21 +230,6 @@ static bool fits(struct gc_table_layout *layout, const struct gc_table_layout *b
            (!gc_word_at(top, 0) && (header || !gc_row_counts(top, 1, false)));
 }
 
-static struct gc_table_layout refuse_both(struct gc_table_layout first,
-                                          const struct gc_table_layout *second)
-{
-    const char *remedy = first.reading->neurons     ? "add a header of words"
-                         : first.top == second->top ? "give --format labels or --format no-labels"
-                         : first.labels == second->labels
-                             ? "give --format header or --format no-header"
-                             : "give --format header,labels or --format no-header";
-    first.fits = gc_fail(&first.trouble,
-                         "line %zu is ambiguous: the numbers there or in the first column may be "
-                         "labels or weights; %s",
-                         first.top->line, remedy);
-    return first;
-}
-
 struct gc_table_layout gc_find_table(const struct gc_sample *sample)
 {
     struct gc_table_layout by_words = divide_by_words(sample), found = by_words;
@@ -261,8 +246,17 @@ struct gc_table_layout gc_find_table(const struct gc_sample *sample)
             bool settled = found.fits && (tiny || (found.labels > 0 && found.top < by_words.top));
             if (settled || !(layout.fits = fits(&layout, &by_words)))
                 continue;
-            if (found.fits)
-                return refuse_both(found, &layout);
+            if (found.fits) {
+                found.fits = gc_fail(
+                    &found.trouble,
+                    "line %zu is ambiguous: the numbers there or in the first column may be labels "
+                    "or weights; %s",
+                    found.top->line,
+                    sample->reading->neurons
+                        ? "add a header of words"
+                        : "give --format header,labels, with no-header or no-labels for weights");
+                return found;
+            }
             found = layout;
         }
     }

@@ -65,7 +65,6 @@ struct gc_row {
 /* These pass over comments and empty lines, and return false at the end or on failure. */
 bool gc_next_line(struct gc_rows *rows, struct gc_span *line);
 bool gc_next_row(struct gc_rows *rows, struct gc_row *row);
-bool gc_skip_row(struct gc_rows *rows, struct gc_row *scratch); /* without its cells, if it can */
 void gc_split(struct gc_row *row, struct gc_span line, char separator); /* ignores quotes */
 void gc_row_clear(struct gc_row *row);
 
@@ -93,8 +92,9 @@ bool gc_read_delimited(struct gc_reading *reading, const char *text);
 /* pasted.c and market.c. The first of each pair finds where the matrix begins, or gives NULL. */
 const char *gc_find_pasted(const char *text);
 bool gc_read_pasted(struct gc_reading *reading, const char *text, const char *start);
-/* Reads numbers as if they stood between brackets. */
-bool gc_read_unbracketed(struct gc_reading *reading, struct gc_span numbers);
+/* Reads a pasted matrix, or numbers that lack its brackets or have round ones. */
+#define GC_NUMBER_LIST "0123456789+-./eE,; \t"
+bool gc_read_literal(struct gc_reading *reading, const char *text);
 const char *gc_find_market(const char *text);
 bool gc_read_market(struct gc_reading *reading, const char *text, const char *start);
 
