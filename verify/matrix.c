@@ -86,7 +86,8 @@ void gc_matrix_init(struct gc_matrix *A, size_t columns)
 {
     *A = (struct gc_matrix){.columns = columns,
                             .start = gc_allocate(1, sizeof *A->start),
-                            .index = gc_allocate(1, sizeof *A->index)};
+                            .index = gc_allocate(1, sizeof *A->index),
+                            .value = gc_allocate(1, sizeof *A->value)};
 }
 
 void gc_matrix_push(struct gc_matrix *A, size_t column, const struct gc_number *x)
