@@ -4,18 +4,13 @@
 #include "formats/read/reading.h"
 
 #include <string.h>
-#include <unistd.h>
 
 /* The file is laid out as the weights are. Only the key is its own, as in FILE:KEY. */
 static bool read_file(struct gc_array *out, const struct gammacert_options *options,
                       struct gc_reason *why)
 {
     struct gc_read_options how = gc_file_options(options);
-    GC_FREED char *path = gc_copy_text(options->tolerance);
-    char *colon = access(path, F_OK) == 0 ? NULL : strchr(path, ':');
-    how.key = colon ? colon + 1 : NULL;
-    if (colon)
-        *colon = '\0';
+    GC_FREED char *path = gc_split_key(&how.key, options->tolerance);
     if (gc_is_own_file(path, "network"))
         how = (struct gc_read_options){.key = how.key, .transpose = how.transpose};
     return gc_read_matrix(out, path, &how, why) ||

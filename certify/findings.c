@@ -1,7 +1,6 @@
 /* What a verified certificate shows, in the user's terms: a multiplier, or the neurons to blame. */
 #include "certify/handle.h"
 
-#include "certify/search/common/proof.h"
 #include "certify/search/given/given.h"
 
 #include <math.h>
@@ -57,18 +56,14 @@ static bool join_blocks(struct gc_search *search, struct gc_vector *gamma,
                         const struct gc_certificate *certificate, const struct gc_proof *proof)
 {
     const struct gc_certificate plain = {certificate->network, certificate->claim}; /* borrowed */
-    const struct gc_vector *reserve = gc_numbers(&proof->parts, "reserve");
     bool tolerant = gc_tolerance(&certificate->claim.parts) != GC_RIGID;
     struct gc_check check = search->limits;
     GC_SCOPED(gc_matrix) B = {0}, E = {0};
     if (tolerant && !gc_effective_bounds(&check, &E, certificate))
         return gc_fail(&search->why, "%s", check.why.text);
     gc_build(&B, &plain);
-    if (tolerant) {
-        gc_matrix_add_diagonal(&B, -1, reserve);
-        gc_matrix_negate(&E);
-        gc_matrix_add_diagonal(&E, 1, reserve);
-    }
+    if (tolerant)
+        gc_apply_reserve(&B, &E, gc_numbers(&proof->parts, "reserve"));
     return gc_assemble(search, gamma, proof, &B, tolerant ? &E : NULL) &&
            is_confirmed(search, &B, gamma) && (!tolerant || is_confirmed(search, &E, gamma));
 }

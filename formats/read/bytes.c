@@ -60,11 +60,6 @@ bool gc_inflate(struct gc_bytes *room, size_t *length, struct gc_span packed, st
     return status == Z_STREAM_END || gc_fail(why, "the compressed data is truncated or corrupt");
 }
 
-void gc_inflate_start(char *out, size_t length, struct gc_span packed)
-{
-    uncompress((Bytef *)out, &(uLongf){length}, (const Bytef *)packed.at, packed.length);
-}
-
 bool gc_gunzip(struct gc_bytes *bytes, struct gc_reason *why)
 {
     /* The trailer gives the length of the last member. If there is more, a second pass follows. */

@@ -98,8 +98,6 @@ bool gc_gunzip(struct gc_bytes *bytes, struct gc_reason *why);
 /* Inflates zlib or gzip data to its end and sets `length`, but keeps only what fits `room`. */
 bool gc_inflate(struct gc_bytes *room, size_t *length, struct gc_span packed,
                 struct gc_reason *why);
-/* Inflates no more than the first `length` bytes, and checks nothing. */
-void gc_inflate_start(char *out, size_t length, struct gc_span packed);
 size_t gc_line_at(const char *text, const char *at); /* the number of the line that holds `at` */
 /* Leaves UTF-8 with \n for line ends, without zero bytes or byte-order marks. */
 bool gc_decode(struct gc_bytes *bytes, const char *encoding, struct gc_reason *why);

@@ -2,6 +2,7 @@
 #include "formats/read/arrays/binary.h"
 
 #include <string.h>
+#include <zlib.h>
 
 enum { FILE_HEADER = 128, MATRIX = 14, COMPRESSED = 15 };
 enum { CELL = 1, STRUCT = 2, SPARSE = 5, LAST_NUMERIC = 15 };
@@ -104,8 +105,9 @@ static bool damaged(struct gc_reason *why)
 
 static bool check_compressed(struct cursor packed, size_t *budget, struct gc_reason *why)
 {
-    char tag[8] = {0};
-    gc_inflate_start(tag, sizeof tag, packed.rest);
+    char tag[8] = {0}; /* inflated first, for the length; any damage shows below */
+    uncompress((Bytef *)tag, &(uLongf){sizeof tag}, (const Bytef *)packed.rest.at,
+               packed.rest.length);
     size_t declared = sizeof tag + gc_unpack(tag + 4, 4, packed.big_endian), length;
     if (declared > *budget)
         return gc_fail(why, "the file inflates past the limit of %zu GiB", GC_MAX_BYTES >> 30);
