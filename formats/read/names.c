@@ -28,7 +28,7 @@ static struct gc_name_slot *slot_of(const struct gc_names *names, uint64_t key, 
 {
     for (size_t k = mix(key);; k++) {
         struct gc_name_slot *slot = &names->slots[k & (names->capacity - 1)];
-        if (!slot->number ||
+        if (!slot->number || names->n == 0 ||
             (slot->key == key && slot->length == name.length &&
              (name.length <= 8 || memcmp(names->at[slot->number - 1], name.at, name.length) == 0)))
             return slot;
@@ -111,7 +111,7 @@ bool gc_names_check_spelling(const struct gc_names *names, struct gc_reason *why
         if (strlen(name) > sizeof text || !name[1])
             continue; /* a and A are commonly two neurons */
         size_t place = gc_names_add(&folded, (struct gc_span){text, fold(text, &own, name)});
-        if (place == first.n) {
+        if (place >= first.n) {
             gc_indices_push(&first, k);
             continue;
         }

@@ -45,7 +45,8 @@ enum gc_said {
     GC_SAYS_UNDIRECTED = 1,
     GC_SAYS_DIRECTED = 2,
     GC_SAYS_EDGES = 4,
-    GC_SAYS_BIPARTITE = 8
+    GC_SAYS_BIPARTITE = 8,
+    GC_SAYS_TARGET_FIRST = 16
 };
 
 /* Where the numbers of a text have a point, or a comma. */

@@ -339,6 +339,10 @@ static const struct example titles[] = {
     {"Edge list 2026\na b 1\nb c 2\nc a 3", "!line 1 is ambiguous"},
     {"Links from cortex to thalamus\nto from w\nb a 1\nc b 2\na c 3", CYCLE},
     {"# exported from w.txt\na b 1\nb c 2\nc a 3", CYCLE},
+    {"# columns are post, pre, weight\nb a 1\nc b 2\na c 3", "!--columns"},
+    {"# to from\nb a 1\nc b 2\na c 3", "!--columns"},
+    {"# to from\nb a 1\nc b 2\na c 3", CYCLE, {.columns = "2,1,3"}},
+    {"n = 3\na b 1\nb c 2\nc a 3", "!the name '='"},
     {"Synapses\n# to from w\nb a 1\nc b 2\na c 3", CYCLE},
     {"# columns: to from w\n# made today\nb a 1\nc b 2\na c 3", CYCLE},
     {"from,to\na,b\nfrom,to\nb,a", "!line 1 is ambiguous"},
@@ -385,6 +389,8 @@ static const struct example blanks[] = {
     {"from,to,weight,undirected\na,b,2,True", "!the column 'undirected'"},
     {"from,to,weight,type\na,b,2,excitatory\nb,a,3,Inhibitory", "!line 3: 'Inhibitory'"},
     {"from,to,weight,type\na,b,2,excitatory\nb,a,-3,inhibitory", "a: 0 -3 | b: 2 0"},
+    {"from,to,weight,effect\na,b,2,+\nb,a,3,-", "!its sign"},
+    {"a b {'weight': 2, 'type': 'inhibitory'}\nb a {'weight': 2, 'type': 'inhibitory'}", "!line 1"},
     {"a,b,inhibitory\nb,a,inhibitory", "!its sign"},
     {"a b {'weight': 2, 'sign': -1}\nb a {'weight': 2, 'sign': 1}", "!line 1"},
     {"from,to,note\na,b,\nb,c,\nc,a,", UNIT_CYCLE},
@@ -484,6 +490,7 @@ static const struct example market[] = {
     {BANNER "coordinate real general\n2 3 0", "!not square"},
     {BANNER "coordinate real general\n20000000 20000000 0", "!limit"},
     {BANNER "array real general\n1000000 1000000\n1", "!limit"},
+    {"1 2\n3 4\n" BANNER "array real general\n1 1\n5", "!above the Matrix Market banner"},
     {BANNER "coordinate real\n1 1 0", "!banner"},
     {0}};
 

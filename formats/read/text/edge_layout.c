@@ -14,8 +14,9 @@ static const char not_weights[] = "id index idx unnamed delay time timestamp tim
                                   "type class layer label distance length key name note notes "
                                   "comment directed";
 /* Columns that would change the weights beside them. */
-static const char modifiers[] = "sign signs sgn polarity valence excitatory inhibitory ei scale "
-                                "factor multiplier undirected bidirectional";
+static const char modifiers[] =
+    "sign signs sgn polarity valence excitatory inhibitory ei scale "
+    "factor multiplier undirected bidirectional reciprocal reverse back";
 enum { MAX_COLUMNS = 100 }; /* a wider row is not searched for these words */
 
 /* The first column of the highest rank, and how many have that rank. Rank 0 is no candidate. */
@@ -195,7 +196,7 @@ static bool find_ends(struct gc_edge_layout *layout)
 {
     struct best source = find_end(layout->header, sources),
                 target = find_end(layout->header, targets);
-    if (source.count > 1 || target.count > 1)
+    if (layout->header && (source.count > 1 || target.count > 1))
         return gc_ambiguous(layout->reading, layout->header->line,
                             "several columns could be the %s; give --columns SOURCE,TARGET,WEIGHT, "
                             "or --format table for a matrix",
@@ -247,7 +248,7 @@ static bool find_weight(struct gc_edge_layout *layout)
             consider(&best, k, claim_to_be_weight(layout, k));
     }
     layout->weight = best.column;
-    for (size_t k = layout->first; k < layout->width; k++) {
+    for (size_t k = layout->first; layout->header && k < layout->width; k++) {
         if (gc_is_spare(layout, k) && gc_has_word(gc_column_name(layout, k), modifiers))
             return gc_ambiguous(layout->reading, layout->header->line,
                                 "the column '%.*s' may change the edges, but is not read; put "

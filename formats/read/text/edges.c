@@ -9,12 +9,12 @@ static bool read_remarks(bool *undirected, const struct gc_edge_layout *layout,
         struct gc_span cell = row->cell[k];
         if (!gc_is_spare(layout, k))
             continue;
-        *undirected |=
-            gc_is_one_of(cell, k == layout->directed ? "false no 0" : "undirected mutual");
+        *undirected |= gc_is_one_of(
+            cell, k == layout->directed ? "false no 0" : "undirected mutual bidirectional");
         if (layout->reading->options->columns || k == layout->directed)
             continue;
         if ((layout->weight == SIZE_MAX && gc_cell_is_numeric(cell)) ||
-            (sign > 0 && gc_is_one_of(cell, "inh inhibitory inhibition negative")))
+            (sign > 0 && gc_is_one_of(cell, GC_SIGNS)))
             return gc_fail_at(
                 layout->reading, row->line,
                 "'%.*s' may be a weight or its sign, in a column that is not read; put "
@@ -105,14 +105,18 @@ static bool check_first_row(const struct gc_edge_layout *layout, const struct gc
                         "banner, or give --format edges");
 }
 
-/* Where only their places name the two ends, the third column must not look like a neuron. */
+/* Where only their places name the two ends, nothing may point to other columns. */
 static bool check_ends(const struct gc_edge_layout *layout, const struct gc_names *names)
 {
     size_t third = layout->first + 2;
-    if (layout->reading->options->columns || third == layout->weight ||
-        gc_tells_direction(layout->header))
+    if (layout->reading->options->columns || gc_tells_direction(layout->header))
         return true;
-    for (const struct gc_row *row = layout->top; row < layout->sample->end; row++) {
+    if (layout->reading->said & GC_SAYS_TARGET_FIRST)
+        return gc_fail(layout->reading->why,
+                       "a comment or title names the target before the source; give --columns "
+                       "SOURCE,TARGET,WEIGHT by number");
+    for (const struct gc_row *row = layout->top;
+         third != layout->weight && row < layout->sample->end; row++) {
         if (row->count > third &&
             (is_neuron(names, row, third) || strchr("-<=\xe2", *row->cell[third - 1].at)))
             return gc_ambiguous(layout->reading, row->line,
@@ -134,7 +138,7 @@ static const char *flaw_of(struct gc_span name, const struct gc_format *format, 
                "and remove the comments";
     if (gc_cell_integer(&id, name) && id > 1ULL << 53)
         return "is a floating-point number, which loses digits; save ids as integers or text";
-    if (!format->exact_names && gc_is_one_of(name, GC_MISSING_VALUES " true false total total:"))
+    if (!format->exact_names && gc_is_one_of(name, GC_MISSING_VALUES " true false total total: ="))
         return "is ambiguous: a neuron, or a value that is missing or out of place; mend its rows, "
                "or give --format exact-names";
     if (*name.at == '(' && !gc_contains(name, ')'))

@@ -126,6 +126,10 @@ bool gc_read_market(struct gc_reading *reading, const char *text, const char *st
     struct market file = {
         reading, {start, gc_line_at(text, start) - 1, .separator = ' ', .why = reading->why}};
     GC_SCOPED(gc_row) row = {0};
+    struct gc_rows above = {text};
+    struct gc_span line;
+    if (gc_next_line(&above, &line) && line.at < start && gc_is_wordless(line))
+        return gc_fail_at(reading, above.line, "numbers stand above the Matrix Market banner");
     reading->kind = "Matrix Market";
     bool ok = gc_read_titles(reading, text, start) && gc_next_row(&file.lines, &row) &&
               read_banner(&file, &row) && read_size(&file, &row) && read_entries(&file, &row);

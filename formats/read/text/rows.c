@@ -121,14 +121,16 @@ static struct gc_span without_ending(struct gc_span line, char separator)
     return sign ? (struct gc_span){line.at, (size_t)(end - line.at)} : line;
 }
 
-/* NetworkX ends an edge with {} or {'weight': 0.5, ...}. A weight with no 'sign' is the cell. */
+/* NetworkX ends an edge with {} or {'weight': 0.5, ...}. A weight beside a sign is unreadable. */
 static void take_attributes(struct gc_rows *rows, struct gc_row *row)
 {
     const char *start = row->cell[2].at, *end = row->text.at + row->text.length;
-    const char *weight = memmem(start, (size_t)(end - start), "'weight': ", 10);
+    struct gc_span all = {start, (size_t)(end - start)};
+    const char *weight = memmem(start, all.length, "'weight': ", 10);
     rows->said |= GC_SAYS_EDGES;
+    bool has_sign = gc_contains(all, ',') && gc_has_word(all, "sign polarity " GC_SIGNS);
     row->count = 2;
-    if (weight && !memmem(start, (size_t)(end - start), "'sign'", 6))
+    if (weight && !has_sign)
         add_cell(row, weight + 10, weight + 10 + strcspn(weight + 10, ",}\n"));
     else if (start[1] != '}')
         add_cell(row, start, end);

@@ -153,7 +153,7 @@ static bool label_neurons(struct gc_reading *reading, struct axis *rows, struct 
         (above && square && !by_position && gc_numbering(left->at, left->n) == GC_ROW_NUMBERS &&
          !gc_numbering(above->at, above->n));
     struct gc_names *names = from_header ? above : left;
-    if (!names)
+    if (!names || names->n == 0)
         return true;
     struct gc_span last = gc_span_of(names->at[names->n - 1]);
     if (!reading->format.exact_names && !reading->neurons && names->n > 1 &&
@@ -186,7 +186,7 @@ static bool read_body(const struct gc_table_layout *layout, struct gc_rows *rows
                            "line %zu has %zu cell%s but line %zu has %zu: the table is ragged%s",
                            row.line, row.cells, gc_plural(row.cells), top->line, top->cells,
                            rows->separator == ',' ? ", or has commas inside numbers" : "");
-        struct gc_span label[GC_MAX_LEVELS];
+        struct gc_span label[GC_MAX_LEVELS] = {0};
         for (size_t k = 0; k < layout->labels; k++)
             label[k] = gc_cell_at(&row, k);
         add_labels(labels, label, row.line);
@@ -228,7 +228,7 @@ static void read_headers(struct axis *out, const struct gc_table_layout *layout)
     size_t columns = layout->width - layout->labels;
     out->levels = columns > 1 || !layout->reading->neurons ? layout->headers : 0;
     for (size_t j = 0; out->levels > 0 && j < columns; j++) {
-        struct gc_span label[GC_MAX_LEVELS];
+        struct gc_span label[GC_MAX_LEVELS] = {0};
         for (size_t k = 0; k < out->levels; k++) {
             const struct gc_row *row = layout->header[k];
             bool aligned =

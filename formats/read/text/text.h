@@ -27,6 +27,7 @@ static inline bool gc_contains(struct gc_span text, char c)
 
 /* cell.c: numbers as people write them. */
 #define GC_MISSING_VALUES "nan na n/a <na> null none #n/a #div/0! #ref! #value! #name? #num!"
+#define GC_SIGNS "+ inh inhibitory inhibition inhibits repression represses negative"
 
 /* The reason names the line and the column, which counts from 1. */
 bool gc_cell_read(struct gc_reading *reading, struct gc_number *out, struct gc_span cell,
@@ -73,7 +74,7 @@ static inline struct gc_span gc_cell_at(const struct gc_row *row, size_t column)
     return column < row->count ? row->cell[column] : (struct gc_span){"", 0};
 }
 
-/* words.c. Lists are parted by spaces, and case is ignored. */
+/* words.c. Lists are in lower case and parted by spaces; the case of the text is ignored. */
 enum { GC_SENTENCE = 300 }; /* bytes of a line that are searched */
 bool gc_is_one_of(struct gc_span cell, const char *list);
 bool gc_has_word(struct gc_span text, const char *list);     /* preRoot_id has pre, root and id */

@@ -6,9 +6,10 @@
 
 bool gc_is_one_of(struct gc_span cell, const char *list)
 {
-    for (const char *at = list, *end; *at; at = end + (*end == ' ')) {
-        end = strchrnul(at, ' ');
-        if ((size_t)(end - at) == cell.length && strncasecmp(at, cell.at, cell.length) == 0)
+    int first = cell.length > 0 ? tolower((unsigned char)*cell.at) : 0;
+    for (const char *at = list; first && (at = strchr(at, first)); at++) {
+        if ((at == list || at[-1] == ' ') && strncasecmp(at, cell.at, cell.length) == 0 &&
+            strcspn(at, " ") == cell.length)
             return true;
     }
     return false;
@@ -65,11 +66,13 @@ unsigned gc_declaration(struct gc_span line, size_t number)
         return GC_SAYS_EDGES | (gc_has_word(line, "sym") ? GC_SAYS_UNDIRECTED : 0) |
                (gc_has_word(line, "bip") ? GC_SAYS_BIPARTITE : 0); /* KONECT */
     bool undirected = gc_has_word(line, "undirected"), directed = gc_has_word(line, "directed");
-    if (!undirected && !directed)
-        return gc_has_word(line, "symmetric") && !gc_has_word(line, "not non")
-                   ? GC_SAYS_UNDIRECTED | GC_SAYS_DIRECTED
-                   : 0;
-    bool denied = gc_matches(line, "directed\\W*[:=]\\W*(false|no|0)\\b|no[nt][- ](un)?directed");
-    return ((denied ? directed : undirected) ? GC_SAYS_UNDIRECTED : 0) |
-           ((denied ? undirected : directed) ? GC_SAYS_DIRECTED : 0);
+    if ((undirected || directed) &&
+        gc_matches(line, "directed\\W*[:=]\\W*(false|no|0)\\b|no[nt][- ](un)?directed"))
+        return (directed ? GC_SAYS_UNDIRECTED : 0) | (undirected ? GC_SAYS_DIRECTED : 0);
+    if (!undirected && !directed && gc_has_word(line, "symmetric") && !gc_has_word(line, "not non"))
+        return GC_SAYS_UNDIRECTED | GC_SAYS_DIRECTED;
+    bool backwards = gc_has_word(line, "from source src pre") &&
+                     gc_matches(line, "\\b(to|target|dst|post)[ ,;|\t]+(from|source|src|pre)\\b");
+    return (undirected ? GC_SAYS_UNDIRECTED : 0) | (directed ? GC_SAYS_DIRECTED : 0) |
+           (backwards ? GC_SAYS_TARGET_FIRST : 0);
 }
