@@ -1,4 +1,4 @@
-#include "solvers/flow/activation.h"
+#include "solvers/flow/dynamics.h"
 
 #include <math.h>
 

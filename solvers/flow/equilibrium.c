@@ -1,7 +1,5 @@
 #include "solvers/flow/equilibrium.h"
 
-#include "solvers/random.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -88,9 +86,8 @@ double gc_equilibrium_doubt(const double *x, const struct gc_dynamics *dynamics)
         imbalance(push, dynamics, x) +
         ROUNDING * (gc_distance(n, dynamics->input, NULL) +
                     (1 + gc_distance(n, x, NULL)) * (1 + gc_sparse_largest(&dynamics->W)));
-    struct gc_random random = {0};
     for (size_t i = 0; i < n; i++)
-        push[i] = size * (2 * gc_random_uniform(&random) - 1) / dynamics->tau[i];
+        push[i] = size * gc_scatter(i) / dynamics->tau[i];
     GC_SCOPED(gc_jacobian) J = {0};
     gc_jacobian_init(&J, dynamics);
     gc_jacobian_move(&J, x);

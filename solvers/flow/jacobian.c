@@ -12,6 +12,8 @@
 
 enum { ALWAYS_FACTORED = 32, MOST_DENSE = 3000, MOST_SPARSE = 3000000, MOST_PRODUCTS = 50000000 };
 
+enum { DOUBLE_POWERS = 3 /* of J, for its radius */, SPARSE_GAIN = 100 /* over n^3 products */ };
+
 /* Of the transpose, whose columns are our rows. */
 struct gc_factor {
     bool valid;
@@ -79,8 +81,8 @@ double gc_jacobian_radius(const struct gc_jacobian *J)
     GC_FREED double *v = gc_reals(n, 0), *image = gc_reals(n, 0);
     double growth = 1;
     for (size_t i = 0; i < n; i++)
-        v[i] = sin(1.0 + i * i);
-    for (int k = 0; k < 3 && growth > 0; k++) {
+        v[i] = gc_scatter(i);
+    for (int k = 0; k < DOUBLE_POWERS && growth > 0; k++) {
         double size = gc_distance(n, v, NULL);
         for (size_t i = 0; i < n; i++)
             v[i] /= size;
@@ -113,7 +115,7 @@ static bool sparse_factor_pays(const struct gc_sparse *W)
     struct gc_supernodal plan;
     gc_supernodal_plan(&plan, W, 0, 0);
     return isfinite(plan.entries) &&
-           plan.products < fmin(MOST_PRODUCTS, pow((double)W->n, 3) / 100);
+           plan.products < fmin(MOST_PRODUCTS, pow((double)W->n, 3) / SPARSE_GAIN);
 }
 
 bool gc_jacobian_strengthen(struct gc_jacobian *J)

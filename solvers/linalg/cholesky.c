@@ -8,6 +8,8 @@
 #include <math.h>
 #include <string.h>
 
+#define LEAN 0.3 /* of a start towards all ones, which is often near the lowest eigenvector */
+
 /* Above SMALL_ORDER reordering pays, and so does LAPACK once a band takes n^3/DENSE products. */
 enum { SMALL_ORDER = 20, DENSE = 40 };
 
@@ -130,7 +132,7 @@ static void substitute_back(const struct gc_cholesky *c, double *x, size_t count
     }
 }
 
-/* Inverse iteration, from a fixed vector without structure. */
+/* By inverse iteration. */
 double gc_cholesky_least(const struct gc_cholesky *c, double *v, int steps)
 {
     assert(c->pivots == c->n);
@@ -138,7 +140,7 @@ double gc_cholesky_least(const struct gc_cholesky *c, double *v, int steps)
     GC_FREED double *x = gc_reals(c->n, 0);
     double growth = 1;
     for (size_t p = 0; p < c->n; p++)
-        x[p] = 0.3 + sin(1.0 + (double)(p * p % 1009));
+        x[p] = LEAN + gc_scatter(p);
     for (int step = 0; step < steps; step++) {
         cblas_dscal(n, 1 / cblas_dnrm2(n, x, 1), x, 1);
         for (size_t p = 0; p < c->n; p++) {

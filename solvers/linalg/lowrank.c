@@ -9,7 +9,8 @@
 #define LEAST_KEPT 0.6 /* of the trace of X: with less, no small step repairs what was cut */
 #define DAMPING 1e-3   /* of the Gram matrix, of which Gamma is nearly a null vector */
 
-#define RIDGE 1e-13 /* keeps a Gram matrix of dependent columns definite */
+#define EVEN_ENOUGH 8 /* the worst row may have this many times less slack than the mean */
+#define RIDGE 1e-13   /* keeps a Gram matrix of dependent columns definite */
 
 enum { STEPS = 6 /* of Gauss-Newton */, SUBSPACE_STEPS = 2 };
 
@@ -107,7 +108,7 @@ static bool even_out(struct repair *p)
     size_t size = (size_t)p->n * p->n;
     GC_FREED double *AA = gc_reals(3 * size, 0);
     cblas_dsyrk(CblasColMajor, CblasUpper, CblasNoTrans, p->n, p->n, 1, p->A, p->n, 0, AA, p->n);
-    for (int step = 0; step < STEPS && mean < 0 && worst >= mean / 8; step++) {
+    for (int step = 0; step < STEPS && mean < 0 && worst >= mean / EVEN_ENOUGH; step++) {
         if (!step_towards(p, mean, AA, AA + size, AA + 2 * size))
             break;
         mean = measure(p, &worst);

@@ -7,6 +7,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+enum { FULL = 8 /* one entry in so many */, FEW_COLUMNS = 4 /* are not worth a dense copy */ };
+
 void gc_sparse_init(struct gc_sparse *A, size_t n, size_t nonzeros)
 {
     *A = (struct gc_sparse){n, gc_workspace(n + 2, sizeof *A->start),
@@ -54,7 +56,7 @@ size_t gc_sparse_find(const struct gc_sparse *A, size_t i, size_t j)
 
 bool gc_sparse_is_full(const struct gc_sparse *A)
 {
-    return A->start[A->n] >= A->n * A->n / 8;
+    return A->start[A->n] >= A->n * A->n / FULL;
 }
 
 double *gc_sparse_to_dense(const struct gc_sparse *A)
@@ -127,7 +129,7 @@ static void multiply_vector(double *out, const struct gc_sparse *A, const double
 
 void gc_sparse_multiply(double *out, const struct gc_sparse *A, const double *x, size_t columns)
 {
-    if (columns > 4 && gc_sparse_is_full(A)) {
+    if (columns > FEW_COLUMNS && gc_sparse_is_full(A)) {
         int n = (int)A->n;
         GC_FREED double *dense = gc_sparse_to_dense(A);
         cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, n, (int)columns, n, 1, dense, n, x,

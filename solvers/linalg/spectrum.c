@@ -11,6 +11,7 @@
 
 /* LAPACK finds the whole spectrum up to one order, and the top of it up to another. */
 enum { MOST_DENSE = 1000, MOST_DENSE_TOP = 40 };
+enum { RESTARTS = 300, OUTER_COUNT = 10, OUTER_ROWS = 500000 /* that its restarts may visit */ };
 enum { BASIS = 32, WORK = 3 * BASIS * BASIS + 6 * BASIS };
 
 /* A run of ARPACK's restarted Arnoldi method, for the `wanted` eigenvalues at one end. */
@@ -51,7 +52,7 @@ static int run_arnoldi(struct arnoldi *a, const struct gc_sparse *A, const struc
 double gc_leftmost_eigenvalue(const struct gc_sparse *A, double precision,
                               const struct gc_effort *effort)
 {
-    struct arnoldi a = {"SR",      .wanted = 1,    .basis = BASIS / 2, .restarts = 300,
+    struct arnoldi a = {"SR",      .wanted = 1,    .basis = BASIS / 2, .restarts = RESTARTS,
                         precision, .scatter = 1e-9};
     bool converged = run_arnoldi(&a, A, effort) == 0;
     double value = NAN;
@@ -63,8 +64,8 @@ double gc_leftmost_eigenvalue(const struct gc_sparse *A, double precision,
 /* The Ritz values whose error bound is small. A larger matrix gets fewer restarts. */
 static size_t outer_eigenvalues(double *real, double *imaginary, const struct gc_sparse *A)
 {
-    struct arnoldi a = {"LM", .wanted = 10, BASIS, .precision = ROUGH, .scatter = 5};
-    a.restarts = (a_int)fmin(fmax(5e5 / (double)A->n, 3), 60);
+    struct arnoldi a = {"LM", .wanted = OUTER_COUNT, BASIS, .precision = ROUGH, .scatter = 5};
+    a.restarts = (a_int)fmin(fmax(OUTER_ROWS / (double)A->n, 3), 60);
     bool ran = run_arnoldi(&a, A, &(struct gc_effort){0}) >= 0;
     size_t count = 0;
     for (int k = 0; ran && k < BASIS; k++) {

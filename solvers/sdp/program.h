@@ -5,7 +5,7 @@
 #ifndef GC_SDP_PROGRAM_H
 #define GC_SDP_PROGRAM_H
 
-#include "solvers/sdp/pencil.h"
+#include "solvers/sdp/sdp.h"
 
 /* An entry of an unknown, and the place of its value in y. */
 struct gc_sdp_entry {

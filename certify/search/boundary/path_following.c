@@ -38,7 +38,7 @@ struct barrier {
 
 static double step_cost(const struct gc_scaled_component *component, long bits)
 {
-    double n = (double)component->n;
+    double n = (double)component->n; /* counts the products of one Newton step */
     return ((0.7 * n + 20) * n + 1.5 * component->B->nonzeros) * n * gc_float_cost(bits);
 }
 

@@ -56,7 +56,7 @@ struct gc_sparse gc_scaled_image(const struct gc_scaled_component *component,
 /* A margin or slack above this is beyond the doubt of rounding errors. */
 double gc_scaled_noise(const struct gc_scaled_component *component);
 
-/* The planned Cholesky test; NULL, with the reason, if it or its exact twin is past the limits. */
+/* The planned Cholesky test; NULL, with the reason, if it or the verifier's is past the limits. */
 struct gc_cholesky *gc_scaled_cholesky(struct gc_scaled_component *component);
 
 bool gc_scaled_fits_sdp(const struct gc_scaled_component *component);

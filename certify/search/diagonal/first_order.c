@@ -31,7 +31,9 @@ enum {
 #define ENTRY_WORK 40.0         /* and each entry of a sparse A there */
 #define FACTOR_WORK 6           /* each product of the factor, in a step of the barrier method, */
 #define BARRIER_ENTRY_WORK 2000 /* and each entry of A there */
-#define FILLED 3000 /* products of the factor for each entry of A, where it has filled in */
+#define PLAN_SHARE 10  /* times LEAST_FACTORS: a factor's products must fit the budget so often */
+#define TABLE_BYTES 64 /* for each entry of the factor: three tables stay under half the memory */
+#define FILLED 3000    /* products of the factor for each entry of A, where it has filled in */
 
 static bool try_gamma(void *component, const double *g)
 {
@@ -108,13 +110,12 @@ static bool run_sparse(const struct gc_ascent *ascent, double budget)
 {
     GC_SCOPED(gc_supernodal) plan = {0};
     double entries = (double)ascent->A->start[ascent->A->n];
-    /* The barrier method gets half the budget, and its three tables under half the memory. */
-    bool fits = gc_supernodal_plan(&plan, ascent->A, ascent->effort->bytes / 64,
-                                   budget / (10 * LEAST_FACTORS));
+    bool fits = gc_supernodal_plan(&plan, ascent->A, ascent->effort->bytes / TABLE_BYTES,
+                                   budget / (PLAN_SHARE * LEAST_FACTORS));
     /* Where the factor fills in, many products by A cost less than one step of the barrier. */
     double cost = FACTOR_WORK * plan.products + BARRIER_ENTRY_WORK * entries;
     bool filled = !fits || plan.products > FILLED * entries;
-    int steps = (int)fmin(budget / 2 / cost, MOST_FACTORS);
+    int steps = (int)fmin(budget / 2 / cost, MOST_FACTORS); /* each method gets half */
     return (filled && run_burer_monteiro(ascent, fmin(budget / 2, LEAST_FACTORS * cost))) ||
            (fits && steps >= LEAST_FACTORS && run_barrier(ascent, &plan, steps)) ||
            run_burer_monteiro(ascent, budget / 2);

@@ -21,9 +21,13 @@
 struct window {
     double from, to;
 };
-static const struct window STRIDE_UP = {0.75, 1}, STRIDE_DOWN = {-1, -0.75}, MIDDLE = {0.45, 0.55},
-                           BEYOND = {0.5, 1}, BELOW_ESTIMATE = {-0.35, -0.15},
-                           ACROSS_ESTIMATE = {0.85, 0.98}, WIDER = {0.8, 0.98};
+static const struct window STRIDE_UP = {0.75, 1}, STRIDE_DOWN = {-1, -0.75}, MIDDLE = {0.45, 0.55};
+static const struct window BELOW_ESTIMATE = {-0.35, -0.15}, ACROSS_ESTIMATE = {0.85, 0.98};
+static const struct window BEYOND = {0.5, 1}, WIDER = {0.8, 0.98};
+
+#define ESTIMATE_SHARE 0.4  /* of the precision, that the estimate of a gain or rate gets, */
+#define TOLERANCE_SHARE 0.1 /* and that of a tolerance */
+#define WIDTH_SHARE 0.99    /* of the precision, that the bracket may take */
 
 enum {
     PATIENCE = 6,    /* undecided probes, before the search stops */
@@ -228,7 +232,8 @@ static void widen_tolerance(struct bisection *b)
 {
     double goal = b->goal;
     struct gc_end *lower = &b->bracket->lower;
-    double bits = log2(gc_max_tolerance(b->search, &lower->certificate, b->precision / 10));
+    double bits =
+        log2(gc_max_tolerance(b->search, &lower->certificate, TOLERANCE_SHARE * b->precision));
     if (!(bits > goal && bits < distance(&lower->value, &b->stop) + goal))
         return;
     struct window just_below = {bits - 0.2 * goal, bits - 0.1 * goal};
@@ -257,8 +262,8 @@ static bool holds_cheaply(struct bisection *b)
 
 static void find_ends(struct bisection *b)
 {
-    double estimate =
-        gc_estimate_critical(b->search, &b->witness, b->original, b->quantity, 0.4 * b->precision);
+    double estimate = gc_estimate_critical(b->search, &b->witness, b->original, b->quantity,
+                                           ESTIMATE_SHARE * b->precision);
     double goal = b->goal;
     if (estimate > 0 && isfinite(estimate)) {
         /* With a good estimate, a probe a quarter of the width below it and one above are all. */
@@ -302,7 +307,7 @@ enum gc_verdict gc_find_bracket(struct gc_search *search, struct gc_bracket *out
                                 double precision)
 {
     struct bisection b = {search,   out,       original,
-                          quantity, precision, log1p(0.99 * precision) / M_LN2};
+                          quantity, precision, log1p(WIDTH_SHARE * precision) / M_LN2};
     if (quantity == GC_OF_RATE)
         gc_rate_cap(&b.cap, &original->network);
     search->unexplained = true;
