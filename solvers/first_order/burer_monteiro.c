@@ -31,10 +31,10 @@ struct low_rank {
     size_t n, rank;
     struct gc_lbfgs lbfgs; /* its x is V */
     int steps;
-    float *dense, *in, *out;    /* a full A by rows, in single precision, and scratch */
-    struct gc_sparse transpose; /* of any other A */
-    double *SV, *scaled;        /* n by rank; n */
-    double *root, *inverse;     /* G^1/2 and G^-1/2 */
+    float *dense, *in, *out;           /* a full A by rows, in single precision, and scratch */
+    const struct gc_sparse *transpose; /* of any other A */
+    double *SV, *scaled;               /* n by rank; n */
+    double *root, *inverse;            /* G^1/2 and G^-1/2 */
     double *s, *m, t;
     double *penalty, *pull, *work; /* of each e_i^2 / 2; the derivative by each s_i; scratch */
 };
@@ -60,7 +60,7 @@ static void multiply(struct low_rank *l, double *out, const double *left, bool t
     for (size_t c = 0; c < size; c += n) {
         for (size_t i = 0; i < n; i++)
             l->scaled[i] = right[i] * V[c + i];
-        gc_sparse_multiply(out + c, transposed ? &l->transpose : l->ascent->A, l->scaled, 1);
+        gc_sparse_multiply(out + c, transposed ? l->transpose : l->ascent->A, l->scaled, 1);
         for (size_t i = 0; i < n; i++)
             out[c + i] *= left[i];
     }
@@ -214,9 +214,13 @@ bool gc_burer_monteiro(const struct gc_ascent *ascent, size_t rank, int steps)
 {
     const struct gc_sparse *A = ascent->A;
     size_t n = A->n, size = n * rank;
-    struct low_rank l = {ascent, n, rank, {size, evaluate, NULL, &l, .scale = (double)n / 8}};
     GC_SCOPED(gc_pool) pool = {0};
     GC_SCOPED(gc_sparse) transpose = {0};
+    struct low_rank l = {ascent,
+                         n,
+                         rank,
+                         {size, evaluate, NULL, &l, .scale = (double)n / 8},
+                         .transpose = &transpose};
     double **vectors[] = {&l.root, &l.inverse, &l.s, &l.m, &l.penalty, &l.pull, &l.work, &l.scaled};
     for (size_t k = 0; k < sizeof vectors / sizeof *vectors; k++)
         *vectors[k] = gc_pool_reals(&pool, n, 1);
@@ -230,7 +234,7 @@ bool gc_burer_monteiro(const struct gc_ascent *ascent, size_t rank, int steps)
                 l.dense[i * n + A->index[k]] = (float)A->value[k];
         }
     } else {
-        l.transpose = transpose = gc_sparse_transposed(A);
+        transpose = gc_sparse_transposed(A);
     }
     gc_lbfgs_init(&l.lbfgs, &pool);
     for (size_t k = 0; k < size; k++)

@@ -132,7 +132,7 @@ static void substitute_back(const struct gc_cholesky *c, double *x, size_t count
     }
 }
 
-/* By inverse iteration. */
+/* By inverse iteration. The printed margins depend on its start, which has no structure. */
 double gc_cholesky_least(const struct gc_cholesky *c, double *v, int steps)
 {
     assert(c->pivots == c->n);
@@ -140,7 +140,7 @@ double gc_cholesky_least(const struct gc_cholesky *c, double *v, int steps)
     GC_FREED double *x = gc_reals(c->n, 0);
     double growth = 1;
     for (size_t p = 0; p < c->n; p++)
-        x[p] = LEAN + gc_scatter(p);
+        x[p] = LEAN + sin(1.0 + (double)(p * p % 1009));
     for (int step = 0; step < steps; step++) {
         cblas_dscal(n, 1 / cblas_dnrm2(n, x, 1), x, 1);
         for (size_t p = 0; p < c->n; p++) {

@@ -81,7 +81,7 @@ static enum gc_m_matrix iterate_krylov(struct system *s, int steps)
     double rho = 1, alpha = 1, omega = 1;
     for (int i = 0; i < n; i++) {
         r[i] = 1;
-        shadow[i] = 1 + 0.5 * gc_scatter(i);
+        shadow[i] = 1 + 0.5 * sin(i); /* any vector without structure */
     }
     enum gc_m_matrix answer = GC_M_MATRIX_UNKNOWN;
     for (int step = 1, next_look = 4; step <= steps && !answer && !gc_effort_expired(s->effort);

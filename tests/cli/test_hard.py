@@ -78,6 +78,13 @@ class Hard(Case):
             b[0][1] += 9
             self.decide_disguised(b, REFUTED)
 
+    def test_rounding_errors_are_not_reported_as_a_margin(self):
+        size = Fraction(10 ** 20)
+        w = [[0, 3 * size, -(6 * size + 6) / 5], [-size / 3, 0, 2 * size / 5],
+             [5 * size / 6, -5 * size / 2, 0]]
+        result = self.decide_file(self.matrix(w), PROVED, ["auto"])
+        self.assertLessEqual(result.get("estimated_margin", 0), 1)
+
     def test_long_rings_of_gain_ten_a_stage(self):
         for n, solvers in ((60, SOLVERS), (400, ["auto"])):
             for gain, expect in (("0.999999", PROVED), ("1", REFUTED), ("1.000001", REFUTED),

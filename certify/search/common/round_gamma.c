@@ -66,9 +66,10 @@ bool gc_accept_gamma(struct gc_scaled_component *component, const double *g)
         if (!certain && !(thin && gc_cholesky_factor(c, &component->A, rounded, benefit)))
             continue;
         gc_proof_add_ordered(component->out, method, n, c->order, &gamma, NULL);
-        if (certain || gc_keep_candidate(component))
-            return accept(component->search, gc_cholesky_least(c, NULL, GC_MARGIN_STEPS) +
-                                                 (certain ? noise : -benefit));
+        if (!certain && !gc_keep_candidate(component))
+            continue;
+        double least = gc_cholesky_least(c, NULL, GC_MARGIN_STEPS) + (certain ? noise : -benefit);
+        return accept(component->search, noise < 1 ? least : 0); /* no margin is above 1 */
     }
     return false;
 }
