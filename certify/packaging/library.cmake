@@ -28,7 +28,7 @@ install(TARGETS gammacert_library EXPORT gammacert)
 
 include(CMakePackageConfigHelpers)
 set(version_file "${CMAKE_CURRENT_BINARY_DIR}/gammacert-config-version.cmake")
-write_basic_package_version_file("${version_file}" COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file("${version_file}" COMPATIBILITY SameMajorVersion)
 install(EXPORT gammacert NAMESPACE gammacert:: FILE gammacert-targets.cmake
         DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/gammacert")
 install(FILES "${version_file}" gammacert-config.cmake
