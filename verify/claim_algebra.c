@@ -73,7 +73,7 @@ void gc_matrix_sum(struct gc_matrix *out, const struct gc_matrix *A, int sign,
                 gc_number_negate(&sum);
             if (gc_number_sign(&sum) != 0)
                 gc_number_add(&sum, pair.a);
-            gc_matrix_push(out, pair.j, pair.b == &gc_zero ? pair.a : &sum);
+            gc_matrix_push(out, pair.j, gc_number_sign(pair.b) == 0 ? pair.a : &sum);
         }
         gc_matrix_end_row(out);
     }

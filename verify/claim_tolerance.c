@@ -178,9 +178,12 @@ bool gc_check_within(struct gc_check *check, const struct gc_matrix *A,
         return false;
     for (size_t i = 0; i < A->rows; i++) {
         for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
+            const struct gc_number *bound = gc_matrix_entry(&E, i, A->index[k]);
+            if (!gc_afford(check, gc_number_words(bound), gc_number_words(bound)))
+                return false;
             gc_number_copy(&size, &A->value[k]);
             gc_number_abs(&size);
-            if (gc_number_compare(&size, gc_matrix_entry(&E, i, A->index[k])) > 0)
+            if (gc_number_compare(&size, bound) > 0)
                 return gc_fail(&check->why, "weight (%zu, %u) may not move by %s", i + 1,
                                A->index[k] + 1, gc_number_brief(&size).text);
         }

@@ -59,6 +59,7 @@ static void diagonal_entry(struct gc_check *check, struct gc_number *s, struct w
         mpz_set_ui(w->sum[w->V->index[p]], 0);
     for (size_t k = 0; k < count; k++) {
         size_t j = w->B->index[first + k];
+        gc_afford_table(check, w->V->columns, 8 * (mpz_size(b.at[k]) + w->words));
         gc_afford(check, start[j + 1] - start[j], 20 + mpz_size(b.at[k]) * w->words);
         for (size_t p = start[j]; p < start[j + 1] && !check->over_limit; p++)
             mpz_addmul(w->sum[w->V->index[p]], b.at[k], w->v[p]);

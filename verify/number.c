@@ -212,10 +212,18 @@ bool gc_add_product(struct gc_check *check, struct gc_number *sum, const struct 
     uint64_t words = gc_number_words(a) + gc_number_words(b);
     if (!gc_afford(check, words + 6, words + 6 + gc_number_words(sum)))
         return false;
-    bool first = gc_number_sign(sum) == 0;
-    gc_number_multiply(first ? sum : scratch, a, b);
-    if (!first)
-        add(sum, scratch);
+    if (gc_number_sign(sum) == 0) {
+        gc_number_multiply(sum, a, b);
+        return true;
+    }
+    gc_number_multiply(scratch, a, b);
+    /* Aligning the two costs a power of five, and a greatest common divisor if a fraction moves. */
+    const fields *s = FIELDS(sum), *t = FIELDS(scratch);
+    bool moves = (t->two < s->two || t->five < s->five) && !is_integer(Q(sum));
+    words = (uint64_t)labs(s->five - t->five) / 64 + (moves ? gc_number_words(sum) : 0);
+    if (words > 0 && !gc_afford(check, words, words))
+        return false;
+    add(sum, scratch);
     return true;
 }
 

@@ -224,3 +224,24 @@ class Exhaustion(BothVerifiers):
                    "--max-memory", 4, expect=PROVED)
         self.first(certificate("0", "P1 holds; rate 0.25; constant " + LONG, "floor 0.1;" + ONE),
                    "--max-work", "1e6", expect=PROVED)
+
+    def assert_stops(self, text, flag, limit):
+        self.assertIn(flag, self.first(text, flag, limit, expect=UNDECIDED).stdout)
+
+    def test_a_long_tolerance_against_every_entry_of_a_shift(self):
+        shift = "shift dense" + ("; row" + " .5" * 40) * 40
+        claim = f"P1 fails; tolerance absolute 9{LONG[:900]}/5{'3' * 900}"
+        text = certificate("1:2" + ";" * 39, claim, shift + "; vector 1 1:1")
+        self.assert_stops(text, "--max-work", "2e6")
+
+    def test_sums_that_are_aligned_again_and_again(self):
+        n = 300
+        for first, rest, limit in (f"1/{LONG[:5000]}", "0x1p-{}", 1e7), ("1e-30000", "1", 6e7):
+            row = f"2:{first} " + " ".join(f"{j}:{rest.format(j)}" for j in range(3, n + 1))
+            text = certificate(row + ";" * (n - 1), "D1 holds", "multiplier" + " 1" * n)
+            self.assert_stops(text, "--max-work", limit)
+
+    def test_one_long_row_in_the_sum_of_every_vector(self):
+        text = certificate("1:2 2:1e30000 3:1e-30000; 2:2; ", "P1 fails",
+                           "vector 1 1:1" + "; vector 1 2:1" * 500)
+        self.assert_stops(text, "--max-memory", 2)
