@@ -25,7 +25,10 @@ void gc_vector_copy(struct gc_vector *out, const struct gc_vector *v)
 
 bool gc_vector_is_constant(const struct gc_vector *v)
 {
-    return gc_vector_extreme(v, -1) == gc_vector_extreme(v, 1);
+    size_t i = 1;
+    while (i < v->n && gc_number_compare(&v->at[i - 1], &v->at[i]) == 0)
+        i++;
+    return i >= v->n;
 }
 
 bool gc_vector_is_ones(const struct gc_vector *v)

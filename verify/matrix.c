@@ -182,28 +182,33 @@ void gc_matrix_diagonal(struct gc_matrix *out, size_t n, const struct gc_vector 
         gc_matrix_push(out, out->rows, gc_vector_entry(d, out->rows));
 }
 
+/* out = sign s_i x. Without s, a copy is much quicker than a product. */
+static const struct gc_number *scaled(struct gc_number *out, int sign, const struct gc_vector *s,
+                                      size_t i, const struct gc_number *x)
+{
+    if (s->n > 0)
+        gc_number_multiply(out, gc_vector_entry(s, i), x);
+    else
+        gc_number_copy(out, x);
+    if (sign < 0)
+        gc_number_negate(out);
+    return out;
+}
+
 void gc_matrix_affine(struct gc_matrix *out, const struct gc_vector *d, int sign,
                       const struct gc_vector *s, const struct gc_matrix *A)
 {
-    GC_SCOPED(gc_number) factor = {0}, entry = {0}, diagonal = {0};
+    GC_SCOPED(gc_number) entry = {0}, diagonal = {0};
     gc_matrix_init(out, A->columns);
     for (size_t i = 0; i < A->rows; i++) {
-        gc_number_copy(&factor, gc_vector_entry(s, i));
-        if (sign < 0)
-            gc_number_negate(&factor);
-        gc_number_multiply(&entry, &factor, gc_matrix_entry(A, i, i));
-        gc_number_negate(&entry);
-        gc_number_difference(&diagonal, gc_vector_entry(d, i), &entry);
         size_t k = A->start[i], end = A->start[i + 1];
-        for (; k < end && A->index[k] < i; k++) {
-            gc_number_multiply(&entry, &factor, &A->value[k]);
-            gc_matrix_push(out, A->index[k], &entry);
-        }
+        for (; k < end && A->index[k] < i; k++)
+            gc_matrix_push(out, A->index[k], scaled(&entry, sign, s, i, &A->value[k]));
+        scaled(&entry, -sign, s, i, k < end && A->index[k] == i ? &A->value[k++] : &gc_zero);
+        gc_number_difference(&diagonal, gc_vector_entry(d, i), &entry);
         gc_matrix_push(out, i, &diagonal);
-        for (k += k < end && A->index[k] == i; k < end; k++) {
-            gc_number_multiply(&entry, &factor, &A->value[k]);
-            gc_matrix_push(out, A->index[k], &entry);
-        }
+        for (; k < end; k++)
+            gc_matrix_push(out, A->index[k], scaled(&entry, sign, s, i, &A->value[k]));
         gc_matrix_end_row(out);
     }
 }

@@ -70,7 +70,15 @@ static long larger(long a, long b)
 static void scale(mpz_ptr z, long two, long five)
 {
     mpz_mul_2exp(z, z, (mp_bitcnt_t)larger(two, 0));
-    if (five != 0) {
+    if (five != 0 && labs(five) <= 27) { /* 5^27 fits a word */
+        unsigned long power = 1;
+        for (long k = labs(five); k > 0; k--)
+            power *= 5;
+        if (five > 0)
+            mpz_mul_ui(z, z, power);
+        else
+            mpz_fdiv_q_ui(z, z, power);
+    } else if (five != 0) {
         mpz_t power;
         mpz_init(power);
         mpz_ui_pow_ui(power, 5, (unsigned long)labs(five));
