@@ -209,7 +209,7 @@ bool gc_parse_arguments(struct gc_call *call, int count, char **words, struct gc
                        command->name, command->operands, command->name);
     if (call->json && gc_is_standard_output(call->output))
         return gc_fail(why, "--json and -o - would both write to standard output");
-    return !call->output || gc_may_write(call, call->output, why);
+    return true;
 }
 
 bool gc_is_standard_output(const char *path)

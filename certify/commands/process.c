@@ -90,7 +90,9 @@ bool gc_prepare_process(struct gc_call *call, struct gc_reason *why)
         return false;
     if (threads > 0)
         gc_set_threads((int)threads);
-    return gc_parse_whole(&call->job_count, "jobs", call->jobs, 1, INT_MAX, why);
+    /* Only now would an interruption remove the file that tries the output. */
+    return gc_parse_whole(&call->job_count, "jobs", call->jobs, 1, INT_MAX, why) &&
+           (!call->output || gc_may_write(call, call->output, why));
 }
 
 /* Signals wait until each of the two processes knows which workers are its own. */
