@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 bool gc_read_option_vector(struct gc_vector *out, const char *option, const char *argument,
                            size_t n, const struct gc_network *network,
@@ -19,7 +18,7 @@ bool gc_read_option_vector(struct gc_vector *out, const char *option, const char
 static bool choose_model(struct gc_network *network, const struct gammacert_options *options,
                          struct gc_reason *why)
 {
-    enum { HOPFIELD = GC_LOTKA_VOLTERRA + 1, REBP };
+    enum { HOPFIELD = GC_DELAYED_FIELD + 1, REBP };
     const char *names[REBP + 2] = {[HOPFIELD] = "hopfield", [REBP] = "rebp"};
     memcpy(names, gc_model_names, HOPFIELD * sizeof *names);
     int model = options->model ? gc_choose(names, options->model, "model", why)
@@ -119,6 +118,24 @@ static bool read_parameters(struct gc_network *network, const struct gammacert_o
     return true;
 }
 
+/* `--delayed all` moves the weights to W1, and leaves W0 = 0. */
+static bool read_delayed(struct gc_network *network, const struct gammacert_options *options,
+                         struct gc_reason *why)
+{
+    if (network->model != GC_LOCAL_FIELD &&
+        (network->model != GC_DELAYED_FIELD || network->parts.n))
+        return gc_fail(why, "--delayed is for the local-field model, not %s",
+                       gc_model_names[network->model]);
+    network->model = GC_DELAYED_FIELD;
+    struct gc_matrix *W1 = gc_part_matrix(&network->parts, "delayed");
+    if (strcasecmp(options->delayed, "all") != 0)
+        return gc_read_companion(W1, "delayed", options->delayed, network, options, why);
+    struct gc_number zero = gc_zero;
+    *W1 = network->W;
+    gc_matrix_diagonal(&network->W, W1->rows, &(struct gc_vector){1, &zero});
+    return true;
+}
+
 bool gc_describe_network(struct gc_network *network, const struct gammacert_options *options,
                          struct gc_reason *why)
 {
@@ -129,7 +146,8 @@ bool gc_describe_network(struct gc_network *network, const struct gammacert_opti
         return false;
     if ((options->capacitance || options->resistance) && network->model != GC_LOCAL_FIELD)
         return gc_fail(why, "--capacitance and --resistance belong to the hopfield model");
-    return read_parameters(network, options, why) && gc_network_validate(network, why);
+    return (!options->delayed || read_delayed(network, options, why)) &&
+           read_parameters(network, options, why) && gc_network_validate(network, why);
 }
 
 /* FNV-1a over the text and its terminator, with the offset basis folded in so that 0 can start. */
@@ -153,25 +171,9 @@ uint64_t gc_hash_description(const struct gammacert_options *o)
         hash = gc_hash_text(gc_hash_text(hash, texts[k]), "");
         any = any || texts[k];
     }
-    return any ? hash : 0;
-}
-
-bool gc_is_own_file(const char *path, const char *kind)
-{
-    struct stat status;
-    char word[16] = "";
-    bool regular = strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
-    FILE *file = regular ? fopen(path, "rb") : NULL;
-    bool own = file && fscanf(file, " gammacert %15s", word) == 1 && strcmp(word, kind) == 0;
-    if (file)
-        fclose(file);
-    return own;
-}
-
-struct gc_read_options gc_file_options(const struct gammacert_options *o)
-{
-    return (struct gc_read_options){o->format, o->key,        o->columns,  o->encoding,
-                                    o->as,     o->undirected, o->transpose};
+    if (o->delayed)
+        hash = gc_hash_text(hash, o->delayed);
+    return any || o->delayed ? hash : 0;
 }
 
 /* As options, what the file says that is not the default and stays in force. */

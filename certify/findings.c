@@ -2,6 +2,7 @@
 #include "certify/handle.h"
 
 #include "certify/search/given/given.h"
+#include "certify/search/instability/instability.h"
 
 #include <math.h>
 
@@ -21,6 +22,11 @@ struct gc_reason gc_network_phrase(const struct gc_network *network)
 
 void gc_blamed_neurons(struct gc_indices *out, const struct gc_certificate *certificate)
 {
+    if (certificate->claim.condition->needed_for) {
+        if (gc_input(&certificate->claim)->n == 0)
+            gc_unstable_neurons(out, certificate);
+        return;
+    }
     const struct gc_proof *proof = &certificate->proof;
     const struct gc_vector *farkas = gc_numbers(&proof->parts, "multiplier");
     const struct gc_indices *cycle = &gc_part(&proof->parts, "cycle")->neurons;
@@ -88,6 +94,9 @@ bool gc_whole_multiplier(struct gc_vector *out, const struct gc_certificate *cer
     const struct gc_condition *condition = claim->condition;
     if (gc_every_gain(claim))
         return gc_fail(why, "this certificate is about every gain, and has no one Γ");
+    if (condition->decide)
+        return gc_fail(why, "%s has no one diagonal multiplier; the certificate holds its proof",
+                       condition->name);
     if (condition->test == &gc_minors_test && !gc_needs_symmetry(condition))
         return gc_fail(why, "%s has no multiplier", condition->name);
     GC_SCOPED(gc_search) search = {.unexplained = true};
@@ -125,6 +134,18 @@ static void add_blame(json_t *result, const struct gc_certificate *certificate)
     json_object_set_new(result, "blamed", names);
 }
 
+static void add_findings(json_t *result, const struct gammacert *handle)
+{
+    GC_SCOPED(gc_vector) input = {0}, start = {0};
+    json_t *equilibria = gc_equilibria_json(&handle->certificate);
+    if (equilibria)
+        json_object_set_new(result, "equilibria", equilibria);
+    if (gc_failing_input(&input, &start, &handle->certificate)) {
+        json_object_set_new(result, "failing_input", gc_json_vector(&input));
+        json_object_set_new(result, "failing_start", gc_json_vector(&start));
+    }
+}
+
 json_t *gc_result_json(const struct gammacert *handle, const char *input, const char *saved)
 {
     const char *message = gc_is_settled(handle->verdict) ? NULL : handle->why.text;
@@ -140,6 +161,11 @@ json_t *gc_result_json(const struct gammacert *handle, const char *input, const 
         add_blame(result, &handle->certificate);
     if (handle->compared)
         json_object_set_new(result, "compared", json_true());
+    if (gc_is_settled(handle->verdict))
+        add_findings(result, handle);
+    if (handle->known)
+        json_object_update(result, handle->known);
+    gc_json_set(result, "layer", handle->layer.name);
     gc_json_set(result, "file", input);
     gc_json_set(result, "certificate", handle->verified ? saved : NULL);
     return result;

@@ -15,8 +15,8 @@ extern "C" {
 #endif
 
 /*
- * Compare with GAMMACERT_PROVED: every verdict but an error is true to C. Refuted means that the
- * condition fails, which does not say that the network is unstable.
+ * Compare with GAMMACERT_PROVED: every verdict but an error is true to C. A refuted condition does
+ * not say that the network is unstable; only a refutation from gammacert_decide does.
  */
 enum gammacert_verdict {
     GAMMACERT_ERROR,
@@ -47,6 +47,9 @@ struct gammacert_options {
     bool exact;
     void (*progress)(void *data, const char *text);
     void *progress_data;
+    /* of the file, the network and the claim; last, so that the others keep their places */
+    const char *layer, *delayed;
+    const char *input, *delays, *delay_slope;
 };
 
 struct gammacert;
@@ -70,7 +73,15 @@ bool gammacert_set_sparse(struct gammacert *handle, size_t n, size_t count, cons
                           const struct gammacert_options *options);
 bool gammacert_read_certificate(struct gammacert *handle, const char *path);
 
-/* Searches for a proof or a refutation, and has the verifier check it. */
+/* Proves the network stable, or refutes that, for every constant input or for options->input. */
+enum gammacert_verdict gammacert_decide(struct gammacert *handle,
+                                        const struct gammacert_options *options);
+
+/* Encloses and classifies equilibria for options->input. `start` is a VECTOR to try, or NULL. */
+enum gammacert_verdict gammacert_equilibria(struct gammacert *handle, const char *start,
+                                            const struct gammacert_options *options);
+
+/* Searches for a proof or a refutation of a condition, and has the verifier check it. */
 enum gammacert_verdict gammacert_certify(struct gammacert *handle,
                                          const struct gammacert_options *options);
 

@@ -18,11 +18,26 @@ struct gammacert {
     struct gc_read_options file; /* as when the network was set, without the key; owns its text */
     char *inherited; /* what a network file set, and no option did, as options; or NULL */
     bool compared;   /* the certificate was checked against a network from elsewhere */
+    struct gc_layer {
+        char *name;               /* NULL unless the network is a layer of a model file */
+        struct gc_matrix weights; /* with `bias`, turn the layer's input into the claim's */
+        struct gc_vector bias;
+    } layer;
+    json_t *known; /* further members of the result, or NULL: what a search learned on its way */
     struct gc_reason why;
 };
 
 void gc_handle_clear(struct gammacert *handle);
 #define gammacert_clear gc_handle_clear /* for GC_SCOPED */
+
+/* The options, or the defaults for NULL, with the way in which the handle's weights were read. */
+struct gammacert_options gc_with_file_options(const struct gammacert *handle,
+                                              const struct gammacert_options *options);
+/* Drops the handle's last answer and prepares a search; and records the new answer. */
+bool gc_begin_question(struct gammacert *handle, struct gc_search *search,
+                       const struct gammacert_options *options);
+enum gammacert_verdict gc_conclude(struct gammacert *handle, enum gc_verdict verdict,
+                                   bool counterexample);
 
 /* describe.c: adds the rest of the description to a network's weights, and validates it. */
 bool gc_describe_network(struct gc_network *network, const struct gammacert_options *options,
@@ -31,9 +46,6 @@ bool gc_describe_network(struct gc_network *network, const struct gammacert_opti
 uint64_t gc_hash_description(const struct gammacert_options *options);
 /* Extends a hash, which starts from 0, by a text or NULL. Stored file names depend on it. */
 uint64_t gc_hash_text(uint64_t hash, const char *text);
-/* Whether a regular file begins as one of ours, of the kind "certificate" or "network". */
-bool gc_is_own_file(const char *path, const char *kind);
-struct gc_read_options gc_file_options(const struct gammacert_options *options);
 /* Gives an empty handle the weights in any format, and the description that their file implies. */
 bool gc_read_network(struct gammacert *handle, const char *path,
                      const struct gammacert_options *options);
@@ -44,17 +56,28 @@ bool gc_read_option_vector(struct gc_vector *out, const char *option, const char
                            size_t n, const struct gc_network *network,
                            const struct gammacert_options *options, struct gc_reason *why);
 
-/* bounds.c: the file that options->tolerance names, with its labels matched to the network's. */
-bool gc_read_bounds(struct gc_matrix *out, const struct gc_network *network,
-                    const struct gammacert_options *options, struct gc_reason *why);
+/* input.c: adds options->input, if it is given, to the parts as the whole constant term. */
+bool gc_request_input(struct gc_parts *parts, const struct gammacert *handle,
+                      const struct gammacert_options *options, struct gc_reason *why);
+
+/* companion.c: the matrix that an option names, with its labels matched to the network's. */
+bool gc_read_companion(struct gc_matrix *out, const char *option, const char *argument,
+                       const struct gc_network *network, const struct gammacert_options *options,
+                       struct gc_reason *why);
+/* Whether a regular file begins as one of ours, of the kind "certificate" or "network". */
+bool gc_is_own_file(const char *path, const char *kind);
+struct gc_read_options gc_file_options(const struct gammacert_options *options);
 
 /* request.c: the options as the search and the verifier take them. Outputs start zeroed. */
 bool gc_request_limits(struct gc_check *out, const struct gammacert_options *options,
                        struct gc_reason *why);
 bool gc_request_search(struct gc_search *out, const struct gammacert_options *options,
                        struct gc_reason *why);
-bool gc_request_claim(struct gc_certificate *certificate, const struct gammacert_options *options,
+bool gc_request_claim(struct gammacert *handle, const struct gammacert_options *options,
                       struct gc_reason *why);
+/* The rate, tolerance and class of delays that a claim carries. */
+bool gc_request_parts(struct gc_parts *parts, const struct gc_network *network,
+                      const struct gammacert_options *options, struct gc_reason *why);
 bool gc_request_question(struct gc_question *out, const struct gc_network *network,
                          const struct gammacert_options *options, struct gc_reason *why);
 /* Adds the bits of the conclusions in a comma-separated list, which may be NULL. */
@@ -86,6 +109,8 @@ bool gc_whole_multiplier(struct gc_vector *out, const struct gc_certificate *cer
 void gc_short_multiplier(struct gc_vector *out, const struct gammacert *handle);
 /* "this static network of 3 neurons, in continuous time". */
 struct gc_reason gc_network_phrase(const struct gc_network *network);
+/* equilibria.c: the equilibria that a verified certificate encloses, as a list; NULL for none. */
+json_t *gc_equilibria_json(const struct gc_certificate *certificate);
 /* The handle's verdict as JSON, with the input's name and the certificate's, where given. */
 json_t *gc_result_json(const struct gammacert *handle, const char *input, const char *saved);
 /* The same for an input that has only a reason. */

@@ -31,6 +31,10 @@ void gc_handle_clear(struct gammacert *handle)
     gc_certificate_clear(&handle->certificate);
     free(handle->description);
     free(handle->inherited);
+    free(handle->layer.name);
+    gc_matrix_clear(&handle->layer.weights);
+    gc_vector_clear(&handle->layer.bias);
+    json_decref(handle->known);
     free((char *)handle->file.format);
     free((char *)handle->file.columns);
     free((char *)handle->file.encoding);
@@ -66,8 +70,8 @@ static char *copy_if_given(const char *text)
 }
 
 /* A later call may leave out how the weights were read, yet a file of bounds is read alike. */
-static struct gammacert_options with_file_options(const struct gammacert *handle,
-                                                  const struct gammacert_options *options)
+struct gammacert_options gc_with_file_options(const struct gammacert *handle,
+                                              const struct gammacert_options *options)
 {
     struct gammacert_options all = *or_defaults(options);
     all.format = all.format ? all.format : handle->file.format;
@@ -152,8 +156,8 @@ bool gammacert_read_certificate(struct gammacert *handle, const char *path)
     return keep_if(handle, gc_certificate_load(&handle->certificate, path, false, &handle->why));
 }
 
-static enum gammacert_verdict conclude(struct gammacert *handle, enum gc_verdict verdict,
-                                       bool counterexample)
+enum gammacert_verdict gc_conclude(struct gammacert *handle, enum gc_verdict verdict,
+                                   bool counterexample)
 {
     handle->verdict = verdict;
     handle->verified = gc_is_settled(verdict) || counterexample;
@@ -186,19 +190,30 @@ static bool can_conclude(const struct gc_certificate *certificate, const char *r
             gc_fail(why, "%s does not conclude %s", condition->name, required));
 }
 
+bool gc_begin_question(struct gammacert *handle, struct gc_search *search,
+                       const struct gammacert_options *options)
+{
+    gc_claim_clear(&handle->certificate.claim);
+    gc_proof_clear(&handle->certificate.proof);
+    json_decref(handle->known);
+    handle->known = NULL;
+    handle->certificate.version = 0;
+    handle->margin = 0;
+    handle->compared = false;
+    return is_described(handle, options, &handle->why) &&
+           gc_request_search(search, options, &handle->why);
+}
+
 /* With `gamma`, the claim is about that multiplier. */
 static enum gammacert_verdict settle(struct gammacert *handle, const char *gamma,
                                      const struct gammacert_options *options)
 {
     GC_SCOPED(gc_search) search = {0};
     GC_SCOPED(gc_vector) multiplier = {0};
-    struct gammacert_options all = with_file_options(handle, options);
+    struct gammacert_options all = gc_with_file_options(handle, options);
     enum gc_verdict verdict = GC_ERROR;
-    gc_proof_clear(&handle->certificate.proof);
-    handle->compared = false;
-    if (is_described(handle, options, &handle->why) &&
-        gc_request_search(&search, options, &handle->why) &&
-        gc_request_claim(&handle->certificate, &all, &handle->why) &&
+    if (gc_begin_question(handle, &search, options) &&
+        gc_request_claim(handle, &all, &handle->why) &&
         can_conclude(&handle->certificate, options->require, &handle->why) &&
         (!gamma || read_multiplier(&multiplier, handle, gamma, &all))) {
         verdict = gamma ? gc_prove_given(&search, &handle->certificate, &multiplier)
@@ -206,7 +221,7 @@ static enum gammacert_verdict settle(struct gammacert *handle, const char *gamma
         handle->why = search.why;
     }
     handle->margin = search.margin;
-    return conclude(handle, verdict, verdict == GC_REJECTED);
+    return gc_conclude(handle, verdict, verdict == GC_REJECTED);
 }
 
 enum gammacert_verdict gammacert_certify(struct gammacert *handle,
@@ -229,7 +244,7 @@ enum gammacert_verdict gammacert_verify(struct gammacert *handle, const struct g
     struct gc_question question = {.network = network ? &network->certificate.network : NULL};
     /* The auditor's own labels, not the certificate's, place the bounds of a tolerance. */
     const struct gammacert *asked = network ? network : handle;
-    struct gammacert_options all = with_file_options(asked, options);
+    struct gammacert_options all = gc_with_file_options(asked, options);
     enum gc_verdict verdict = GC_ERROR;
     options = or_defaults(options);
     if (!certificate->claim.condition)
@@ -237,12 +252,13 @@ enum gammacert_verdict gammacert_verify(struct gammacert *handle, const struct g
     else if (is_described(asked, options, &check.why) &&
              (!network || !network->described || gc_check_nothing_inherited(network, &check.why)) &&
              gc_request_limits(&check, options, &check.why) &&
-             gc_request_question(&question, &asked->certificate.network, &all, &check.why))
+             gc_request_question(&question, &asked->certificate.network, &all, &check.why) &&
+             gc_request_input(&question.parts, asked, &all, &check.why))
         verdict = gc_audit(&check, certificate, &question);
     gc_parts_clear(&question.parts);
     handle->why = check.why;
     handle->compared = network && gc_is_settled(verdict);
-    return conclude(handle, verdict, check.established);
+    return gc_conclude(handle, verdict, check.established);
 }
 
 bool gammacert_write_certificate(struct gammacert *handle, const char *path)

@@ -72,16 +72,29 @@ static bool request_quantities(struct gc_parts *parts, const struct gc_network *
                                const struct gammacert_options *options, struct gc_reason *why)
 {
     if (options->tolerance && !gc_parse_tolerance(parts, options->tolerance, options->keep_zeros) &&
-        !gc_read_bounds(&gc_tolerance_add(parts, GC_BOUNDS)->matrix, network, options, why))
+        !gc_read_companion(&gc_tolerance_add(parts, GC_BOUNDS)->matrix, "tolerance",
+                           options->tolerance, network, options, why))
         return false;
     if (options->keep_zeros && gc_tolerance(parts) != GC_NONZERO)
         return gc_fail(why, "--keep-zeros needs an absolute --tolerance");
+    if ((options->delays || options->delay_slope) && network->model != GC_DELAYED_FIELD)
+        return gc_fail(why, "--delays and --delay-slope need delayed weights, from --delayed");
     return gc_tolerance_validate(parts, network->W.rows, why) &&
-           (!options->rate || gc_parse_rate(parts, options->rate, why));
+           (!options->rate || gc_parse_rate(parts, options->rate, why)) &&
+           (!(options->delays || options->delay_slope) ||
+            gc_parse_delays(parts, options->delays, options->delay_slope, why));
 }
 
-bool gc_request_claim(struct gc_certificate *certificate, const struct gammacert_options *options,
-                      struct gc_reason *why)
+bool gc_request_parts(struct gc_parts *parts, const struct gc_network *network,
+                      const struct gammacert_options *options, struct gc_reason *why)
+{
+    return request_quantities(parts, network, options, why) &&
+           (network->model != GC_DELAYED_FIELD || gc_part(parts, "delays")->keyword ||
+            gc_parse_delays(parts, NULL, NULL, why));
+}
+
+static bool request_claim(struct gc_certificate *certificate,
+                          const struct gammacert_options *options, struct gc_reason *why)
 {
     struct gc_claim *claim = &certificate->claim;
     const struct gc_network *network = &certificate->network;
@@ -89,8 +102,17 @@ bool gc_request_claim(struct gc_certificate *certificate, const struct gammacert
     gc_claim_clear(claim);
     return choose_condition(&name, options->condition, why) &&
            (claim->condition = gc_condition_find(name, network, why)) &&
-           request_quantities(&claim->parts, network, options, why) &&
-           gc_claim_validate(&(struct gc_certificate){*network, *claim}, why);
+           gc_request_parts(&claim->parts, network, options, why);
+}
+
+bool gc_request_claim(struct gammacert *handle, const struct gammacert_options *options,
+                      struct gc_reason *why)
+{
+    struct gc_certificate *certificate = &handle->certificate;
+    return request_claim(certificate, options, why) &&
+           gc_request_input(&certificate->claim.parts, handle, options, why) &&
+           gc_claim_validate(&(struct gc_certificate){certificate->network, certificate->claim},
+                             why);
 }
 
 bool gc_request_tags(unsigned *tags, const char *list, struct gc_reason *why)

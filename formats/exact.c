@@ -87,11 +87,24 @@ void gc_condition_names(const char *names[GC_MAX_CONDITIONS + 1])
     }
 }
 
+void gc_sufficient_condition_names(const char *names[GC_MAX_CONDITIONS + 1])
+{
+    size_t count = 0;
+    gc_condition_names(names);
+    for (size_t k = 0; names[k]; k++) {
+        const struct gc_condition *row = gc_condition_named(names[k]);
+        if (!GC_IS_ONE_OF(row, "stability", "equilibria", "repeated", "relu-cone"))
+            names[count++] = names[k];
+    }
+    names[count] = NULL;
+}
+
 void gc_build(struct gc_matrix *B, const struct gc_certificate *certificate)
 {
     struct gc_goal goal = gc_goal_of(certificate);
     goal.check = &(struct gc_check){.max_work = UINT64_MAX, .max_megabytes = UINT64_MAX};
-    goal.tested.build(&goal);
+    if (goal.tested.build)
+        goal.tested.build(&goal);
     *B = goal.B;
 }
 
@@ -108,6 +121,11 @@ const struct gc_vector *gc_numbers(const struct gc_parts *parts, const char *key
 struct gc_vector *gc_part_numbers(struct gc_parts *parts, const char *keyword)
 {
     return &gc_part_add(parts, keyword)->numbers;
+}
+
+struct gc_matrix *gc_part_matrix(struct gc_parts *parts, const char *keyword)
+{
+    return &gc_part_add(parts, keyword)->matrix;
 }
 
 void gc_part_remove(struct gc_parts *parts, const char *keyword)
@@ -166,6 +184,7 @@ void gc_network_clear(struct gc_network *network)
     for (int p = 0; p < GC_PARAMETER_COUNT; p++)
         gc_vector_clear(&network->parameter[p]);
     gc_matrix_clear(&network->W);
+    gc_parts_clear(&network->parts);
     for (size_t i = 0; i < network->label_count; i++)
         free(network->labels[i]);
     free(network->labels);

@@ -24,6 +24,8 @@ bool gc_form_entry(struct gc_check *check, struct gc_number *out, const struct g
 
 /* The name of each condition, once, in the order of the manual; the list ends with NULL. */
 void gc_condition_names(const char *names[GC_MAX_CONDITIONS + 1]);
+/* The same without the claims that are no sufficient condition for every input. */
+void gc_sufficient_condition_names(const char *names[GC_MAX_CONDITIONS + 1]);
 
 /* B for a valid claim, as the verifier builds it but without limits; and its order. */
 void gc_build(struct gc_matrix *B, const struct gc_certificate *certificate);
@@ -33,6 +35,7 @@ size_t gc_certificate_order(const struct gc_certificate *certificate);
 const struct gc_vector *gc_numbers(const struct gc_parts *parts, const char *keyword);
 /* The same, to be filled in: the part is added if it is absent. */
 struct gc_vector *gc_part_numbers(struct gc_parts *parts, const char *keyword);
+struct gc_matrix *gc_part_matrix(struct gc_parts *parts, const char *keyword);
 void gc_part_remove(struct gc_parts *parts, const char *keyword);
 void gc_parts_copy(struct gc_parts *out, const struct gc_parts *parts);
 /* Makes the proof one by way of this condition, or for NULL a direct one. */

@@ -540,7 +540,8 @@ def check_gamma_fails(name: str, W: Matrix, B: Matrix, parts: Parts) -> None:
 
 def check(data: bytes) -> tuple[int, str]:
     lines = Lines(data)
-    need(lines.take("gammacert") == ["certificate", "1"], "not a version 1 certificate", ERROR)
+    need(lines.take("gammacert") in (["certificate", "1"], ["certificate", "2"]),
+         "not a certificate of version 1 or 2", ERROR)
     net = Network(lines)
     claim = Claim(lines, net)
     lines.take("proof", 0, 0)

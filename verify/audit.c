@@ -21,11 +21,36 @@ static bool same_vector(const struct gc_vector *a, const struct gc_vector *b, co
     return true;
 }
 
+static bool same_matrix(const struct gc_matrix *A, const struct gc_matrix *B, const char *name,
+                        struct gc_reason *why)
+{
+    size_t i, j;
+    if (A->rows != B->rows || A->columns != B->columns)
+        return gc_fail(why, "%s has another shape", name);
+    if (gc_matrix_differ(&i, &j, A, B))
+        return gc_fail(why, "%s (%zu, %zu) is %s there, but %s here", name, i + 1, j + 1,
+                       gc_number_brief(gc_matrix_entry(A, i, j)).text,
+                       gc_number_brief(gc_matrix_entry(B, i, j)).text);
+    return true;
+}
+
+/* Valid networks of one model have the same parts, though perhaps not in the same order. */
+static bool same_parts(const struct gc_parts *a, const struct gc_parts *b, struct gc_reason *why)
+{
+    for (size_t k = 0; k < a->n * b->n; k++) {
+        const struct gc_part *p = &a->at[k / b->n], *q = &b->at[k % b->n];
+        if (strcmp(p->keyword, q->keyword) == 0 &&
+            (!same_matrix(&p->matrix, &q->matrix, p->keyword, why) ||
+             !same_vector(&p->numbers, &q->numbers, p->keyword, why)))
+            return false;
+    }
+    return true;
+}
+
 /* Labels count only where both networks have them. */
 static bool same_network(const struct gc_network *a, const struct gc_network *b,
                          struct gc_reason *why)
 {
-    size_t i, j;
     if (a->W.rows != b->W.rows)
         return gc_fail(why, "it has %zu neurons, not %zu", a->W.rows, b->W.rows);
     if (!same_text(gc_model_names[a->model], gc_model_names[b->model], "the model", why) ||
@@ -40,11 +65,9 @@ static bool same_network(const struct gc_network *a, const struct gc_network *b,
         if (!same_vector(u, v, gc_parameter_names[p], why))
             return false;
     }
-    if (gc_matrix_differ(&i, &j, &a->W, &b->W))
-        return gc_fail(why, "weight (%zu, %zu) is %s there, but %s here", i + 1, j + 1,
-                       gc_number_brief(gc_matrix_entry(&a->W, i, j)).text,
-                       gc_number_brief(gc_matrix_entry(&b->W, i, j)).text);
-    for (i = 0; i < a->label_count && i < b->label_count; i++) {
+    if (!same_matrix(&a->W, &b->W, "weight", why) || !same_parts(&a->parts, &b->parts, why))
+        return false;
+    for (size_t i = 0; i < a->label_count && i < b->label_count; i++) {
         if (!same_text(a->labels[i], b->labels[i], "a neuron's label", why))
             return false;
     }
@@ -78,19 +101,22 @@ static bool settles(struct gc_check *check, const struct gc_certificate *cert,
     if (!asked)
         return false;
     if (claim->outcome == GC_FAILS) {
-        if (question->tags)
-            return gc_fail(why, "a refutation of %s neither proves nor rules out a conclusion",
-                           name.text);
-        if (gc_condition_implies(asked, claim->condition) &&
+        unsigned wanted = question->tags | (question->condition || !named ? asked->tags : 0);
+        bool ruled_out = gc_tags_closure(wanted) & claim->condition->needed_for;
+        if (question->tags && !ruled_out)
+            return gc_fail(why, "a refutation of %s neither proves nor rules out %s conclusion",
+                           name.text, claim->condition->needed_for ? "that" : "a");
+        if ((ruled_out || gc_condition_implies(asked, claim->condition)) &&
             covers(check, &question->parts, &claim->parts, net))
             return true;
         return !check->over_limit &&
                gc_fail(why, "it refutes %s, which leaves open the %s that is asked", name.text,
                        asked->name);
     }
-    unsigned missing =
-        (gate ? GC_BIT(GC_ASYMPTOTIC) : question->tags) & ~gc_tags_closure(claim->condition->tags);
-    if (question->condition && !gc_condition_implies(claim->condition, asked))
+    bool property = question->condition && asked->needed_for; /* any proof of it will do */
+    unsigned wanted = question->tags | (gate || property ? GC_BIT(GC_ASYMPTOTIC) : 0);
+    unsigned missing = wanted & ~gc_tags_closure(gc_goal_of(cert).tags);
+    if (question->condition && !property && !gc_condition_implies(claim->condition, asked))
         return gc_fail(why, "it is about %s, which does not give %s", name.text, asked->name);
     if (missing)
         return gc_fail(why, "%s does not conclude %s", name.text,

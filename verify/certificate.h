@@ -4,20 +4,6 @@
 
 #include "network.h"
 
-/* An optional line, such as `rate 0.1`. It means something only to the claim that declares it. */
-struct gc_part {
-    const char *keyword; /* NULL if the part is absent */
-    char word[32];
-    struct gc_vector numbers;
-    struct gc_indices neurons;
-    struct gc_matrix matrix;
-};
-enum { GC_MAX_PARTS = 24 };
-struct gc_parts {
-    size_t n;
-    struct gc_part *at;
-};
-
 struct gc_claim {
     const struct gc_condition *condition;
     enum gc_outcome { GC_HOLDS, GC_FAILS, GC_GAMMA_HOLDS, GC_GAMMA_FAILS } outcome;
@@ -43,10 +29,13 @@ struct gc_certificate {
     struct gc_network network;
     struct gc_claim claim;
     struct gc_proof proof;
+    int version; /* of the format, if it was read from a file */
 };
 
 /* A check marks what it uses of a proof in check->taken: bit k for part k, and then these. */
-enum { GC_BLOCKS = GC_MAX_PARTS, GC_TRANSPOSED, GC_VECTORS };
+#define GC_BLOCKS (1ULL << GC_MAX_PARTS)
+#define GC_TRANSPOSED (GC_BLOCKS << 1)
+#define GC_VECTORS (GC_BLOCKS << 2)
 typedef bool gc_checker(struct gc_check *, const struct gc_matrix *B, const struct gc_proof *);
 
 /*

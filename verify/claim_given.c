@@ -38,7 +38,7 @@ static bool is_dominant(const struct gc_goal *goal, const struct gc_vector *gamm
         gc_vector_push(&u, &gc_one);
     }
     struct gc_block block = {GC_DOMINANCE, rows, *gamma, u};
-    unsigned taken = goal->check->taken; /* this block is not the proof's */
+    uint64_t taken = goal->check->taken; /* this block is not the proof's */
     bool dominant = gc_dominant_test.holds(goal->check, &goal->B,
                                            &(struct gc_proof){.block_count = 1, .blocks = &block});
     goal->check->taken = taken;

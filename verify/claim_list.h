@@ -5,6 +5,7 @@
  */
 /* clang-format off */
 #define GC_CLAIM_LIST(each) \
+    each(gc_claim_models) \
     each(gc_claim_equivalents) \
     each(gc_claim_dominant) \
     each(gc_claim_semidefinite) \
@@ -13,6 +14,15 @@
     each(gc_claim_minors) \
     each(gc_claim_contraction) \
     each(gc_claim_lotka_volterra) \
+    each(gc_claim_delay) \
+    each(gc_claim_circle) \
+    each(gc_claim_popov) \
+    each(gc_claim_zames_falb) \
+    each(gc_claim_zero_input) \
+    each(gc_claim_decision) \
+    each(gc_claim_unstable) \
+    each(gc_claim_equilibria) \
+    each(gc_claim_input) \
     each(gc_claim_via) \
     each(gc_claim_symmetric) \
     each(gc_claim_every_gain) \
@@ -22,4 +32,5 @@
     each(gc_claim_shift) \
     each(gc_claim_given) \
     each(gc_claim_transfer) \
+    each(gc_claim_version) \
     each(gc_claim_theorem)

@@ -29,8 +29,25 @@ const struct gc_part *gc_take(struct gc_check *check, const struct gc_proof *pro
 {
     const struct gc_part *part = gc_part(&proof->parts, keyword);
     if (part->keyword)
-        check->taken |= GC_BIT(part - proof->parts.at);
+        check->taken |= 1ULL << (part - proof->parts.at);
     return part;
+}
+
+const struct gc_vector *gc_input(const struct gc_claim *claim)
+{
+    return &gc_part(&claim->parts, "input")->numbers;
+}
+
+size_t gc_input_length(const struct gc_network *net)
+{
+    return (net->model == GC_LSTM ? 4 : net->model == GC_GRU ? 3 : 1) * net->W.rows;
+}
+
+bool gc_has_shape(const struct gc_matrix *A, size_t rows, size_t columns, const char *name,
+                  struct gc_reason *why)
+{
+    return (A->rows == rows && A->columns == columns && rows > 0) ||
+           gc_fail(why, "%s is %zu x %zu, not %zu x %zu", name, A->rows, A->columns, rows, columns);
 }
 
 void gc_build_effective(struct gc_matrix *out, const struct gc_network *net)

@@ -3,9 +3,7 @@
 #define GC_CLAIM_SUPPORT_H
 
 #include "claim_algebra.h"
-#include "claims.h"
-
-enum { GC_OF_CLAIM, GC_OF_PROOF }; /* the two lists of a kind's syntax */
+#include "claim_models.h"
 
 /* The part with this keyword; if there is none, an empty one, or a new one that never moves. */
 const struct gc_part *gc_part(const struct gc_parts *parts, const char *keyword);
@@ -23,6 +21,21 @@ extern const struct gc_activations gc_box;
 /* The W of the equation; B = -W; and B = +-(A/L - W), with the sign that makes b_11 >= 0. */
 void gc_build_effective(struct gc_matrix *out, const struct gc_network *net);
 void gc_build_negated(struct gc_goal *goal), gc_build_signed(struct gc_goal *goal);
+
+/* The claim's input, or none if it is about every input; and its full length. */
+const struct gc_vector *gc_input(const struct gc_claim *claim);
+size_t gc_input_length(const struct gc_network *net);
+
+/* A has this shape, which an absent matrix has not. */
+bool gc_has_shape(const struct gc_matrix *A, size_t rows, size_t columns, const char *name,
+                  struct gc_reason *why);
+
+/* claim_product.c. Initialises `out` to A B, if that is within the limits. */
+bool gc_matrix_product(struct gc_check *check, struct gc_matrix *out, const struct gc_matrix *A,
+                       const struct gc_matrix *B);
+/* claim_positive.c. The square matrix M is symmetric; it is also positive definite. */
+bool gc_check_symmetric(struct gc_check *check, const struct gc_matrix *M, const char *name);
+bool gc_check_positive(struct gc_check *check, const struct gc_matrix *M, const char *name);
 
 /* The proof has exactly one block. Several show only that some Gamma exists. */
 bool gc_check_one_block(struct gc_check *check, const struct gc_proof *proof);
@@ -100,6 +113,13 @@ bool gc_constant_bound(struct gc_check *check, const struct gc_number **offset,
                        struct gc_number *square, const struct gc_certificate *cert,
                        const struct gc_matrix *E, const struct gc_vector *gamma,
                        const struct gc_number *m);
+
+/* claim_delay.c. Adds the part `delays`, from the texts of the two options, which may be NULL. */
+bool gc_parse_delays(struct gc_parts *parts, const char *kind, const char *slope,
+                     struct gc_reason *why);
+
+/* claim_version.c. The oldest format that can hold a certificate, or a network without a claim. */
+int gc_version_needed(const struct gc_certificate *cert);
 
 /* claim_theorem.c. Only for a certificate that gc_verify found proved or refuted. */
 enum gc_heading { GC_EQUATION, GC_ASSUMPTION, GC_CONDITION, GC_CONCLUSION, GC_TRANSFER };

@@ -4,13 +4,25 @@
 const char *const gc_heading_names[] = {"equation",   "assuming", "condition",
                                         "conclusion", "transfer", NULL};
 
-static const char *const equations[] = {
-    [GC_LOCAL_FIELD] = "C u' = -A u + W g(u) + q, for any constant input q",
-    [GC_STATIC] = "T x' = -x + g(Wx + q), for any constant input q",
-    [GC_BCOP] = "T x' = -x + g(Wx + q) with W = I - SQ for the weights Q, for any constant q",
-    [GC_BSB] = "T x' = -x + g(Wx + q) with W = I + SV for the weights V, for any constant q",
-    [GC_DISCRETE] = "x+ = (1 - a) x + a g(Wx + input), for any input sequence",
-    [GC_LOTKA_VOLTERRA] = "x_i' = x_i (r + Wx)_i on x ≥ 0, for any growth rates r",
+static const char any_q[] = "for any constant input q", any_input[] = "for any input sequence";
+static const struct {
+    const char *words, *inputs;
+} equations[] = {
+    [GC_LOCAL_FIELD] = {"C u' = -A u + W g(u) + q", any_q},
+    [GC_STATIC] = {"T x' = -x + g(Wx + q)", any_q},
+    [GC_BCOP] = {"T x' = -x + g(Wx + q) with W = I - SQ for the weights Q", "for any constant q"},
+    [GC_BSB] = {"T x' = -x + g(Wx + q) with W = I + SV for the weights V", "for any constant q"},
+    [GC_DISCRETE] = {"x+ = (1 - a) x + a g(Wx + input)", any_input},
+    [GC_LOTKA_VOLTERRA] = {"x_i' = x_i (r + Wx)_i on x ≥ 0", "for any growth rates r"},
+    [GC_DISCRETE_FIELD] = {"x+ = (1 - a) x + a (W g(x) + input)", any_input},
+    [GC_LURE] = {"x' = Ax + Bf + r with f = g(Cx + Df + q)", "for any constant inputs q and r"},
+    [GC_DISCRETE_LURE] = {"x+ = Ax + Bf + r with f = g(Cx + Df + q)", "for any inputs q and r"},
+    [GC_GRU] = {"h+ = (1 - z) tanh(q_n + r (W h + b)) + z h, with gates (r, z) = σ(G h + q)",
+                any_q},
+    [GC_LSTM] =
+        {"c+ = f c + i tanh(W h + q_g) and h+ = o tanh(c+), with gates (i, f, o) = σ(G h + q)",
+         any_q},
+    [GC_DELAYED_FIELD] = {"C u' = -A u + W0 g(u) + W1 g(u(t - τ)) + q", any_q},
 };
 
 /* The new line is the last under its heading. */
@@ -64,14 +76,28 @@ static void state_activation(struct gc_reason *line, const struct gc_network *ne
 
 static void state_parameters(struct gc_reason *line, const struct gc_network *net)
 {
-    gc_say(line, "leak %s", net->model == GC_DISCRETE ? "a" : "A");
+    gc_say(line, "leak %s", GC_BIT(net->model) & GC_MAPS ? "a" : "A");
     append_range(line, " = ", &net->parameter[GC_LEAK]);
     if (gc_network_uses(net, GC_TAU))
         append_range(
-            line, net->model == GC_LOCAL_FIELD ? "; time constants C = " : "; time constants T = ",
+            line, gc_network_uses(net, GC_LEAK) ? "; time constants C = " : "; time constants T = ",
             &net->parameter[GC_TAU]);
     if (gc_network_uses(net, GC_STEP))
         append_range(line, "; steps S = ", &net->parameter[GC_STEP]);
+}
+
+/* Only contraction says anything about inputs that vary. */
+static const char *inputs_of(const struct gc_certificate *cert)
+{
+    unsigned model = GC_BIT(cert->network.model), tags = cert->claim.condition->tags;
+    if (gc_input(&cert->claim)->n > 0)
+        return model & GC_LURE_SYSTEMS ? "for the given constant input q, and r = 0"
+                                       : "for the given constant input";
+    if (cert->claim.condition->needed_for)
+        return "with a constant input";
+    if ((model & GC_MAPS) && !(tags & GC_BIT(GC_CONTRACTION)))
+        return "for any constant input";
+    return equations[cert->network.model].inputs;
 }
 
 void gc_theorem_state(struct gc_theorem *out, const struct gc_certificate *cert)
@@ -80,18 +106,21 @@ void gc_theorem_state(struct gc_theorem *out, const struct gc_certificate *cert)
     const struct gc_network *net = &cert->network;
     bool fails = cert->claim.outcome == GC_FAILS;
     out->count = 0;
-    out->tags = fails ? 0 : condition->tags;
+    out->tags = fails ? 0 : gc_goal_of(cert).tags;
     out->headline = gc_headline(cert);
-    gc_say(gc_theorem_add(out, GC_EQUATION), "%s", equations[net->model]);
-    if (net->activation != GC_NO_ACTIVATION) {
+    gc_say(gc_theorem_add(out, GC_EQUATION), "%s, %s", equations[net->model].words,
+           inputs_of(cert));
+    if (net->activation != GC_NO_ACTIVATION && !(GC_BIT(net->model) & GC_CELLS))
         state_activation(gc_theorem_add(out, GC_ASSUMPTION), net, condition->activations->constant);
+    if (gc_network_uses(net, GC_LEAK) || gc_network_uses(net, GC_TAU))
         state_parameters(gc_theorem_add(out, GC_ASSUMPTION), net);
-    }
     gc_say(&out->condition, "%s%s", fails ? "it is false that " : "", condition->statement);
-    gc_say(gc_theorem_add(out, GC_CONCLUSION), "%s",
-           !fails ? condition->conclusion
-                  : "none: the condition is only sufficient, so its failure leaves the network's "
-                    "behaviour open");
+    if (!fails && out->tags == condition->tags) /* a claim that lowers them words its own */
+        gc_say(gc_theorem_add(out, GC_CONCLUSION), "%s", condition->conclusion);
+    if (fails && !condition->needed_for)
+        gc_say(gc_theorem_add(out, GC_CONCLUSION),
+               "none: the condition is only sufficient, so its failure leaves the network's "
+               "behaviour open");
     GC_EACH_KIND (kind) {
         if (kind->state && kind->made(cert))
             kind->state(out, cert);

@@ -4,7 +4,8 @@
 const char *gc_theorem_transfer(const struct gc_certificate *cert)
 {
     const struct gc_network *net = &cert->network;
-    if (cert->claim.outcome == GC_FAILS || (cert->claim.condition->models & GC_PLAIN) != GC_PLAIN ||
+    if (cert->claim.outcome == GC_FAILS || cert->claim.condition->decide ||
+        gc_input(&cert->claim)->n || (cert->claim.condition->models & GC_PLAIN) != GC_PLAIN ||
         !gc_vector_is_ones(&net->parameter[GC_LEAK]))
         return NULL;
     return gc_model_names[net->model == GC_LOCAL_FIELD ? GC_STATIC : GC_LOCAL_FIELD];

@@ -28,6 +28,14 @@ unsigned gc_tags_closure(unsigned tags)
     return tags | (tags & GC_BIT(GC_AT_MOST_ONE) ? GC_BIT(GC_FINITELY_MANY) : 0);
 }
 
+bool gc_network_validate(const struct gc_network *net, struct gc_reason *why)
+{
+    bool valid = gc_validate_parameters(net, why);
+    GC_EACH_KIND (kind)
+        valid = valid && (!kind->validate_network || kind->validate_network(net, why));
+    return valid;
+}
+
 const struct gc_condition *gc_condition_at(size_t k)
 {
     GC_EACH_KIND (kind) {

@@ -37,6 +37,8 @@ struct gc_condition {
     const char *implies[4], *implied_by; /* on any network to which both apply */
     const char *title;                   /* if its name would read as a fact about the network */
     bool doubled;                        /* B has order 2n */
+    bool (*decide)(const struct gc_goal *goal); /* a check of its own, in place of B and a test */
+    unsigned needed_for; /* if it is a property of the network: the conclusions that imply it */
 };
 
 /* What is left to show. It starts as the claimed condition, and each kind of claim restates it. */
@@ -46,6 +48,7 @@ struct gc_goal {
     struct gc_condition tested;
     bool (*decide)(const struct gc_goal *goal);
     enum gc_verdict verdict; /* if it is shown */
+    unsigned tags;           /* what the claim concludes, if it holds */
     struct gc_check *check;
     struct gc_matrix B;
 };
@@ -58,15 +61,18 @@ struct gc_question {
     struct gc_parts parts;
 };
 
+enum gc_section { GC_OF_CLAIM, GC_OF_PROOF, GC_OF_NETWORK, GC_SECTIONS };
+
 /* One kind of claim, and one file. Any member may be missing. */
 struct gc_claim_kind {
     const struct gc_condition *conditions;
     size_t condition_count;
-    /* The parts that it adds to a claim and to a proof, each at its place in the file's order. */
+    /* The parts that it adds to each section, each at its place in the file's order. */
     struct gc_syntax {
         const char *keyword;
-        enum { GC_WORD = 1, GC_NUMBERS = 2, GC_NEURONS = 4, GC_MATRIX = 8 } values;
-    } syntax[2][GC_MAX_PARTS];
+        enum { GC_WORD = 1, GC_NUMBERS = 2, GC_NEURONS = 4, GC_MATRIX = 8, GC_SHAPED = 16 } values;
+    } syntax[GC_SECTIONS][GC_MAX_PARTS];
+    bool (*validate_network)(const struct gc_network *, struct gc_reason *why);
     /* Whether a certificate makes this kind of claim. Only then are the next five called. */
     bool (*made)(const struct gc_certificate *);
     bool (*validate)(const struct gc_certificate *, struct gc_reason *why);
@@ -86,7 +92,9 @@ extern const struct gc_claim_kind gc_stability, *const gc_claim_kinds[];
 #define GC_EACH_KIND(kind)                                                                         \
     for (const struct gc_claim_kind *const *at_ = gc_claim_kinds, *(kind); ((kind) = *at_); at_++)
 
-/* claims.c. Condition k; the first of a name; the first of a name, or of any, that applies. */
+/* claims.c. Checks every size and range. All other functions assume a network that passed. */
+bool gc_network_validate(const struct gc_network *net, struct gc_reason *why);
+/* Condition k; the first of a name; the first of a name, or of any, that applies. */
 const struct gc_condition *gc_condition_at(size_t k), *gc_condition_named(const char *name);
 const struct gc_condition *gc_condition_find(const char *name, const struct gc_network *net,
                                              struct gc_reason *why);

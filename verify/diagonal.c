@@ -75,7 +75,7 @@ static void diagonal_entry(struct gc_check *check, struct gc_number *s, struct w
 bool gc_check_witness(struct gc_check *check, const struct gc_matrix *B,
                       const struct gc_proof *proof, bool nonpositive, struct gc_vector *s)
 {
-    check->taken |= GC_BIT(GC_VECTORS);
+    check->taken |= GC_VECTORS;
     if (proof->V.rows == 0 || proof->V.columns != B->rows)
         return gc_fail(&check->why, "the refutation has the wrong number or size of vectors");
     if (!gc_vector_positive(&proof->d, proof->V.rows, "d", &check->why))
@@ -115,7 +115,7 @@ bool gc_check_witness(struct gc_check *check, const struct gc_matrix *B,
 static bool fails(struct gc_check *check, const struct gc_matrix *B, const struct gc_proof *proof)
 {
     GC_SCOPED(gc_matrix) transpose = {0};
-    check->taken |= GC_BIT(GC_TRANSPOSED);
+    check->taken |= GC_TRANSPOSED;
     if (proof->transposed)
         gc_matrix_transpose(&transpose, B);
     return gc_check_witness(check, proof->transposed ? &transpose : B, proof, true, NULL);

@@ -1,7 +1,9 @@
 #include "network.h"
 
-const char *const gc_model_names[] = {"local-field", "static",         "bcop", "bsb",
-                                      "discrete",    "lotka-volterra", NULL};
+const char *const gc_model_names[] = {
+    "local-field",    "static",         "bcop", "bsb",           "discrete",
+    "lotka-volterra", "discrete-field", "lure", "discrete-lure", "gru",
+    "lstm",           "delayed-field",  NULL};
 const char *const gc_activation_names[] = {
     "monotone", "tanh",     "logistic", "relu", "leaky-relu", "elu",
     "softplus", "softsign", "arctan",   "sat",  "clamp",      "projection",
@@ -10,15 +12,17 @@ const char *const gc_parameter_names[] = {"gain", "leak", "tau", "step", "alpha"
 
 const char *gc_model_time(enum gc_model model)
 {
-    return model == GC_DISCRETE ? "discrete time" : "continuous time";
+    return GC_BIT(model) & GC_MAPS ? "discrete time" : "continuous time";
 }
 
 bool gc_network_uses(const struct gc_network *net, enum gc_parameter parameter)
 {
-    bool continuous = GC_BIT(net->model) & GC_CONTINUOUS, declared = net->activation == GC_DECLARED;
-    bool uses[] = {[GC_GAIN] = !declared && net->activation != GC_NO_ACTIVATION,
-                   [GC_LEAK] = net->model == GC_LOCAL_FIELD || net->model == GC_DISCRETE,
-                   [GC_TAU] = continuous,
+    unsigned model = GC_BIT(net->model), delayed = GC_BIT(GC_DELAYED_FIELD);
+    bool continuous = model & GC_CONTINUOUS, declared = net->activation == GC_DECLARED;
+    bool uses[] = {[GC_GAIN] =
+                       !declared && net->activation != GC_NO_ACTIVATION && !(model & GC_CELLS),
+                   [GC_LEAK] = model & (GC_BIT(GC_LOCAL_FIELD) | delayed | GC_LEAKY_MAPS),
+                   [GC_TAU] = model & (GC_CONTINUOUS | delayed),
                    [GC_STEP] = net->model == GC_BCOP || net->model == GC_BSB,
                    [GC_ALPHA] = continuous && declared,
                    [GC_BETA] = continuous && declared};
@@ -53,9 +57,10 @@ static bool validate_parameter(const struct gc_network *net, enum gc_parameter p
     if (v->n > 0 && !gc_network_uses(net, p))
         return gc_fail(why, "%s has no meaning for the %s model with activation %s", name,
                        gc_model_names[net->model], gc_activation_names[net->activation]);
-    if (p == GC_LEAK && net->model == GC_DISCRETE &&
+    if (p == GC_LEAK && (GC_BIT(net->model) & GC_LEAKY_MAPS) &&
         gc_number_compare(gc_vector_extreme(v, 1), &gc_one) > 0)
-        return gc_fail(why, "the leak of the discrete model must lie in (0, 1]");
+        return gc_fail(why, "the leak of the %s model must lie in (0, 1]",
+                       gc_model_names[net->model]);
     /* A projection mixes the neurons, so it commutes with no other diagonal matrix. */
     if (p != GC_STEP && net->activation == GC_PROJECTION &&
         gc_vector_extreme(v, -1) != gc_vector_extreme(v, 1))
@@ -63,13 +68,15 @@ static bool validate_parameter(const struct gc_network *net, enum gc_parameter p
     return gc_vector_positive(v, v->n > 1 ? net->W.rows : v->n, name, why);
 }
 
-bool gc_network_validate(const struct gc_network *net, struct gc_reason *why)
+bool gc_validate_parameters(const struct gc_network *net, struct gc_reason *why)
 {
     size_t n = net->W.rows;
     if (n == 0 || n > GC_MAX_NEURONS || net->W.columns != n)
         return gc_fail(why, "the weights must be square, with 1 to %d neurons", GC_MAX_NEURONS);
     if (net->label_count != 0 && net->label_count != n)
         return gc_fail(why, "there are %zu labels for %zu neurons", net->label_count, n);
+    if (net->high.n > 0)
+        return gc_fail(why, "only a claim may narrow the slopes");
     bool valid = validate_activation(net, why);
     for (int p = 0; valid && p < GC_PARAMETER_COUNT; p++)
         valid = validate_parameter(net, p, why);
@@ -92,9 +99,12 @@ void gc_network_slopes(struct gc_vector *low, struct gc_vector *high, const stru
         if (activation == GC_LEAKY_RELU)
             least = steep ? gc_one : net->shape.at[0];
     }
-    const struct gc_vector *gain = &net->parameter[GC_GAIN];
-    gc_vector_combine(low, &(struct gc_vector){1, &least}, gc_number_multiply, gain);
-    gc_vector_combine(high, &(struct gc_vector){1, &most}, gc_number_multiply, gain);
+    bool narrowed = net->high.n > 0;
+    const struct gc_vector *gain = narrowed ? &gc_ones : &net->parameter[GC_GAIN];
+    gc_vector_combine(low, narrowed ? &net->low : &(struct gc_vector){1, &least},
+                      gc_number_multiply, gain);
+    gc_vector_combine(high, narrowed ? &net->high : &(struct gc_vector){1, &most},
+                      gc_number_multiply, gain);
 }
 
 void gc_network_matrix(struct gc_matrix *out, const struct gc_vector *d, int sign,

@@ -72,7 +72,7 @@ bool gc_check_triangular(struct gc_check *check, const struct gc_matrix *R,
 {
     GC_SCOPED(gc_indices) rank = {R->rows, gc_allocate(R->rows, sizeof(uint32_t))};
     size_t covered = 0; /* rank[i] becomes the number, from 1, of the one block that holds row i */
-    check->taken |= GC_BIT(GC_BLOCKS);
+    check->taken |= GC_BLOCKS;
     if (proof->block_count == 0)
         return gc_fail(&check->why, "the proof has no blocks");
     for (size_t b = 0; b < proof->block_count; b++) {

@@ -101,6 +101,13 @@ static const struct gc_number *read_number(struct reader *r, const char *text)
     return &r->number;
 }
 
+static size_t read_count(struct reader *r, size_t limit)
+{
+    size_t count = parse_count(r, limit, '\0');
+    scan(r, false);
+    return count;
+}
+
 /* These three read the rest of a line: at least `least` numbers; at least one index; a row of A. */
 static void read_numbers(struct reader *r, struct gc_vector *out, size_t least)
 {
@@ -111,8 +118,8 @@ static void read_numbers(struct reader *r, struct gc_vector *out, size_t least)
 
 static void read_indices(struct reader *r, struct gc_indices *out, size_t limit)
 {
-    for (; r->length > 0 || out->n == 0; scan(r, false))
-        gc_indices_push(out, parse_count(r, limit, '\0') - 1);
+    while (r->length > 0 || out->n == 0)
+        gc_indices_push(out, read_count(r, limit) - 1);
     end_line(r);
 }
 
@@ -132,12 +139,12 @@ static void read_row(struct reader *r, struct gc_matrix *A, bool sparse)
     end_line(r);
 }
 
-/* Every row has its line, so memory follows the length of the file, whatever n it declares. */
-static void read_matrix(struct reader *r, struct gc_matrix *A, size_t n)
+/* Every row has its line, so memory follows the length of the file, whatever it declares. */
+static void read_matrix(struct reader *r, struct gc_matrix *A, size_t rows, size_t columns)
 {
     bool sparse = read_name(r, layouts, "dense or sparse");
     end_line(r);
-    for (gc_matrix_init(A, n); A->rows < n; read_row(r, A, sparse))
+    for (gc_matrix_init(A, columns); A->rows < rows; read_row(r, A, sparse))
         expect(r, "row");
 }
 
@@ -155,11 +162,44 @@ static void read_label(struct reader *r, struct gc_network *net)
     end_line(r);
 }
 
+static void read_part(struct reader *r, struct gc_parts *parts, struct gc_syntax syntax, size_t n)
+{
+    parts->at = parts->at ? parts->at : gc_allocate(GC_MAX_PARTS, sizeof *parts->at);
+    struct gc_part *part = &parts->at[parts->n++];
+    part->keyword = syntax.keyword;
+    if (syntax.values & GC_WORD) {
+        snprintf(part->word, sizeof part->word, "%.31s", r->word);
+        scan(r, false);
+    }
+    bool numbers = syntax.values & GC_NUMBERS;
+    size_t rows = syntax.values & GC_SHAPED ? read_count(r, GC_MAX_NEURONS) : 0;
+    if (rows > 0)
+        read_matrix(r, &part->matrix, rows, read_count(r, GC_MAX_NEURONS));
+    else if ((syntax.values & GC_MATRIX) && (!numbers || gc_name_index(layouts, r->word) >= 0))
+        read_matrix(r, &part->matrix, n, n);
+    else if (numbers)
+        read_numbers(r, &part->numbers, 1);
+    else if (syntax.values & GC_NEURONS)
+        read_indices(r, &part->neurons, n);
+    else
+        end_line(r);
+}
+
+static void read_parts(struct reader *r, struct gc_parts *parts, enum gc_section section, size_t n)
+{
+    for (int place = 0; place < GC_MAX_PARTS; place++) {
+        GC_EACH_KIND (kind) {
+            struct gc_syntax syntax = kind->syntax[section][place];
+            if (syntax.keyword && accept(r, syntax.keyword))
+                read_part(r, parts, syntax, n);
+        }
+    }
+}
+
 static void read_network(struct reader *r, struct gc_network *net)
 {
     expect(r, "neurons");
-    size_t n = parse_count(r, GC_MAX_NEURONS, '\0');
-    scan(r, false);
+    size_t n = read_count(r, GC_MAX_NEURONS);
     end_line(r);
     expect(r, "model");
     net->model = read_name(r, gc_model_names, "a model");
@@ -174,39 +214,9 @@ static void read_network(struct reader *r, struct gc_network *net)
     while (strcmp(r->word, "label") == 0)
         read_label(r, net);
     expect(r, "weights");
-    read_matrix(r, &net->W, n);
+    read_matrix(r, &net->W, n, n);
+    read_parts(r, &net->parts, GC_OF_NETWORK, n);
     REQUIRE(r, gc_network_validate(net, r->why), "in the network above, %s", r->why->text);
-}
-
-static void read_part(struct reader *r, struct gc_parts *parts, struct gc_syntax syntax, size_t n)
-{
-    parts->at = parts->at ? parts->at : gc_allocate(GC_MAX_PARTS, sizeof *parts->at);
-    struct gc_part *part = &parts->at[parts->n++];
-    part->keyword = syntax.keyword;
-    if (syntax.values & GC_WORD) {
-        snprintf(part->word, sizeof part->word, "%.31s", r->word);
-        scan(r, false);
-    }
-    bool numbers = syntax.values & GC_NUMBERS;
-    if ((syntax.values & GC_MATRIX) && (!numbers || gc_name_index(layouts, r->word) >= 0))
-        read_matrix(r, &part->matrix, n);
-    else if (numbers)
-        read_numbers(r, &part->numbers, 1);
-    else if (syntax.values & GC_NEURONS)
-        read_indices(r, &part->neurons, n);
-    else
-        end_line(r);
-}
-
-static void read_parts(struct reader *r, struct gc_parts *parts, bool of_proof, size_t n)
-{
-    for (int place = 0; place < GC_MAX_PARTS; place++) {
-        GC_EACH_KIND (kind) {
-            struct gc_syntax syntax = kind->syntax[of_proof][place];
-            if (syntax.keyword && accept(r, syntax.keyword))
-                read_part(r, parts, syntax, n);
-        }
-    }
 }
 
 static void read_claim_and_proof(struct reader *r, struct gc_certificate *out)
@@ -218,10 +228,10 @@ static void read_claim_and_proof(struct reader *r, struct gc_certificate *out)
     scan(r, false);
     out->claim.outcome = read_name(r, gc_outcome_names, "an outcome");
     end_line(r);
-    read_parts(r, &out->claim.parts, false, n);
+    read_parts(r, &out->claim.parts, GC_OF_CLAIM, n);
     expect(r, "proof");
     end_line(r);
-    read_parts(r, &proof->parts, true, n);
+    read_parts(r, &proof->parts, GC_OF_PROOF, n);
     REQUIRE(r, gc_claim_validate(out, r->why), "in the claim above, %s", r->why->text);
     size_t order = gc_goal_of(out).tested.doubled ? 2 * n : n;
     while (accept(r, "block")) {
@@ -249,7 +259,8 @@ static bool read_whole(struct reader *r, struct gc_certificate *out, bool networ
     scan(r, false);
     expect(r, "gammacert");
     bool with_proof = read_name(r, (const char *[]){"network", "certificate", NULL}, "a kind");
-    REQUIRE(r, accept(r, "1"), "format version '%.40s' is unknown to this release", r->word);
+    out->version = accept(r, "1") ? 1 : accept(r, "2") ? 2 : 0;
+    REQUIRE(r, out->version > 0, "format version '%.40s' is unknown to this release", r->word);
     end_line(r);
     REQUIRE(r, with_proof || network_will_do, "this is a network file, with no proof");
     read_network(r, &out->network);

@@ -8,7 +8,7 @@
 
 #include <gmp.h>
 
-#define GC_VERSION "0.2.0"
+#define GC_VERSION "0.3.0"
 #define GC_BIT(member) (1U << (member))
 #define GC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define GC_PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
@@ -54,7 +54,7 @@ struct gc_check {
     uint64_t work;
     bool over_limit;  /* a check stopped at a limit, so its failure shows nothing */
     bool established; /* the certificate has shown its claim */
-    unsigned taken;   /* the parts of the proof that have been used, as bits */
+    uint64_t taken;   /* the parts of the proof that have been used, as bits */
     struct gc_reason why;
 };
 

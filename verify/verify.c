@@ -10,7 +10,9 @@ static bool by_test(const struct gc_goal *goal)
 
 struct gc_goal gc_goal_of(const struct gc_certificate *cert)
 {
-    struct gc_goal goal = {cert, cert->network, *cert->claim.condition, by_test};
+    struct gc_goal goal = {cert, cert->network, *cert->claim.condition};
+    goal.decide = goal.tested.decide ? goal.tested.decide : by_test;
+    goal.tags = goal.tested.tags;
     if (cert->claim.outcome == GC_HOLDS || cert->claim.outcome == GC_FAILS)
         goal.verdict = cert->claim.outcome == GC_HOLDS ? GC_PROVED : GC_REFUTED;
     GC_EACH_KIND (kind) {
@@ -39,7 +41,10 @@ static bool afford_long_numbers(struct gc_check *check, const struct gc_certific
     uint64_t shared = gc_vector_extra_words(&cert->network.shape);
     for (int p = 0; p < GC_PARAMETER_COUNT; p++)
         shared += gc_vector_extra_words(&cert->network.parameter[p]);
-    return gc_afford_entries(check, &cert->network.W, cert->network.W.rows, shared);
+    for (size_t k = 0; k < cert->network.parts.n; k++)
+        gc_afford_entries(check, &cert->network.parts.at[k].matrix, 0, shared);
+    return !check->over_limit &&
+           gc_afford_entries(check, &cert->network.W, cert->network.W.rows, shared);
 }
 
 /* A limit is sticky, and only ever makes the verdict undecided; so a check may run on past one. */
@@ -50,7 +55,8 @@ static bool establish(struct gc_check *check, struct gc_goal *goal)
     goal->check = check;
     if (!afford_long_numbers(check, cert))
         return false;
-    goal->tested.build(goal);
+    if (goal->tested.build)
+        goal->tested.build(goal);
     GC_EACH_KIND (kind) {
         if (check->over_limit || (kind->check && kind->made(cert) && !kind->check(goal)))
             return false;
@@ -58,8 +64,8 @@ static bool establish(struct gc_check *check, struct gc_goal *goal)
     if (!goal->decide(goal) || check->over_limit)
         return false;
     const struct gc_proof *proof = &cert->proof;
-    unsigned present = (GC_BIT(proof->parts.n) - 1) | (proof->block_count > 0) << GC_BLOCKS |
-                       proof->transposed << GC_TRANSPOSED | (proof->d.n > 0) << GC_VECTORS;
+    uint64_t present = ((1ULL << proof->parts.n) - 1) | (proof->block_count ? GC_BLOCKS : 0) |
+                       (proof->transposed ? GC_TRANSPOSED : 0) | (proof->d.n ? GC_VECTORS : 0);
     if (present & ~check->taken)
         return gc_fail(&check->why, "the proof has a part that this claim does not use");
     return true;

@@ -9,9 +9,9 @@
 
 static const struct gc_option shared_options[] = {
     {"input", "VECTOR",
-     "to simulate with: the constant input q (default 0) or the growth rates (default 1); or "
-     "'random', for seeded values in (-1, 1)",
-     GC_INPUT_OPTION, offsetof(struct gc_call, input)},
+     "one constant input, in place of all; for a layer, its own input. A simulation takes 0 "
+     "without it (growth rates 1), and 'random' for seeded values in (-1, 1)",
+     GC_INPUT_OPTION, OPTION(input)},
     {"output", "FILE", "write the result to this file (also -o)", GC_OUTPUT_OPTION,
      offsetof(struct gc_call, output)},
     {"out-dir", "DIR", "keep the certificates in this folder", GC_OUT_DIR_OPTION,
@@ -29,20 +29,24 @@ static const struct gc_option shared_options[] = {
      GC_TOLERANCE_OPTIONS, OPTION(tolerance)},
     {"keep-zeros", NULL, "under an absolute tolerance, zero weights stay zero",
      GC_TOLERANCE_OPTIONS, OPTION(keep_zeros)},
+    {"delays", "CLASS", "any (default; one for each synapse), per-neuron, or common to all",
+     GC_DELAY_OPTIONS, OPTION(delays)},
+    {"delay-slope", "M", "per-neuron or common delays grow no faster than M < 1; default 0",
+     GC_DELAY_OPTIONS, OPTION(delay_slope)},
     {"require", "TAG", "a conclusion that must be proved, such as globally-exponentially-stable",
-     GC_AUDIT_OPTIONS, OPTION(require)},
+     GC_REQUIRE_OPTION, OPTION(require)},
     {"exact", NULL, "check every block by exact elimination", GC_AUDIT_OPTIONS, OPTION(exact)},
 
     {"model", "NAME",
-     "local-field (or hopfield), static, rebp, bcop, bsb, discrete, lotka-volterra; by default "
-     "discrete for the array of a recurrent layer, and otherwise local-field",
+     "local-field (or hopfield), static, rebp, bcop, bsb, discrete, discrete-field, lure, "
+     "discrete-lure, lotka-volterra; by default that of a recurrent layer, or local-field",
      GC_NETWORK_OPTIONS, OPTION(model)},
     {"activation", "NAME",
      "tanh, logistic, relu, leaky-relu:A, elu:A, softplus, softsign, arctan, sat, clamp:LO:HI, "
      "projection, gelu, silu; by default any function with slopes in [0, 1]",
      GC_NETWORK_OPTIONS, OPTION(activation)},
     {"gain", "VECTOR", "k in g(s) = activation(k s); default 1", GC_NETWORK_OPTIONS, OPTION(gain)},
-    {"leak", "VECTOR", "A of the local-field model, or a of the discrete one; default 1",
+    {"leak", "VECTOR", "A of the local-field model, or a of the discrete ones; default 1",
      GC_NETWORK_OPTIONS, OPTION(leak)},
     {"tau", "VECTOR", "time constants; default 1", GC_NETWORK_OPTIONS, OPTION(tau)},
     {"step", "VECTOR", "step sizes of bcop and bsb; default 1", GC_NETWORK_OPTIONS, OPTION(step)},
@@ -56,10 +60,12 @@ static const struct gc_option shared_options[] = {
      OPTION(resistance)},
     {"delta", "VECTOR", "d in the activation tanh(d s/2); the model is then static by default",
      GC_NETWORK_OPTIONS, OPTION(delta)},
+    {"delayed", "FILE", "the weights that act after a delay; or 'all', if all of WEIGHTS do",
+     GC_NETWORK_OPTIONS, OPTION(delayed)},
     {"transpose", NULL, "the file's rows are sources; in W, entry (i, j) is the effect of j on i",
      GC_NETWORK_OPTIONS, OPTION(transpose)},
-    {"key", "NAME", "which array of a .npz, .mat or safetensors file", GC_NETWORK_OPTIONS,
-     OPTION(key)},
+    {"key", "NAME", "which array of a file that holds several", GC_NETWORK_OPTIONS, OPTION(key)},
+    {"layer", "NAME", "which recurrent layer of a model file", GC_NETWORK_OPTIONS, OPTION(layer)},
     {"format", "WORDS",
      "settle an ambiguous text file: table, edges, blank-zero (a blank cell is 0), ...",
      GC_NETWORK_OPTIONS, OPTION(format)},

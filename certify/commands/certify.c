@@ -1,4 +1,7 @@
+/* `certify` and `decide`: a search for each input, and its certificate. */
 #include "certify/commands/command.h"
+
+#include <strings.h>
 
 enum { SIMULATE };
 
@@ -7,19 +10,35 @@ static const struct gc_option own_options[] = {
     {0},
 };
 
-/* Whether the stored certificate settles the very claim that a search of this network would. */
-static bool still_answers(struct gammacert *stored, struct gammacert *network,
-                          const struct gc_call *call)
+static bool decides(const struct gc_call *call)
+{
+    return call->command == &gc_decide_command;
+}
+
+/* Beside --simulate, an input that no claim can name is for the simulation alone. */
+static struct gammacert_options claim_options(const struct gc_call *call, struct gammacert *handle)
 {
     struct gammacert_options options = call->options;
+    if (!options.input || !call->own[SIMULATE])
+        return options;
+    bool claimable = strcasecmp(options.input, "random") != 0 &&
+                     (decides(call) || gc_request_claim(handle, &options, &handle->why));
+    options.input = claimable ? options.input : NULL;
+    return options;
+}
+
+/* Whether the stored certificate settles the very claim that a search of this network would. */
+static bool still_answers(struct gammacert *stored, struct gammacert *network,
+                          const struct gc_call *call, struct gammacert_options options)
+{
     if (!gc_is_own_file(call->saved, "certificate") ||
-        !gc_request_claim(&network->certificate, &options, &network->why) ||
+        !(decides(call) || gc_request_claim(network, &options, &network->why)) ||
         !gammacert_read_certificate(stored, call->saved))
         return false;
     /* As in the search, options change what a network file says, and need not repeat it. */
     struct gammacert asked = *network; /* borrowed */
     asked.inherited = NULL;
-    options.condition = network->certificate.claim.condition->name;
+    options.condition = decides(call) ? "stability" : network->certificate.claim.condition->name;
     gammacert_verify(stored, &asked, &options);
     return gc_is_settled(stored->verdict);
 }
@@ -54,14 +73,16 @@ static int certify(const struct gc_call *call)
     GC_FREED double *q = NULL;
     if (!gc_start_timer(call, 0, &handle.why) ||
         !gammacert_read_weights(&handle, call->file, &call->options) ||
-        !gc_read_input(&q, call, GC_DEFAULT_SEED, &handle.certificate.network, &handle.why))
+        (call->own[SIMULATE] &&
+         !gc_read_input(&q, call, GC_DEFAULT_SEED, &handle.certificate.network, &handle.why)))
         return gc_report(call, &handle);
-    if (call->out_dir && still_answers(&stored, &handle, call))
+    struct gammacert_options options = claim_options(call, &handle);
+    if (call->out_dir && still_answers(&stored, &handle, call, options))
         return call->own[SIMULATE] ? report(call, &stored, q)
                                    : report_reuse(call, &stored, handle.description);
     gc_handle_clear(&stored); /* the search may need the room */
     if (!call->out_dir || gc_output_possible(call->saved, &handle.why))
-        gammacert_certify(&handle, &call->options);
+        (decides(call) ? gammacert_decide : gammacert_certify)(&handle, &options);
     gc_end_work();
     gc_save_result(&handle, call->saved);
     return report(call, &handle, q);
@@ -70,8 +91,6 @@ static int certify(const struct gc_call *call)
 static int run(struct gc_call *call)
 {
     struct gc_reason why;
-    if (call->input && !call->own[SIMULATE])
-        return gc_report_error(call, "--input is for --simulate; a condition is about every input");
     if (call->own[SIMULATE] && !gc_can_simulate(&why))
         return gc_report_error(call, why.text);
     if (call->operand_count == 1 && !call->out_dir)
@@ -99,7 +118,28 @@ const struct gc_command gc_certify_command = {
     "  gammacert certify runs/*/weights.npy --out-dir certificates --jobs 4\n",
     1,
     SIZE_MAX,
-    GC_INPUT_OPTION | GC_NETWORK_OPTIONS | GC_CONDITION_OPTIONS | GC_TOLERANCE_OPTIONS |
+    GC_INPUT_OPTION | GC_DELAY_OPTIONS | GC_NETWORK_OPTIONS | GC_CONDITION_OPTIONS |
+        GC_TOLERANCE_OPTIONS | GC_SEARCH_OPTIONS | GC_LIMIT_OPTIONS | GC_OUTPUT_OPTION |
+        GC_OUT_DIR_OPTION | GC_JOBS_OPTION | GC_JSON_OPTION,
+    own_options,
+    run,
+};
+
+const struct gc_command gc_decide_command = {
+    "decide",
+    "WEIGHTS...",
+    "is this network stable? with a proof either way",
+    "Stable means one equilibrium that attracts every state: for every constant input, or with\n"
+    "--input for that one. It tries the tests of both kinds, cheapest first, and checks the proof\n"
+    "exactly. Exit 0 is stable, 1 is not stable, and 3 is neither, with what is known.\n"
+    "Several inputs, -o and --out-dir work as for certify.\n",
+    "  gammacert decide weights.csv --activation tanh --gain 0.9 -o net.cert\n"
+    "  gammacert decide weights.csv --activation tanh --input 0.5,0,-1\n"
+    "  gammacert decide reservoir.npy --model discrete --activation tanh --require echo-state\n"
+    "  gammacert decide plant.npz --model lure --activation sat --json\n",
+    1,
+    SIZE_MAX,
+    GC_INPUT_OPTION | GC_DELAY_OPTIONS | GC_REQUIRE_OPTION | GC_NETWORK_OPTIONS |
         GC_SEARCH_OPTIONS | GC_LIMIT_OPTIONS | GC_OUTPUT_OPTION | GC_OUT_DIR_OPTION |
         GC_JOBS_OPTION | GC_JSON_OPTION,
     own_options,

@@ -133,8 +133,8 @@ const struct gc_command gc_check_command = {
     "  gammacert check weights.csv --gamma xi.txt --condition D1\n",
     1,
     1,
-    GC_NETWORK_OPTIONS | GC_CONDITION_OPTIONS | GC_SEARCH_OPTIONS | GC_LIMIT_OPTIONS |
-        GC_OUTPUT_OPTION | GC_JSON_OPTION,
+    GC_NETWORK_OPTIONS | GC_CONDITION_OPTIONS | GC_DELAY_OPTIONS | GC_SEARCH_OPTIONS |
+        GC_LIMIT_OPTIONS | GC_OUTPUT_OPTION | GC_JSON_OPTION,
     options,
     run,
 };

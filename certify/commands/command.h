@@ -20,6 +20,8 @@ enum gc_option_group {
     GC_JSON_OPTION = 1 << 8,
     GC_JOBS_OPTION = 1 << 9,
     GC_INPUT_OPTION = 1 << 10,
+    GC_REQUIRE_OPTION = 1 << 11,
+    GC_DELAY_OPTIONS = 1 << 12,
 };
 
 struct gc_option {
@@ -35,7 +37,7 @@ enum { GC_MAX_OWN_OPTIONS = 24 };
 struct gc_call {
     const struct gc_command *command;
     struct gammacert_options options;
-    const char *output, *out_dir, *threads, *jobs, *input;
+    const char *output, *out_dir, *threads, *jobs;
     size_t job_count; /* from `jobs`; 0 if that is not given */
     bool json;
     bool worker;                         /* this process serves one input of a batch */
@@ -58,9 +60,10 @@ struct gc_command {
     int (*run)(struct gc_call *call); /* returns the exit code */
 };
 
-extern const struct gc_command gc_certify_command, gc_check_command, gc_verify_command,
-    gc_show_command, gc_conditions_command, gc_margin_command, gc_import_command,
-    gc_generate_command, gc_simulate_command, gc_sweep_command, gc_report_command;
+extern const struct gc_command gc_decide_command, gc_equilibria_command, gc_certify_command,
+    gc_check_command, gc_verify_command, gc_show_command, gc_conditions_command, gc_margin_command,
+    gc_import_command, gc_generate_command, gc_simulate_command, gc_sweep_command,
+    gc_report_command;
 
 /* arguments.c */
 /* Option k of a command, its own first; NULL past the last. */
@@ -129,6 +132,9 @@ void gc_load_verified(struct gammacert *handle, const struct gc_call *call);
 void gc_set_exhaustion_line(const char *line);
 /* Ends the process as undecided unless a little memory is left. */
 void gc_need_spare_memory(void);
+
+/* equilibria.c: a short table of two JSON lists, each of which may be NULL. */
+void gc_print_equilibria(const json_t *proved, const json_t *unproved);
 
 /* result.c */
 /* One indented line under the verdict. */

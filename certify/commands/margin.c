@@ -51,7 +51,7 @@ static bool read_request(struct result *r, struct gc_call *call)
     if (quantity == GC_OF_TOLERANCE && !call->options.tolerance)
         call->options.tolerance = "1"; /* only its kind matters */
     if (!gammacert_read_weights(&r->handle, call->file, &call->options) ||
-        !gc_request_claim(&r->handle.certificate, &call->options, why))
+        !gc_request_claim(&r->handle, &call->options, why))
         return false;
     const struct gc_condition *condition = r->handle.certificate.claim.condition;
     if (!(quantity == GC_OF_GAIN ? gc_scales_with_gain : gc_takes_quantities)(condition))
@@ -240,8 +240,8 @@ const struct gc_command gc_margin_command = {
     "  gammacert margin weights.csv --of tolerance --tolerance 1%\n",
     1,
     1,
-    GC_NETWORK_OPTIONS | GC_CONDITION_OPTIONS | GC_TOLERANCE_OPTIONS | GC_SEARCH_OPTIONS |
-        GC_LIMIT_OPTIONS | GC_OUT_DIR_OPTION | GC_JSON_OPTION,
+    GC_NETWORK_OPTIONS | GC_CONDITION_OPTIONS | GC_DELAY_OPTIONS | GC_TOLERANCE_OPTIONS |
+        GC_SEARCH_OPTIONS | GC_LIMIT_OPTIONS | GC_OUT_DIR_OPTION | GC_JSON_OPTION,
     options,
     run,
 };

@@ -186,6 +186,8 @@ int gc_report_error(const struct gc_call *call, const char *reason)
 
 void gc_load_verified(struct gammacert *handle, const struct gc_call *call)
 {
+    struct gammacert_options options = call->options;
+    options.input = NULL; /* that is for a simulation, and asks nothing of the certificate */
     if (gc_start_timer(call, 0, &handle->why) && gammacert_read_certificate(handle, call->file))
-        gammacert_verify(handle, NULL, &call->options);
+        gammacert_verify(handle, NULL, &options);
 }

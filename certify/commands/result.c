@@ -1,10 +1,12 @@
 /* Verdicts for people and for programs. */
 #include "certify/commands/command.h"
 
+#include "certify/search/instability/instability.h"
+
 #include <math.h>
 #include <string.h>
 
-enum { NAMED_NEURONS = 24 };
+enum { NAMED_NEURONS = 24, LISTED_NUMBERS = 32 };
 
 void gc_list_neurons(struct gc_reason *text, const struct gc_network *network,
                      const struct gc_indices *neurons)
@@ -25,7 +27,9 @@ static void print_blame(const struct gc_certificate *certificate)
     gc_list_neurons(&names, &certificate->network, &blamed);
     if (blamed.n > 0)
         gc_print_line("blame", "%zu of %zu neurons %s: %s", blamed.n, certificate->network.W.rows,
-                      test == &gc_diagonal_test ? "alone rule out every Γ" : "carry the refutation",
+                      certificate->claim.condition->needed_for ? "make it unstable"
+                      : test == &gc_diagonal_test              ? "alone rule out every Γ"
+                                                               : "carry the refutation",
                       names.text);
 }
 
@@ -52,6 +56,52 @@ static void print_multiplier(const struct gammacert *handle)
         gc_print_line("multiplier", "%s = %s", of_rows ? "ξ" : "Γ", list.text);
 }
 
+static struct gc_reason list_numbers(const struct gc_vector *v)
+{
+    struct gc_reason list = {""};
+    for (size_t i = 0; i < v->n; i++)
+        gc_join(&list, ",", gc_number_brief(&v->at[i]).text);
+    return list;
+}
+
+/* After a refutation: how to see the failure, or how to ask about the network itself. */
+static void print_next_step(const struct gc_certificate *certificate)
+{
+    GC_SCOPED(gc_vector) input = {0}, start = {0};
+    struct gc_reason unused;
+    bool offered = gc_failing_input(&input, &start, certificate);
+    if (offered && input.n + start.n <= LISTED_NUMBERS)
+        gc_print_line("see it", "with `simulate --input=%s --start=%s`", list_numbers(&input).text,
+                      list_numbers(&start).text);
+    else if (offered)
+        gc_print_line("see it",
+                      "`simulate` on the certificate uses such an input; --json lists it");
+    else if (!certificate->claim.condition->needed_for &&
+             gc_condition_find("stability", &certificate->network, &unused))
+        gc_print_line("next",
+                      "`gammacert decide` judges the network itself, with a proof either way");
+}
+
+static void print_layer(const struct gammacert *handle)
+{
+    const struct gc_claim *claim = &handle->certificate.claim;
+    bool for_some_input =
+        handle->verdict == GC_REFUTED && claim->condition->needed_for && gc_input(claim)->n == 0;
+    gc_print_line("layer", "%s; this is about that layer alone%s", handle->layer.name,
+                  for_some_input ? ", and its input weights may not reach the bad input" : "");
+}
+
+static void print_findings(const struct gammacert *handle)
+{
+    json_auto_t *enclosed =
+        gc_is_settled(handle->verdict) ? gc_equilibria_json(&handle->certificate) : NULL;
+    const char *known = json_string_value(json_object_get(handle->known, "known"));
+    if (known)
+        gc_print_line("known", "%s", known);
+    gc_print_equilibria(enclosed ? enclosed : json_object_get(handle->known, "equilibria"),
+                        json_object_get(handle->known, "unproved_equilibria"));
+}
+
 /* The theorem, what was read, and the multiplier or the blame. */
 static void print_result(const struct gammacert *handle)
 {
@@ -70,14 +120,19 @@ static void print_result(const struct gammacert *handle)
                       gc_network_phrase(&certificate->network).text);
     if (handle->description)
         gc_print_line("read", "%s", handle->description);
+    if (handle->layer.name)
+        print_layer(handle);
     if (handle->compared)
         gc_print_line("compared",
                       "the certificate is about the network of your weights and options");
     gc_theorem_print(stdout, &theorem);
     if (handle->verdict == GC_PROVED)
         print_multiplier(handle);
-    if (handle->verdict == GC_REFUTED)
+    if (handle->verdict == GC_REFUTED) {
         print_blame(certificate);
+        print_next_step(certificate);
+    }
+    print_findings(handle);
 }
 
 void gc_save_result(struct gammacert *handle, const char *path)

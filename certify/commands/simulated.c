@@ -26,10 +26,10 @@ double *gc_read_state(const struct gc_call *call, const char *option, const char
 bool gc_read_input(double **out, const struct gc_call *call, size_t seed,
                    const struct gc_network *network, struct gc_reason *why)
 {
-    if (!call->input)
+    if (!call->options.input)
         return true;
-    if (strcasecmp(call->input, "random") != 0) {
-        *out = gc_read_state(call, "input", call->input, network, why);
+    if (strcasecmp(call->options.input, "random") != 0) {
+        *out = gc_read_state(call, "input", call->options.input, network, why);
         return *out != NULL;
     }
     struct gc_random random = {seed};

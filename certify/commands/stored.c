@@ -1,7 +1,7 @@
 /*
  * Where --out-dir keeps an input's certificate: STEM-HASH.cert. The hash covers the way from that
- * folder to the input, and --key. So it depends neither on the other inputs, nor on how a path is
- * spelled, nor on where the project as a whole lies.
+ * folder to the input, --key and --layer. So it depends neither on the other inputs, nor on how a
+ * path is spelled, nor on where the project as a whole lies.
  */
 #include "certify/commands/command.h"
 
@@ -58,6 +58,8 @@ char *gc_stored_path(const struct gc_call *call, struct gc_reason *why)
         return NULL;
     }
     uint64_t hash = gc_hash_text(gc_hash_text(hash_way(from, to), name), call->options.key);
+    if (call->options.layer)
+        hash = gc_hash_text(gc_hash_text(hash, "layer"), call->options.layer);
     const char *slash = !*dir || dir[strlen(dir) - 1] == '/' ? "" : "/";
     return gc_printed("%s%s%.*s-%016" PRIx64 ".cert", dir, slash, stem_length(name), name, hash);
 }

@@ -27,15 +27,16 @@ size_t gc_study_count(const struct gc_study *study, size_t size, size_t chance,
 static bool examine(struct gc_sample *out, size_t n, double p, size_t seed,
                     const struct gammacert_options *options, struct gc_reason *why)
 {
-    GC_SCOPED(gc_certificate) certificate = {0};
+    GC_SCOPED(gammacert) handle = {0};
+    struct gc_certificate *certificate = &handle.certificate;
     GC_SCOPED(gc_search) search = {.unexplained = true};
     struct gc_sparse W;
-    if (!gc_generate_small_world(&certificate.network.W, n, p, seed, why) ||
-        !gc_describe_network(&certificate.network, options, why) ||
-        !gc_request_claim(&certificate, options, why) || !gc_request_search(&search, options, why))
+    if (!gc_generate_small_world(&certificate->network.W, n, p, seed, why) ||
+        !gc_describe_network(&certificate->network, options, why) ||
+        !gc_request_claim(&handle, options, why) || !gc_request_search(&search, options, why))
         return false;
-    gc_matrix_in_doubles(&W, &certificate.network.W);
-    *out = (struct gc_sample){gc_top_eigenvalue(&W), gc_prove(&search, &certificate)};
+    gc_matrix_in_doubles(&W, &certificate->network.W);
+    *out = (struct gc_sample){gc_top_eigenvalue(&W), gc_prove(&search, certificate)};
     free(W.value);
     return out->verdict != GC_ERROR || gc_fail(why, "%s", search.why.text);
 }

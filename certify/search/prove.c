@@ -1,6 +1,8 @@
 /* Which search each kind of claim needs. The diagonal test has its stages in stages.c. */
 #include "certify/search/prove.h"
 
+#include "certify/search/delay/delay.h"
+#include "certify/search/full/full.h"
 #include "certify/search/given/given.h"
 #include "certify/search/paper/paper.h"
 #include "certify/search/pencil/pencil.h"
@@ -116,9 +118,18 @@ static enum gc_verdict search_with_twins(struct gc_search *search,
 
 enum gc_verdict gc_propose(struct gc_search *search, struct gc_certificate *certificate)
 {
+    const struct gc_condition *condition = certificate->claim.condition;
+    if (GC_IS_ONE_OF(condition, "equilibria")) {
+        gc_fail(&search->why, "`gammacert equilibria` lists the equilibria");
+        return GC_ERROR;
+    }
     if (!gc_begin(search, certificate, GC_HOLDS))
         return GC_ERROR;
-    const struct gc_condition *condition = certificate->claim.condition;
+    search->related = gc_search_condition;
+    if (certificate->network.model == GC_DELAYED_FIELD)
+        return gc_search_delay(search, certificate);
+    if (condition->decide)
+        return gc_search_full(search, certificate);
     if (gc_needs_symmetry(condition))
         return search_symmetric(search, certificate);
     return condition->test == &gc_rows_test ? search_with_twins(search, certificate)

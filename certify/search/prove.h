@@ -7,7 +7,18 @@
 /* Settles certificate->claim: sets its outcome, constant and proof, and verifies the result. */
 enum gc_verdict gc_prove(struct gc_search *search, struct gc_certificate *certificate);
 
-/* The same for someone's multiplier: proved, or rejected with a counterexample in the proof. */
+/*
+ * decide.c. These replace the claim's condition and keep its parts. The first proves the network
+ * stable, with the further conclusions `tags`, by the cheapest test that does; it is otherwise
+ * undecided. The second may also refute stability.
+ */
+enum gc_verdict gc_prove_stable(struct gc_search *search, struct gc_certificate *certificate,
+                                unsigned tags);
+enum gc_verdict gc_decide(struct gc_search *search, struct gc_certificate *certificate,
+                          unsigned tags);
+
+/* Like gc_prove, for someone's multiplier: proved, or rejected with a counterexample in the proof.
+ */
 enum gc_verdict gc_prove_given(struct gc_search *search, struct gc_certificate *certificate,
                                const struct gc_vector *multiplier);
 

@@ -51,7 +51,7 @@ void gc_survey_run(struct gc_search *search, struct gc_survey *out,
                    const struct gc_network *network, bool certificates)
 {
     const char *names[GC_MAX_CONDITIONS + 1];
-    gc_condition_names(names);
+    gc_sufficient_condition_names(names);
     *out = (struct gc_survey){.findings = gc_allocate(GC_MAX_CONDITIONS, sizeof *out->findings)};
     search->sharing = true;
     search->unexplained = !certificates;

@@ -61,11 +61,35 @@ static void put_row(struct writer *w, const struct gc_matrix *A, size_t i, bool 
 
 static void put_matrix(struct writer *w, const char *keyword, const struct gc_matrix *A)
 {
-    bool dense = A->rows <= 10 || A->nonzeros >= A->rows * A->rows / 2;
+    bool dense = A->columns <= 10 || A->nonzeros >= A->rows * A->columns / 2;
     fprintf(w->file, "%s %s\n", keyword, dense ? "dense" : "sparse");
     for (size_t i = 0; i < A->rows; i++) {
         fputs_unlocked("row", w->file);
         put_row(w, A, i, dense);
+    }
+}
+
+static void put_part(struct writer *w, const struct gc_part *part, bool shaped)
+{
+    fprintf(w->file, "%s%s%s", part->keyword, *part->word ? " " : "", part->word);
+    if (shaped)
+        fprintf(w->file, " %zu %zu", part->matrix.rows, part->matrix.columns);
+    if (part->matrix.rows)
+        put_matrix(w, "", &part->matrix);
+    else if (part->neurons.n)
+        put_indices(w, &part->neurons);
+    else
+        put_numbers(w, &part->numbers);
+}
+
+static void put_parts(struct writer *w, const struct gc_parts *parts, enum gc_section section)
+{
+    for (int place = 0; place < GC_MAX_PARTS; place++) {
+        GC_EACH_KIND (kind) {
+            struct gc_syntax syntax = kind->syntax[section][place];
+            if (syntax.keyword && gc_part(parts, syntax.keyword)->keyword)
+                put_part(w, gc_part(parts, syntax.keyword), syntax.values & GC_SHAPED);
+        }
     }
 }
 
@@ -83,28 +107,7 @@ static void put_network(struct writer *w, const struct gc_network *network)
     for (size_t i = 0; i < network->label_count; i++)
         fprintf(w->file, "label %s\n", network->labels[i]);
     put_matrix(w, "weights", &network->W);
-}
-
-static void put_part(struct writer *w, const struct gc_part *part)
-{
-    fprintf(w->file, "%s%s%s", part->keyword, *part->word ? " " : "", part->word);
-    if (part->matrix.rows)
-        put_matrix(w, "", &part->matrix);
-    else if (part->neurons.n)
-        put_indices(w, &part->neurons);
-    else
-        put_numbers(w, &part->numbers);
-}
-
-static void put_parts(struct writer *w, const struct gc_parts *parts, int section)
-{
-    for (int place = 0; place < GC_MAX_PARTS; place++) {
-        GC_EACH_KIND (kind) {
-            const char *keyword = kind->syntax[section][place].keyword;
-            if (keyword && gc_part(parts, keyword)->keyword)
-                put_part(w, gc_part(parts, keyword));
-        }
-    }
+    put_parts(w, &network->parts, GC_OF_NETWORK);
 }
 
 static void put_claim(struct writer *w, const struct gc_claim *claim)
@@ -132,14 +135,15 @@ static void put_proof(struct writer *w, const struct gc_proof *proof)
     }
 }
 
-static bool begin(struct writer *w, const char *kind, const struct gc_network *network,
-                  const char *path, struct gc_reason *why)
+static bool begin(struct writer *w, const struct gc_certificate *certificate, const char *path,
+                  struct gc_reason *why)
 {
     if (!gc_output_open(&w->out, path, why))
         return false;
     w->file = w->out.file;
-    fprintf(w->file, "gammacert %s 1\n", kind);
-    put_network(w, network);
+    fprintf(w->file, "gammacert %s %d\n", certificate->claim.condition ? "certificate" : "network",
+            gc_version_needed(certificate));
+    put_network(w, &certificate->network);
     return true;
 }
 
@@ -157,14 +161,14 @@ static bool end(struct writer *w, struct gc_reason *why)
 bool gc_network_save(const struct gc_network *network, const char *path, struct gc_reason *why)
 {
     struct writer w = {.fits = true};
-    return begin(&w, "network", network, path, why) && end(&w, why);
+    return begin(&w, &(struct gc_certificate){*network}, path, why) && end(&w, why);
 }
 
 bool gc_certificate_save(const struct gc_certificate *certificate, const char *path,
                          struct gc_reason *why)
 {
     struct writer w = {.fits = true};
-    if (!begin(&w, "certificate", &certificate->network, path, why))
+    if (!begin(&w, certificate, path, why))
         return false;
     put_claim(&w, &certificate->claim);
     put_proof(&w, &certificate->proof);

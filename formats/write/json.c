@@ -1,6 +1,7 @@
 #include "formats/write/json.h"
 
 #include "formats/write/number.h"
+#include "verify/claim_decision.h"
 
 #include <string.h>
 
@@ -38,14 +39,19 @@ json_t *gc_json_vector(const struct gc_vector *v)
     return list;
 }
 
-json_t *gc_json_tags(unsigned tags)
+static json_t *list_names(const char *const *names, unsigned members)
 {
     json_t *list = json_array();
-    for (int tag = 0; gc_tag_names[tag]; tag++) {
-        if (tags & GC_BIT(tag))
-            json_array_append_new(list, json_string(gc_tag_names[tag]));
+    for (int k = 0; names[k]; k++) {
+        if (members & GC_BIT(k))
+            json_array_append_new(list, json_string(names[k]));
     }
     return list;
+}
+
+json_t *gc_json_tags(unsigned tags)
+{
+    return list_names(gc_tag_names, tags);
 }
 
 static void add_theorem(json_t *result, const struct gc_certificate *certificate)
@@ -61,11 +67,21 @@ static void add_theorem(json_t *result, const struct gc_certificate *certificate
     gc_json_set(result, "also_holds_for", gc_theorem_transfer(certificate));
 
     const struct gc_claim *claim = &certificate->claim;
-    for (size_t k = 0; k < claim->parts.n; k++) { /* the rate, constant and tolerance */
-        const struct gc_part *part = &claim->parts.at[k];
-        if (part->numbers.n == 1)
-            json_object_set_new(result, part->keyword, gc_json_number(part->numbers.at));
+    static const char *const quantities[] = {"rate", "constant", "tolerance"};
+    for (size_t k = 0; k < GC_COUNT(quantities); k++) {
+        const struct gc_vector *value = gc_numbers(&claim->parts, quantities[k]);
+        if (value->n == 1)
+            json_object_set_new(result, quantities[k], gc_json_number(value->at));
     }
+    const struct gc_part *delays = gc_part(&claim->parts, "delays");
+    gc_json_set(result, "delays", delays->keyword ? delays->word : NULL);
+    if (delays->numbers.n == 1)
+        json_object_set_new(result, "delay_slope", gc_json_number(delays->numbers.at));
+    if (gc_input(claim)->n > 0)
+        json_object_set_new(result, "input", gc_json_vector(gc_input(claim)));
+    if (gc_instability(certificate))
+        json_object_set_new(result, "instability",
+                            list_names(gc_instability_names, gc_instability(certificate)));
     if (gc_tolerance(&claim->parts) != GC_RIGID)
         gc_json_set(result, "tolerance_kind", gc_part(&claim->parts, "tolerance")->word);
 }

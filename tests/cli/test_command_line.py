@@ -77,13 +77,12 @@ class Mistakes(WithRing):
 
     def test_a_suggestion_never_changes_the_question(self):
         self.gammacert("certify", "w.csv", "-o", "w.cert", expect=PROVED)
-        options = "delay delays decay dt eta gate data bias directed time weight".split()
+        options = "lag decay dt eta gate data bias directed time weight".split()
         activations = "selu celu prelu relu6 rrelu gelu_tanh hardswish softmax sin sign log".split()
         calls = ([f"certify w.csv --{name} 1" for name in options] +
                  [f"certify w.csv --activation {name}" for name in activations] +
                  [f"certify w.csv --condition {name}" for name in ("P5", "theorem-6", "C")] +
-                 ["certify w.csv --model discrete-field", "margin w.csv --of stability",
-                  "verify w.cert --require locally-exponentially-stable",
+                 ["verify w.cert --require locally-exponentially-stable",
                   "verify w.cert --require stable"])
         for call in calls:
             with self.subTest(call):

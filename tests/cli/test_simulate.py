@@ -161,7 +161,6 @@ class Certificates(Case):
         for reuse in (), ("--out-dir", "out"), ("--out-dir", "out"):
             seen = self.json(*call, 3, "--simulate", *reuse, expect=PROVED)["simulation"]
             self.assertAlmostEqual(seen["equilibria"][0]["state"][0], 3)
-        self.assertIn("--simulate", self.gammacert(*call, 3, expect=ERROR).stderr)
         self.gammacert(*call, "1,2", "--simulate", "-o", "c", expect=ERROR)
         self.assertFalse((self.folder / "c").exists())
 

@@ -40,7 +40,7 @@ class MalformedFiles(BothVerifiers):
         self.assert_edits_malformed(GOOD, [
             ("gammacert", "\ufeffgammacert", "not a gammacert certificate"),
             ("certificate 1", "network 1", "with no proof"),
-            ("certificate 1", "certificate 2", "format version '2'"),
+            ("certificate 1", "certificate 3", "format version '3'"),
             ("certificate 1", "certificate 1 1", "expected the end of the line"),
             ("local-field", "hopfield", "line 3: expected a model"),
             ("tanh", "sin", "line 4: expected an activation"),

@@ -36,6 +36,17 @@ def certificate(weights, claim, proof, net="local-field tanh"):
             + lines("claim " + claim, "proof", proof, "end"))
 
 
+def certificate_2(weights, claim, proof, net="local-field tanh", parts=""):
+    """In version 2 of the format. `parts` are the network's lines after its weights."""
+    return ("gammacert certificate 2\n" + network_lines(weights, net)
+            + lines(parts, "claim " + claim, "proof", proof, "end"))
+
+
+def shaped(matrix):
+    """A dense matrix with its numbers of rows and columns."""
+    return f"{matrix.count(';') + 1} {len(matrix.split(';')[0].split())} {rows(matrix)}"
+
+
 def encoded(text):
     return text if isinstance(text, bytes) else text.encode()
 
@@ -59,4 +70,14 @@ class BothVerifiers(Case):
         self.assertFalse(done.valid, done.output)
         self.assertIn(message, done.output)
         self.assertEqual(done.output.count("\n"), 1, done.output)
-        self.assertEqual(self.second(text), (code, False))
+        self.assert_second(text, code, False)
+
+    def assert_valid(self, text, code):
+        done = self.first(text, expect=code)
+        self.assertTrue(done.valid, done.output)
+        self.assert_second(text, code, True)
+        return done
+
+    def assert_second(self, text, code, valid):
+        if not encoded(text).startswith(b"gammacert certificate 2"):
+            self.assertEqual(self.second(text), (code, valid))

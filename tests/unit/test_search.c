@@ -37,7 +37,7 @@ static struct gammacert *network(size_t n, size_t degree, double size,
         W[i * n + j] = size * (floor(16 * gc_random_uniform(&random)) - 7.5) / 8;
     }
     assert_true(gammacert_set_dense(handle, n, W, options));
-    assert_true(gc_request_claim(&handle->certificate, options, &handle->why));
+    assert_true(gc_request_claim(handle, options, &handle->why));
     free(W);
     return handle;
 }
@@ -124,7 +124,7 @@ static void assert_refuted_on_fewer_rows(const double *W)
     struct gammacert *handle = gammacert_new();
     struct one_solve s = {{.effort = {.bytes = 2e6, stop_after_one_solve, &s}, .only_sdp = true}};
     assert_true(gammacert_set_dense(handle, N, W, &options));
-    assert_true(gc_request_claim(&handle->certificate, &options, &handle->why));
+    assert_true(gc_request_claim(handle, &options, &handle->why));
     assert_int_equal(gc_prove(&s.search, &handle->certificate), GC_REFUTED);
     assert_int_equal(s.solves, 1);
     gc_search_clear(&s.search);

@@ -1,22 +1,42 @@
-/* The file of bounds for --tolerance, as a matrix on the neurons of the network. */
+/* A file beside the weights, of bounds or delayed weights, as a matrix on the same neurons. */
 #include "certify/handle.h"
 
 #include "formats/read/reading.h"
 
 #include <string.h>
+#include <sys/stat.h>
+
+bool gc_is_own_file(const char *path, const char *kind)
+{
+    struct stat status;
+    char word[16] = "";
+    bool regular = strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    FILE *file = regular ? fopen(path, "rb") : NULL;
+    bool own = file && fscanf(file, " gammacert %15s", word) == 1 && strcmp(word, kind) == 0;
+    if (file)
+        fclose(file);
+    return own;
+}
+
+struct gc_read_options gc_file_options(const struct gammacert_options *o)
+{
+    return (struct gc_read_options){o->format, o->key,        o->columns,  o->encoding,
+                                    o->as,     o->undirected, o->transpose};
+}
 
 /* The file is laid out as the weights are. Only the key is its own, as in FILE:KEY. */
-static bool read_file(struct gc_array *out, const struct gammacert_options *options,
-                      struct gc_reason *why)
+static bool read_file(struct gc_array *out, const char *option, const char *argument,
+                      const struct gammacert_options *options, struct gc_reason *why)
 {
     struct gc_read_options how = gc_file_options(options);
-    GC_FREED char *path = gc_split_key(&how.key, options->tolerance);
+    GC_FREED char *path = gc_split_key(&how.key, argument);
     if (gc_is_own_file(path, "network"))
         how = (struct gc_read_options){.key = how.key, .transpose = how.transpose};
     return gc_read_matrix(out, path, &how, why) ||
            gc_fail(why,
-                   "--tolerance is a number, a percentage, or a FILE or FILE:KEY that is "
-                   "read with the options of the weights: %s",
+                   "--%s is %s a FILE or FILE:KEY that is read with the options of the weights: %s",
+                   option,
+                   strcmp(option, "delayed") == 0 ? "'all', or" : "a number, a percentage, or",
                    why->text);
 }
 
@@ -59,14 +79,15 @@ static bool match_positions(struct gc_matrix *out, struct gc_array *bounds, stru
     return true;
 }
 
-bool gc_read_bounds(struct gc_matrix *out, const struct gc_network *network,
-                    const struct gammacert_options *options, struct gc_reason *why)
+bool gc_read_companion(struct gc_matrix *out, const char *option, const char *argument,
+                       const struct gc_network *network, const struct gammacert_options *options,
+                       struct gc_reason *why)
 {
     GC_SCOPED(gc_array) bounds = {0};
-    if (!read_file(&bounds, options, why))
+    if (!read_file(&bounds, option, argument, options, why))
         return false;
     bool matched = bounds.labels && network->label_count > 0
                        ? match_labels(out, &bounds, network, why)
                        : match_positions(out, &bounds, why);
-    return matched || gc_fail(why, "--tolerance %s: %s", options->tolerance, why->text);
+    return matched || gc_fail(why, "--%s %s: %s", option, argument, why->text);
 }

@@ -1,0 +1,13 @@
+#include "claim_decision.h"
+
+bool gc_check_equilibria(const struct gc_goal *goal)
+{
+    return gc_fail(&goal->check->why, "this verifier has no such proof");
+}
+
+unsigned gc_equilibria_show(GC_UNUSED const struct gc_certificate *cert)
+{
+    return 0;
+}
+
+const struct gc_claim_kind gc_claim_equilibria = {0};

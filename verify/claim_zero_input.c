@@ -1,0 +1,3 @@
+#include "claim_support.h"
+
+const struct gc_claim_kind gc_claim_zero_input = {0};
