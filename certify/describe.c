@@ -173,7 +173,9 @@ uint64_t gc_hash_description(const struct gammacert_options *o)
     }
     if (o->delayed)
         hash = gc_hash_text(hash, o->delayed);
-    return any || o->delayed ? hash : 0;
+    if (o->layer)
+        hash = gc_hash_text(gc_hash_text(hash, "layer"), o->layer);
+    return any || o->delayed || o->layer ? hash : 0;
 }
 
 /* As options, what the file says that is not the default and stays in force. */
@@ -214,25 +216,99 @@ bool gc_check_nothing_inherited(const struct gammacert *network, struct gc_reaso
                    network->inherited);
 }
 
+/* Matrices beside the weights tie a network to its model, and to its orientation. */
+static bool check_model_fits(const struct gc_array *array, enum gc_model asked,
+                             const struct gammacert_options *options, struct gc_reason *why)
+{
+    enum { WITH_PARTS = GC_LURE_SYSTEMS | GC_CELLS | GC_BIT(GC_DELAYED_FIELD) };
+    enum gc_model own = array->stored.model;
+    bool is_system = gc_part(&array->stored.parts, "A")->keyword;
+    if (GC_BIT(own) & WITH_PARTS && (options->transpose || options->undirected))
+        return gc_fail(why, "--%s is for one matrix, but the file holds a %s network",
+                       options->transpose ? "transpose" : "undirected", gc_model_names[own]);
+    if (!options->model || asked == own || (is_system && GC_BIT(asked) & GC_LURE_SYSTEMS))
+        return true;
+    if (GC_BIT(own) & WITH_PARTS || (array->layer.name && GC_BIT(asked) & WITH_PARTS))
+        return gc_fail(why, "the file's network has the model %s, not %s", gc_model_names[own],
+                       gc_model_names[asked]);
+    if (GC_BIT(asked) & GC_LURE_SYSTEMS)
+        return gc_fail(why,
+                       "--model %s needs a file with the arrays A, B, C and perhaps D, such as "
+                       ".npz, .mat or JSON, but this is a single matrix",
+                       gc_model_names[asked]);
+    if (GC_BIT(asked) & GC_CELLS)
+        return gc_fail(why,
+                       "--model %s needs a layer, whose arrays are named as PyTorch names them: "
+                       "weight_hh, weight_ih, bias_hh and bias_ih",
+                       gc_model_names[asked]);
+    return true;
+}
+
+/* An option may repeat the activation of a layer, but a proof for another would mislead. */
+static bool take_activation(struct gc_network *network, const struct gc_layer_reading *layer,
+                            const struct gammacert_options *options, struct gc_reason *why)
+{
+    GC_SCOPED(gc_network) asked = {network->model};
+    if (!choose_activation(network, layer->activation, why) ||
+        !choose_activation(&asked, layer->activation, why) || !choose_model(&asked, options, why) ||
+        !choose_class(&asked, options, why))
+        return false;
+    bool same = asked.activation == network->activation && asked.shape.n == network->shape.n;
+    for (size_t k = 0; same && k < asked.shape.n; k++)
+        same = gc_number_compare(&asked.shape.at[k], &network->shape.at[k]) == 0;
+    return same || gc_fail(why, "the options contradict the activation %s of layer %.100s",
+                           layer->activation, layer->name);
+}
+
+/* What the reading implies or assumes, beyond what the file itself was found to hold. */
+static struct gc_reason implications(const struct gc_array *array, const char *inherited,
+                                     const struct gammacert_options *o)
+{
+    const struct gc_layer_reading *layer = &array->layer;
+    struct gc_reason words = {""};
+    if (array->recurrent_layer && !o->model)
+        gc_append(&words, "; a recurrent layer, so --model %s",
+                  gc_model_names[layer->name ? array->stored.model : GC_DISCRETE]);
+    if (layer->activation && array->stored.model == GC_DISCRETE)
+        gc_append(&words, "; the file states --activation %s", layer->activation);
+    if (layer->name && !layer->activation && !o->activation && !o->delta && !o->alpha && !o->beta)
+        gc_append(&words, "; the file states no activation, so any with slopes in [0, 1] is "
+                          "assumed, unless --activation names it");
+    if (array->recurrent_layer && !layer->name && o->input)
+        gc_append(&words, "; the array alone, so --input is the whole constant term");
+    if (inherited)
+        gc_append(&words, "; the file sets %s", inherited);
+    return words;
+}
+
 bool gc_read_network(struct gammacert *handle, const char *path,
                      const struct gammacert_options *options)
 {
+    struct gc_network *network = &handle->certificate.network, asked = {0};
     struct gc_read_options how = gc_file_options(options);
-    struct gc_network *network = &handle->certificate.network;
-    struct gc_array array;
-    if (!gc_read_matrix(&array, path, &how, &handle->why))
+    GC_SCOPED(gc_array) array = {0};
+    if (!exclude("key", options->key, "layer", options->layer, &handle->why) ||
+        !choose_model(&asked, options, &handle->why))
         return false;
+    how.wanted = GC_BIT(asked.model) & GC_LURE_SYSTEMS ? GC_WANT_SYSTEM : GC_WANT_LAYER;
+    how.layer = options->layer;
+    how.input = options->input;
+    if (!gc_read_matrix(&array, path, &how, &handle->why) ||
+        !check_model_fits(&array, asked.model, options, &handle->why))
+        return false;
+    struct gc_layer_reading *layer = &array.layer;
+    handle->inherited = layer->name ? NULL : list_inherited(&array.stored, options);
+    handle->description = gc_printed("%s%s", array.description,
+                                     implications(&array, handle->inherited, options).text);
     *network = array.stored;
     network->W = array.matrix;
     network->labels = array.labels;
     network->label_count = array.labels ? array.matrix.rows : 0;
-    handle->inherited = list_inherited(network, options);
-    bool layer = array.recurrent_layer && !options->model;
-    if (layer)
+    if (array.recurrent_layer && !layer->name && !options->model)
         network->model = GC_DISCRETE;
-    handle->description = gc_printed(
-        "%s%s%s%s", array.description, layer ? "; a recurrent layer, so --model discrete" : "",
-        handle->inherited ? "; the file sets " : "", handle->inherited ? handle->inherited : "");
-    free(array.description);
-    return true;
+    bool ok = !layer->activation || take_activation(network, layer, options, &handle->why);
+    handle->layer = (struct gc_layer){layer->name, layer->input_weights, layer->bias};
+    array =
+        (struct gc_array){.description = array.description, .layer.activation = layer->activation};
+    return ok;
 }

@@ -8,7 +8,7 @@ if(NOT GAMMACERT_VERIFIER_ONLY)
   # The links in bin/ keep the helper programs within reach when an installation is moved.
   file(RELATIVE_PATH to_helpers "${CMAKE_INSTALL_FULL_BINDIR}"
        "${CMAKE_INSTALL_FULL_LIBEXECDIR}/gammacert")
-  foreach(helper gammacert-read-zip gammacert-read-mat)
+  foreach(helper gammacert-read-zip gammacert-read-mat gammacert-read-hdf5 gammacert-read-onnx)
     add_dependencies(gammacert ${helper})
     add_dependencies(gammacert_library ${helper})
     file(CREATE_LINK "${to_helpers}/${helper}" "${CMAKE_CURRENT_BINARY_DIR}/${helper}" SYMBOLIC)

@@ -48,10 +48,9 @@ static void send_message(FILE *out, struct gc_message message, const char *data)
     fwrite(data, 1, message.length, out);
 }
 
-static void close_answer(FILE *out, bool ok, const struct gc_reason *why)
+static void close_answer(FILE *out, bool ok, const char *text)
 {
-    struct gc_message last = {ok ? GC_DONE : GC_FAILED, ok ? 0 : strlen(why->text)};
-    send_message(out, last, why->text);
+    send_message(out, (struct gc_message){ok ? GC_DONE : GC_FAILED, strlen(text)}, text);
     fflush(out);
 }
 
@@ -71,21 +70,25 @@ int main(int count, char **arguments)
     struct gc_members members = {0};
     struct gc_reason why = {""};
     struct gc_span bytes;
-    bool ok =
-        get_file(&bytes, length, path, &why) && gc_container_list(&members, bytes, path, &why);
+    const char *kind = "";
+    bool ok = get_file(&bytes, length, path, &why) &&
+              gc_container_list(&members, &kind, bytes, path, &why);
     for (size_t k = 0; ok && k < members.n; k++) {
         const struct gc_member *member = &members.at[k];
         send_message(out, (struct gc_message){GC_PART, strlen(member->name), member->tensor},
                      member->name);
+        if (member->statement)
+            send_message(out, (struct gc_message){GC_STATEMENT, sizeof *member->statement},
+                         (const char *)member->statement);
     }
-    close_answer(out, ok, &why);
+    close_answer(out, ok, ok ? kind : why.text);
 
     for (size_t place; ok && fread(&place, sizeof place, 1, stdin) == 1 && place < members.n;) {
         struct gc_message parts[GC_MAX_PIECES] = {0};
         ok = gc_container_load(parts, &members.at[place], &why);
         for (size_t k = 0; ok && k < GC_MAX_PIECES && parts[k].tensor.data; k++)
             send_message(out, parts[k], parts[k].tensor.data);
-        close_answer(out, ok, &why);
+        close_answer(out, ok, ok ? "" : why.text);
     }
     _exit(0); /* without the libraries' own clearing up */
 }

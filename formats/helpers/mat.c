@@ -1,11 +1,9 @@
 /* gammacert-read-mat: MAT versions 5 to 7.3, through matio. */
 #include "formats/helpers/mat.h"
 
-#include <errno.h>
 #include <matio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static mat_t *file;
 static hid_t hdf5_file; /* the same file, if it is of version 7.3 */
@@ -48,7 +46,7 @@ static bool list(struct gc_members *members, matvar_t *array, const char *name,
     bool cell = array && array->class_type == MAT_C_CELL;
     bool structure = array && array->class_type == MAT_C_STRUCT;
     size_t fields = structure ? Mat_VarGetNumberOfFields(array) : 1;
-    if (fields == 0 || (!cell && !structure) || !array->data || depth == GC_MAT_MAX_DEPTH) {
+    if (fields == 0 || (!cell && !structure) || !array->data || depth == GC_MAX_DEPTH) {
         if (fields == 0)
             gc_tensor_add_axis(&shape, 0);
         listed = gc_grow(listed, members->n, sizeof *listed);
@@ -76,38 +74,19 @@ static bool list(struct gc_members *members, matvar_t *array, const char *name,
 
 static void open_path(const char *path)
 {
-    setenv("HDF5_USE_FILE_LOCKING", "FALSE", 1);
     Mat_LogInitFunc("gammacert", (void *)take_complaint); /* releases differ on the const */
     file = Mat_Open(path, MAT_ACC_RDONLY);
     if (file && Mat_GetVersion(file) == MAT_FT_MAT73)
         hdf5_file = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT);
 }
 
-/* matio takes only the name of a regular file. */
-static bool open_copy(struct gc_span bytes, struct gc_reason *why)
-{
-    const char *folder = getenv("TMPDIR");
-    GC_FREED char *path = gc_printed("%s/gammacert-XXXXXX", folder && *folder ? folder : "/tmp");
-    int descriptor = mkstemp(path);
-    FILE *copy = descriptor < 0 ? NULL : fdopen(descriptor, "w");
-    bool ok = copy && fwrite(bytes.at, 1, bytes.length, copy) == bytes.length && fclose(copy) == 0;
-    if (ok)
-        open_path(path);
-    else
-        gc_fail(why, "cannot write the temporary copy %s: %s", path, strerror(errno));
-    unlink(path);
-    return ok;
-}
-
-bool gc_container_list(struct gc_members *members, struct gc_span bytes, const char *path,
-                       struct gc_reason *why)
+bool gc_container_list(struct gc_members *members, GC_UNUSED const char **kind,
+                       struct gc_span bytes, const char *path, struct gc_reason *why)
 {
     size_t variables = 0, found = 0;
     if (gc_mat_version(bytes) == GC_MAT_5 && !gc_mat_check(&variables, bytes, why))
         return false;
-    if (path)
-        open_path(path);
-    else if (!open_copy(bytes, why))
+    if (!gc_open_by_name(open_path, bytes, path, why))
         return false;
     for (matvar_t *array; file && (array = Mat_VarReadNextInfo(file)); found++) {
         const char *name = array->name && *array->name ? array->name : "(objects)";
@@ -138,7 +117,7 @@ static struct gc_tensor type_of(const matvar_t *array)
 static struct gc_message part_of(struct gc_tensor tensor, const void *data, size_t length)
 {
     tensor.data = data ? data : "";
-    tensor.big_endian = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
+    tensor.big_endian = GC_BIG_ENDIAN;
     tensor.column_major = true;
     return (struct gc_message){GC_PART, data ? length : 0, tensor};
 }
@@ -160,8 +139,7 @@ bool gc_container_load(struct gc_message parts[GC_MAX_PIECES], const struct gc_m
     if (Mat_VarReadDataAll(file, array) != 0 || complained || !array->data)
         return gc_fail(why, "the data is truncated or corrupt");
     if (hdf5_file && !gc_mat_is_stored(hdf5_file, listed[member->place].route))
-        return gc_fail(why, "part of the data is missing: the file is corrupt, or was written "
-                            "piecemeal and needs saving again");
+        return gc_fail(why, GC_NOT_STORED);
     if (dense) {
         parts[GC_VALUES] = part_of(with_shape(type_of(array), array), array->data, array->nbytes);
         return true;

@@ -2,9 +2,7 @@
 #ifndef GC_HELPERS_MAT_H
 #define GC_HELPERS_MAT_H
 
-#include "formats/helpers/container.h"
-
-#include <hdf5.h>
+#include "formats/helpers/hdf5_storage.h"
 
 /* The way to an array: a variable, or a field or element of the struct or cell `outer`. */
 struct gc_mat_route {

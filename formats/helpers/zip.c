@@ -1,27 +1,14 @@
-/* gammacert-read-zip: NumPy's .npz, through libzip. A member's place is its index there. */
-#include "formats/helpers/container.h"
+/* gammacert-read-zip: NumPy's .npz, where a member's place is its index; and PyTorch's files. */
+#include "formats/helpers/torch.h"
 #include "formats/read/foreign.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <zip.h>
 
 enum { MAX_HEADER = 1 << 17 };
 
 static zip_t *archive;
-
-/* libzip compares the checksum only on a read at the very end, so a whole member gets one more. */
-static bool inflate_member(char *out, size_t length, bool whole, size_t place,
-                           struct gc_reason *why)
-{
-    char extra;
-    zip_file_t *file = zip_fopen_index(archive, place, 0);
-    bool ok = file && zip_fread(file, out, length) == (zip_int64_t)length &&
-              (!whole || zip_fread(file, &extra, 1) == 0);
-    if (file)
-        zip_fclose(file);
-    return ok || gc_fail(why, "the zip member is corrupt or encrypted");
-}
+static bool is_checkpoint;
 
 static bool add_array(struct gc_members *members, const zip_stat_t *status, struct gc_reason *why)
 {
@@ -31,21 +18,14 @@ static bool add_array(struct gc_members *members, const zip_stat_t *status, stru
     GC_FREED char *name = gc_copy_text(status->name);
     size_t header;
     name[strlen(name) - strlen(".npy")] = '\0';
-    bool ok = inflate_member(buffer, start.length, false, status->index, why) &&
+    bool ok = gc_archive_inflate(buffer, start.length, false, archive, status->index, why) &&
               gc_npy_header(&tensor, &header, start, why) &&
               gc_members_add(members, name, &tensor, status->index, why);
     return ok || gc_fail(why, "member %.100s: %s", status->name, why->text);
 }
 
-bool gc_container_list(struct gc_members *members, struct gc_span bytes, GC_UNUSED const char *path,
-                       struct gc_reason *why)
+static bool list_arrays(struct gc_members *members, struct gc_reason *why)
 {
-    zip_source_t *source = zip_source_buffer_create(bytes.at, bytes.length, 0, NULL);
-    if (!source)
-        gc_exhausted();
-    archive = zip_open_from_source(source, ZIP_RDONLY, NULL);
-    if (!archive)
-        return gc_fail(why, "the zip archive is truncated or corrupt");
     zip_int64_t count = zip_get_num_entries(archive, 0), arrays = 0;
     for (zip_int64_t k = 0; k < count; k++) {
         struct gc_tensor other = gc_tensor(GC_OTHER, 0);
@@ -66,9 +46,29 @@ bool gc_container_list(struct gc_members *members, struct gc_span bytes, GC_UNUS
            gc_fail(why, "this zip archive holds no .npy arrays; unpack it: unzip FILE");
 }
 
+bool gc_container_list(struct gc_members *members, const char **kind, struct gc_span bytes,
+                       GC_UNUSED const char *path, struct gc_reason *why)
+{
+    archive = gc_is_zip(bytes) ? gc_archive_open(bytes, why) : NULL;
+    if (gc_is_zip(bytes) && !archive)
+        return false;
+    is_checkpoint = !archive || gc_torch_pickle_name(archive);
+    if (is_checkpoint) {
+        *kind = GC_TORCH_ARCHIVE;
+        return gc_torch_list(members, archive, bytes, why);
+    }
+    if (zip_name_locate(archive, GC_KERAS_WEIGHTS, 0) >= 0) {
+        *kind = GC_KERAS_ARCHIVE; /* which needs HDF5, and so the other helper program */
+        return true;
+    }
+    return list_arrays(members, why);
+}
+
 bool gc_container_load(struct gc_message parts[GC_MAX_PIECES], const struct gc_member *member,
                        struct gc_reason *why)
 {
+    if (is_checkpoint)
+        return gc_torch_load(parts, member, why);
     size_t count = member->tensor.count, header;
     zip_stat_t status = {0};
     zip_stat_index(archive, member->place, 0, &status);
@@ -81,7 +81,7 @@ bool gc_container_load(struct gc_message parts[GC_MAX_PIECES], const struct gc_m
     free(buffer);
     buffer = gc_allocate(status.size, 1);
     gc_prefer_huge_pages(buffer, status.size);
-    if (!inflate_member(buffer, status.size, true, member->place, why) ||
+    if (!gc_archive_inflate(buffer, status.size, true, archive, member->place, why) ||
         !gc_npy_header(&parts->tensor, &header, (struct gc_span){buffer, status.size}, why))
         return false;
     parts->length = status.size - header;

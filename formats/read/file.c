@@ -5,6 +5,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 
 /* gammacert's own network files and certificates. */
@@ -60,6 +61,8 @@ static bool read_text(struct gc_reading *reading, const char *text)
     if (strncmp(text, "gammacert network", 17) == 0 ||
         strncmp(text, "gammacert certificate", 21) == 0)
         return read_stored(reading, text);
+    if (gc_is_json_object(text))
+        return gc_check_not_foreign_text(text, reading->why) && gc_read_json(reading, text);
     if (reading->precision)
         gc_note(reading, "numbers taken as the nearest %s", reading->options->as);
     if (start)
@@ -97,6 +100,21 @@ bool gc_read_bytes(struct gc_reading *reading, struct gc_bytes bytes, const char
     return ok;
 }
 
+/* A large container is mapped, so that only the arrays that are needed come from the disk. */
+static struct gc_span map_container(FILE *file, size_t length)
+{
+    enum { LARGE = 1 << 20 };
+    if (length < LARGE || length > GC_MAX_BYTES)
+        return (struct gc_span){0};
+    char *at = mmap(NULL, length, PROT_READ, MAP_PRIVATE, fileno(file), 0);
+    if (at == MAP_FAILED)
+        return (struct gc_span){0};
+    if (gc_is_container((struct gc_span){at, length}))
+        return (struct gc_span){at, length};
+    munmap(at, length);
+    return (struct gc_span){0};
+}
+
 bool gc_read_file(struct gc_reading *reading, const char *path)
 {
     struct gc_bytes bytes = {0};
@@ -105,12 +123,20 @@ bool gc_read_file(struct gc_reading *reading, const char *path)
     if (!file)
         return gc_fail(reading->why, "cannot open: %s", strerror(errno));
     bool regular = fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode);
-    bool ok = gc_load(&bytes, file, regular ? (size_t)status.st_size : 0, reading->why);
+    size_t length = regular ? (size_t)status.st_size : 0;
+    struct gc_span mapped = map_container(file, file == stdin ? 0 : length);
+    bool ok = mapped.at || gc_load(&bytes, file, length, reading->why);
     if (file != stdin)
         fclose(file);
-    if (!ok)
+    if (!ok) {
         free(bytes.at);
-    return ok && gc_read_bytes(reading, bytes, regular && strcmp(path, "-") != 0 ? path : NULL);
+        return false;
+    }
+    if (!mapped.at)
+        return gc_read_bytes(reading, bytes, regular && strcmp(path, "-") != 0 ? path : NULL);
+    ok = gc_read_binary(reading, mapped, path);
+    munmap((void *)mapped.at, mapped.length);
+    return ok;
 }
 
 bool gc_name_file(struct gc_reason *why, const char *path)

@@ -4,16 +4,9 @@
  */
 #include "formats/read/foreign.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 #define PYTHON(program) "python3 -c \"" program "\""
-
-/* Names are kept, since they tell which array is the recurrence and which way round it is. */
-#define HDF5_ARRAYS(modules, source)                                                               \
-    PYTHON(                                                                                        \
-        "import " modules "; f = h5py.File(" source "); K = []; f.visit(K.append); "               \
-        "numpy.savez('FILE.npz', **{k: f[k][()] for k in K if isinstance(f[k], h5py.Dataset)})")
 
 /* Parallel edges add up. An edge with a direction of its own, or no weight, stops the command. */
 #define GRAPH_TABLE(modules, graph)                                                                \
@@ -25,17 +18,6 @@
         "w = max(K & {'weight', 'value'}, default='weight') if K else None; "                      \
         "[d.update({w: float(d[w])}) for d in E if w]; "                                           \
         "nx.to_pandas_adjacency(G, weight=w).T.to_csv('FILE.csv')")
-
-static const char pytorch[] =
-    "a PyTorch file, which holds a pickle and is never unpickled. If you trust it, convert "
-    "it: " PYTHON(
-        "import numpy, torch; "
-        "f = lambda p, x: [a for k in x for a in f(f'{p}.{k}', x[k])] if isinstance(x, dict) "
-        "else f(p, dict(enumerate(x))) if isinstance(x, (list, tuple)) "
-        "else [(p[1:] or 'W', x.detach().to_dense().to(torch.promote_types(x.dtype, torch.double)) "
-        "if torch.is_tensor(x) else x)]; "
-        "numpy.savez('FILE.npz', **dict(f('', "
-        "torch.load('FILE', map_location='cpu', weights_only=True))))");
 
 static const char pickle[] =
     "a Python pickle, which is never unpickled. If you trust it, convert it (a DataFrame becomes "
@@ -70,8 +52,6 @@ bool gc_check_not_foreign(struct gc_bytes bytes, struct gc_reason *why)
     static const char *const kinds[][2] = {
         {"\3757zXZ", "compressed with xz; unpack it: xz -dc FILE > FILE.out"},
         {"\x28\xb5\x2f\xfd", "compressed with zstd; unpack it: zstd -dc FILE > FILE.out"},
-        {"\x89HDF", "HDF5; convert it, and give --transpose if MATLAB, Octave, Julia or R wrote "
-                    "it: " HDF5_ARRAYS("h5py, numpy", "'FILE'")},
         {"\xd0\xcf\x11\xe0",
          "an .xls spreadsheet; convert its first sheet: " PYTHON(
              "import csv, xlrd; csv.writer(open('FILE.csv', 'w')).writerows("
@@ -83,7 +63,6 @@ bool gc_check_not_foreign(struct gc_bytes bytes, struct gc_reason *why)
         {"MATLAB 7.3 MAT", "a truncated or corrupt MAT file"},
         {"%PDF-", "a PDF; paste the matrix into a text file"},
         {"version https://git-lfs", "a Git LFS pointer; fetch the data: git lfs pull"},
-        {"\x80\x02\x8a\x0a\x6c\xfc\x9c\x46", pytorch},
         {"\x80\x02", pickle},
         {"\x80\x03", pickle},
         {"\x80\x04", pickle},
@@ -103,12 +82,6 @@ bool gc_check_not_foreign(struct gc_bytes bytes, struct gc_reason *why)
 
 bool gc_check_not_foreign_member(const char *name, struct gc_reason *why)
 {
-    if (fnmatch("*/data.pkl", name, 0) == 0)
-        return refuse(why, pytorch);
-    if (strcmp(name, "model.weights.h5") == 0)
-        return refuse(why, "a Keras model; convert it: " HDF5_ARRAYS(
-                               "h5py, io, numpy, zipfile",
-                               "io.BytesIO(zipfile.ZipFile('FILE').read('model.weights.h5'))"));
     if (strncmp(name, "xl/", 3) == 0 || strcmp(name, "content.xml") == 0)
         return refuse(why, "a spreadsheet (.xlsx or .ods); convert its first sheet: " PYTHON(
                                "import pandas; pandas.read_excel('FILE', header=None, "
@@ -152,7 +125,7 @@ static const char *json_kind(const char *text)
             "json, networkx as nx",
             "J = json.load(open('FILE')); L = J.get('links', J.get('edges')); "
             "G = nx.node_link_graph({**J, 'links': L, 'edges': L}, directed=True)");
-    return "a JSON object; take the array out of it: jq .KEY FILE > FILE.json";
+    return NULL;
 }
 
 static const char *ucinet_kind(const char *text)

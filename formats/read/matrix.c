@@ -8,6 +8,7 @@ void gc_array_clear(struct gc_array *array)
     gc_matrix_clear(&array->matrix);
     gc_labels_free(array->labels);
     gc_network_clear(&array->stored);
+    gc_layer_reading_clear(&array->layer);
     free(array->description);
     *array = (struct gc_array){0};
 }
@@ -19,6 +20,11 @@ static bool apply_options(struct gc_reading *reading)
                        reading->kind);
     if (reading->format.edges == GC_YES && !reading->used_format)
         return gc_fail(reading->why, "--format edges is for delimited text, but this is: %s",
+                       reading->kind);
+    if (reading->options->layer && !reading->layer.name)
+        return gc_fail(reading->why,
+                       "--layer picks a layer of a model, but this is a single "
+                       "matrix (%s)",
                        reading->kind);
     return reading->edge_list || gc_make_undirected(reading, &reading->matrix, reading->said);
 }
@@ -37,8 +43,8 @@ bool gc_read_matrix(struct gc_array *out, const char *path, const struct gc_read
         gc_reading_clear(&reading);
         return gc_name_file(why, path);
     }
-    *out =
-        (struct gc_array){reading.matrix, reading.labels, reading.stored, reading.recurrent_layer};
+    *out = (struct gc_array){reading.matrix, reading.labels, reading.stored,
+                             reading.recurrent_layer, .layer = reading.layer};
     if (options->transpose) {
         gc_matrix_transpose(&out->matrix, &reading.matrix);
         gc_matrix_clear(&reading.matrix);

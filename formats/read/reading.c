@@ -62,8 +62,18 @@ bool gc_reading_init(struct gc_reading *reading, const struct gc_read_options *o
     return true;
 }
 
+void gc_layer_reading_clear(struct gc_layer_reading *layer)
+{
+    free(layer->name);
+    free(layer->activation);
+    gc_matrix_clear(&layer->input_weights);
+    gc_vector_clear(&layer->bias);
+    *layer = (struct gc_layer_reading){0};
+}
+
 void gc_reading_clear(struct gc_reading *reading)
 {
+    gc_layer_reading_clear(&reading->layer);
     gc_network_clear(&reading->stored);
     gc_matrix_clear(&reading->matrix);
     gc_labels_free(reading->labels);

@@ -68,6 +68,7 @@ struct gc_reading {
     struct gc_network stored; /* as in gc_array */
     const char *kind;
     bool recurrent_layer; /* as in gc_array */
+    struct gc_layer_reading layer;
     struct gc_reason notes;
     struct gc_mark_use point, comma;
     unsigned said; /* some of gc_said */

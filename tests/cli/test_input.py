@@ -202,10 +202,8 @@ class Containers(ImportCase):
         self.assertIn("FILE:KEY: low (2 x 1), high (2 x 1)", done.stderr)
 
     def test_other_kinds_get_the_line_that_converts_them(self):
-        self.refused(archive({"model/data.pkl": b""}, ""), "map_location='cpu'")
         self.refused(archive({"xl/workbook.xml": b""}, ""), "read_excel")
         self.refused(b"PAR1\x15", "read_parquet")
-        self.refused(b"\x89HDF\r\n\x1a\n", "h5py")
         self.refused(b"\x80\x04\x95", "never unpickled")
         self.refused(npy(b"\x80\x04", "|O"), "never unpickled")
 

@@ -46,7 +46,7 @@ class AdviceCase(ImportCase):
         self.assertIn(kind, message)
         command = re.search(rf": (({PROGRAMS}) .*)", message)[1]
         path = os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]
-        self.run_program("sh", "-c", command.replace("FILE", "given").replace("KEY", "W"),
+        self.run_program("sh", "-c", command.replace("FILE", "given"),
                          env={**os.environ, "PATH": path}, expect=expect)
         return set(self.folder.iterdir()) - before
 
@@ -135,36 +135,6 @@ class Arrays(AdviceCase):
         book.save(self.folder / "given")
         self.gammacert("import", *self.follow(None, ".xls"), expect=ERROR)
 
-    def test_hdf5(self):
-        with self.need("h5py").File(self.folder / "given", "w") as file:
-            file["run/W"], file["run/dt"], file["name"] = W, 0.1, "ring"
-        self.check(None, "HDF5", W)
-
-    def test_keras_keeps_its_orientation(self):
-        """The layout is that of a SimpleRNN in Keras 3, which computes x @ U."""
-        with self.need("h5py").File(buffer := io.BytesIO(), "w") as file:
-            for k, array in enumerate(([[1, 1, 1]] * 2, list(zip(*W)), [0, 0, 0])):
-                file[f"layers/simple_rnn/cell/vars/{k}"] = array
-        model = archive({"config.json": "{}", "model.weights.h5": buffer.getvalue()}, "")
-        for content, kind in ((model, "Keras"), (buffer.getvalue(), "HDF5")):
-            made = self.check(content, kind, W, "--transpose")
-            self.assertIn("give --transpose", self.gammacert("import", made, expect=ERROR).stderr)
-
-    def test_pytorch(self):
-        """A checkpoint from a GPU, and a bare tensor in the old format."""
-        torch = self.need("torch")
-        layer = torch.nn.RNN(2, 3)
-        layer.weight_hh_l0.data = torch.tensor(W)
-        tagger = (0, lambda storage: "cuda:0", lambda storage, location: None)
-        torch.serialization._package_registry.insert(0, tagger)
-        self.addCleanup(torch.serialization._package_registry.remove, tagger)
-        torch.save({"epoch": 3, "model": layer.state_dict(), "log": [torch.ones(()).bfloat16()]},
-                   self.folder / "given")
-        made = self.check(None, "PyTorch", W)
-        self.assertIn("model.weight_hh_l0", self.gammacert("import", made).stderr)
-        torch.save(layer.weight_hh_l0, self.folder / "given", _use_new_zipfile_serialization=False)
-        self.check(None, "PyTorch", W)
-
     def test_octave(self):
         self.need_program("octave")
         self.run_program("octave", "--eval", "W = sparse([0 2; 3 0]); b = 1; save given W b")
@@ -172,7 +142,6 @@ class Arrays(AdviceCase):
 
     def test_json(self):
         self.need_program("jq")
-        self.check(json.dumps({"W": W, "dt": 1}), "JSON", W)
         records = [{"source": s, "weight": w, "target": t} for s, t, w in EDGES]
         records[1] = dict(reversed(records[1].items()))
         self.check(json.dumps(records), "JSON", [row[:3] for row in DIRECTED[:3]], labels="abc")

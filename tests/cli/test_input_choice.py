@@ -16,10 +16,9 @@ def containers(shapes):
 
 
 RIVALS = {
-    "LSTM": {"fc.weight": (2, 2), "rnn.weight_ih_l0": (8, 3), "rnn.weight_hh_l0": (8, 2)},
-    "GRU with square input weights": {"weight_ih": (6, 6), "weight_hh": (6, 2)},
-    "LSTM of one unit": {"fc.weight": (2, 2), "weight_hh_l0": (4, 1)},
-    "Keras": {"dense/kernel": (2, 2), "lstm/recurrent_kernel": (2, 8)},
+    "LSTM": {"fc.weight": (2, 2), "rnn.W_ih": (8, 3), "rnn.W_hh": (8, 2)},
+    "GRU with square input weights": {"W_ih": (6, 6), "W_hh": (6, 2)},
+    "a layer beside another recurrence": {"w_rec": (2, 2), "encoder.weight_hh_l0": (6, 2)},
     "Keras without names": {"arr_3": (2, 2), "arr_1": (2, 8)},
     "gates without names": {"arr_0": (8, 8), "arr_1": (2, 8)},
     "input and recurrence side by side": {"i2o": (2, 2), "i2h": (2, 7)},
@@ -91,5 +90,9 @@ class Choice(ImportCase):
                      "layers/rnn/cell/cells/simple_rnn_cell_1/vars/1", "SimpleCell_0/h/kernel"):
             content = archive({name: npy(doubles(1, 0, -2, 3)), "kernel": npy(b"", shape=(5, 2))})
             for key in ([], ["--key", name]):
-                self.refused(content, "give --transpose", *key)
                 self.assertEqual(self.read(content, "--transpose", *key), W)
+            self.refused(content, "give --transpose", "--key", name)
+            if name.startswith("SimpleCell"):
+                self.refused(content, "give --transpose")
+            else:
+                self.assertEqual(self.read(content), W)

@@ -139,6 +139,19 @@ static bool receive(struct gc_message *out, struct gc_helper *helper)
     return out->kind != GC_FAILED || gc_fail(helper->reading->why, "%s", data);
 }
 
+static bool take_statement(struct gc_helper *helper, const struct gc_message *message)
+{
+    struct gc_statement statement;
+    if (message->length != sizeof statement || helper->members.n == 0)
+        return crashed(helper);
+    memcpy(&statement, message->tensor.data, sizeof statement);
+    statement.layer[sizeof statement.layer - 1] = '\0';
+    statement.activation[sizeof statement.activation - 1] = '\0';
+    statement.variant[sizeof statement.variant - 1] = '\0';
+    gc_member_state(&helper->members.at[helper->members.n - 1], &statement);
+    return true;
+}
+
 bool gc_helper_open(struct gc_helper *helper, const char *program, struct gc_reading *reading,
                     struct gc_span bytes, const char *path)
 {
@@ -155,10 +168,14 @@ bool gc_helper_open(struct gc_helper *helper, const char *program, struct gc_rea
     if (!transfer(helper, true, (char *)bytes.at, real ? 0 : bytes.length))
         return crashed(helper);
     for (struct gc_message part; receive(&part, helper);) {
-        if (part.kind == GC_DONE)
+        if (part.kind == GC_DONE) {
+            helper->kind = part.tensor.data;
             return true;
-        if (!gc_members_add(&helper->members, part.tensor.data, &part.tensor, helper->members.n,
-                            reading->why))
+        }
+        if (part.kind == GC_STATEMENT
+                ? !take_statement(helper, &part)
+                : !gc_members_add(&helper->members, part.tensor.data, &part.tensor,
+                                  helper->members.n, reading->why))
             return false;
     }
     return false;

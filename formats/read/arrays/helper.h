@@ -10,6 +10,7 @@ struct gc_helper {
     const char *program;
     struct gc_reading *reading;
     struct gc_members members;
+    const char *kind; /* as the helper names it; perhaps empty */
     pid_t process;
     int socket;
     char **buffers; /* of all that was received, and their count and bytes */

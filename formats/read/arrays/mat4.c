@@ -75,9 +75,9 @@ static bool shape_of_sparse(struct gc_tensor *out, const struct gc_tensor *table
     return true;
 }
 
-static bool read_member(struct gc_reading *reading, const struct gc_member *member,
-                        struct gc_span bytes)
+static bool read_member(struct gc_reading *reading, const struct gc_member *member, void *source)
 {
+    struct gc_span bytes = *(const struct gc_span *)source;
     struct variable variable = {0};
     read_header(&variable,
                 (struct gc_span){bytes.at + member->place, bytes.length - member->place});
@@ -114,7 +114,5 @@ bool gc_read_mat4(struct gc_reading *reading, struct gc_span bytes)
     reading->kind = "MAT version 4";
     if (!list_members(&members, bytes, reading->why))
         return false;
-    const struct gc_member *member = gc_members_choose(reading, &members);
-    return member &&
-           (read_member(reading, member, bytes) || gc_member_failed(member, reading->why));
+    return gc_read_container(reading, &(struct gc_container){&members, read_member, &bytes});
 }

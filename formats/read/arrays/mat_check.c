@@ -83,7 +83,7 @@ static bool is_whole(struct element array, bool big_endian, size_t depth)
     struct element flags, dimensions, name;
     if (array.type != MATRIX || array.data.length == 0)
         return array.type == MATRIX;
-    if (depth > GC_MAT_MAX_DEPTH || !next_element(&flags, &inside) || flags.data.length != 8)
+    if (depth > GC_MAX_DEPTH || !next_element(&flags, &inside) || flags.data.length != 8)
         return false;
     size_t class = gc_unpack(flags.data.at, 4, inside.big_endian) & 0xff;
     if (class > LAST_NUMERIC)
@@ -100,7 +100,7 @@ static bool is_whole(struct element array, bool big_endian, size_t depth)
 static bool damaged(struct gc_reason *why)
 {
     return gc_fail(why, "the MAT file is truncated or corrupt, or nested more than %d deep",
-                   GC_MAT_MAX_DEPTH);
+                   GC_MAX_DEPTH);
 }
 
 static bool check_compressed(struct cursor packed, size_t *budget, struct gc_reason *why)

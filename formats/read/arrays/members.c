@@ -18,10 +18,28 @@ bool gc_members_add(struct gc_members *members, const char *name, const struct g
     return true;
 }
 
+void gc_member_state(struct gc_member *member, const struct gc_statement *statement)
+{
+    if (!member->statement)
+        member->statement = gc_allocate(1, sizeof *statement);
+    *member->statement = *statement;
+}
+
+const struct gc_member *gc_members_find(const struct gc_members *members, const char *name)
+{
+    for (size_t k = 0; k < members->n; k++) {
+        if (strcmp(members->at[k].name, name) == 0)
+            return &members->at[k];
+    }
+    return NULL;
+}
+
 void gc_members_clear(struct gc_members *members)
 {
-    for (size_t k = 0; k < members->n; k++)
+    for (size_t k = 0; k < members->n; k++) {
         free(members->at[k].name);
+        free(members->at[k].statement);
+    }
     free(members->at);
     *members = (struct gc_members){0};
 }
@@ -75,7 +93,7 @@ static bool could_be_meant(const struct gc_reading *reading, const struct gc_mem
            (wants_weights(reading) && gc_is_rival(member, best));
 }
 
-static struct gc_reason shape_in_words(const struct gc_tensor *tensor)
+struct gc_reason gc_shape_in_words(const struct gc_tensor *tensor)
 {
     if (tensor->element <= GC_CHARACTERS)
         return gc_words(tensor->element == GC_OTHER ? "cannot be read" : "not numbers");
@@ -99,10 +117,16 @@ static void append_list(const struct gc_reading *reading, const struct gc_member
             hidden++;
         else
             gc_append(why, "%s %.160s (%s)", shown++ ? "," : "", member->name,
-                      shape_in_words(&member->tensor).text);
+                      gc_shape_in_words(&member->tensor).text);
     }
     if (hidden > 0)
         gc_append(why, " and %zu more", hidden);
+}
+
+bool gc_members_list(const struct gc_reading *reading, const struct gc_members *members)
+{
+    append_list(reading, members, NULL);
+    return false;
 }
 
 static bool check_only_one(const struct gc_reading *reading, const struct gc_members *members,
@@ -143,7 +167,6 @@ const struct gc_member *gc_members_choose(struct gc_reading *reading,
                                           const struct gc_members *members)
 {
     const struct gc_member *best = best_fit(reading, members);
-    reading->used_key = true;
     if (!check_only_one(reading, members, best))
         return NULL;
     if (wants_weights(reading) && best->tensor.rows == best->tensor.columns &&
@@ -154,7 +177,7 @@ const struct gc_member *gc_members_choose(struct gc_reading *reading,
                 best->name);
         return NULL;
     }
-    reading->recurrent_layer = gc_is_layer_recurrence(best->name);
+    reading->recurrent_layer = gc_is_layer_recurrence(best->name) || best->statement;
     gc_note(reading, "array %.100s", best->name);
     return best;
 }
@@ -162,4 +185,21 @@ const struct gc_member *gc_members_choose(struct gc_reading *reading,
 bool gc_member_failed(const struct gc_member *member, struct gc_reason *why)
 {
     return gc_fail(why, "array %.100s: %s", member->name, why->text);
+}
+
+bool gc_member_matrix(struct gc_matrix *out, struct gc_reading *reading,
+                      const struct gc_container *container, const struct gc_member *member,
+                      bool noted)
+{
+    struct gc_read_options any_shape = {.as = reading->options->as, .rectangular = true};
+    GC_SCOPED(gc_reading) part = {&any_shape, .precision = reading->precision, .why = reading->why};
+    if (!container->read(&part, member, container->source))
+        return gc_member_failed(member, reading->why);
+    if (part.matrix.rows != member->tensor.rows || part.matrix.columns != member->tensor.columns)
+        return gc_fail(reading->why, "array %.100s changed while it was read", member->name);
+    if (noted)
+        gc_append(&reading->notes, "%s", part.notes.text);
+    *out = part.matrix;
+    part.matrix = (struct gc_matrix){0};
+    return true;
 }

@@ -3,21 +3,13 @@
 
 #include <string.h>
 
-static const struct gc_member *find(const struct gc_helper *archive, const char *name)
-{
-    for (size_t k = 0; k < archive->members.n; k++) {
-        if (strcmp(archive->members.at[k].name, name) == 0)
-            return &archive->members.at[k];
-    }
-    return NULL;
-}
-
 /* With --key, or another matrix beside the sparse one, the archive is an ordinary container. */
 bool gc_npz_is_sparse(const struct gc_helper *archive)
 {
-    const struct gc_member *format = find(archive, "format");
-    if (!format || format->tensor.element != GC_CHARACTERS || !find(archive, "shape") ||
-        !find(archive, "data") || archive->reading->options->key)
+    const struct gc_member *format = gc_members_find(&archive->members, "format");
+    if (!format || format->tensor.element != GC_CHARACTERS ||
+        !gc_members_find(&archive->members, "shape") ||
+        !gc_members_find(&archive->members, "data") || archive->reading->options->key)
         return false;
     for (size_t k = 0; k < archive->members.n; k++) {
         const struct gc_member *member = &archive->members.at[k];
@@ -29,7 +21,7 @@ bool gc_npz_is_sparse(const struct gc_helper *archive)
 
 static bool load(struct gc_tensor *out, struct gc_helper *archive, const char *name)
 {
-    const struct gc_member *member = find(archive, name);
+    const struct gc_member *member = gc_members_find(&archive->members, name);
     struct gc_reason *why = archive->reading->why;
     struct gc_message parts[GC_MAX_PIECES];
     if (!member)
@@ -45,7 +37,7 @@ static bool load(struct gc_tensor *out, struct gc_helper *archive, const char *n
 static bool load_format(char format[4], struct gc_helper *archive)
 {
     struct gc_message text[GC_MAX_PIECES];
-    if (!gc_helper_load(text, archive, find(archive, "format")))
+    if (!gc_helper_load(text, archive, gc_members_find(&archive->members, "format")))
         return false;
     for (size_t k = 0, letters = 0; k < text->length && letters < 3; k++) {
         if (text->tensor.data[k])
@@ -80,7 +72,7 @@ static bool add_coordinates(struct gc_assembly *sparse, struct gc_helper *archiv
 {
     struct gc_tensor rows = {0}, columns = {0};
     size_t count = sparse->values.count;
-    bool joined = find(archive, "coords");
+    bool joined = gc_members_find(&archive->members, "coords");
     if (!load(&rows, archive, joined ? "coords" : "row") ||
         !load(&columns, archive, joined ? "coords" : "col"))
         return false;

@@ -4,7 +4,8 @@
  *
  * 1. The helper sends its greeting. Its arguments are the length of the file and the path.
  * 2. If no path was given, the reader sends the bytes of the file.
- * 3. The helper answers with one part for each array: its type and shape, and its name as data.
+ * 3. The helper answers with one part for each array: its type and shape, and its name as data. A
+ *    statement is about the array before it. The data of GC_DONE names the kind of a zip archive.
  * 4. The reader sends the place of an array in that list, as a size_t, and the helper answers with
  *    the array's parts. This repeats until the reader closes the socket.
  *
@@ -17,8 +18,11 @@
 
 static const char gc_greeting[32] = "gammacert " GC_VERSION;
 
+#define GC_TORCH_ARCHIVE "PyTorch"
+#define GC_KERAS_ARCHIVE "Keras .keras"
+
 struct gc_message {
-    enum { GC_PART, GC_DONE, GC_FAILED } kind;
+    enum { GC_PART, GC_STATEMENT, GC_DONE, GC_FAILED } kind;
     size_t length; /* of the data that follows; for GC_FAILED that is the reason */
     struct gc_tensor tensor;
 };

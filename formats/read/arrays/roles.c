@@ -19,8 +19,7 @@ static bool is_boundary(const char *name, const char *at)
     return !isalpha(before) || !isalpha(after) || (islower(before) && isupper(after));
 }
 
-/* Whether the name has one of the words, which blanks part, in either case. */
-static bool has_word(const char *name, const char *words)
+bool gc_name_has_word(const char *name, const char *words)
 {
     for (const char *at = name; *at; at++) {
         for (const char *word = words; *word && is_boundary(name, at); word += *word == ' ') {
@@ -36,7 +35,7 @@ static bool has_word(const char *name, const char *words)
 /* Keras's two ways to name it, and Flax's. */
 bool gc_has_sources_in_rows(const char *name)
 {
-    return has_word(name, "recurrent_kernel recurrentkernel h/kernel h.kernel") ||
+    return gc_name_has_word(name, "recurrent_kernel recurrentkernel h/kernel h.kernel") ||
            gc_name_matches(name, "*cell?(_+([0-9]))[/.]vars[/.]1");
 }
 
@@ -44,20 +43,21 @@ bool gc_has_sources_in_rows(const char *name)
 bool gc_is_layer_recurrence(const char *name)
 {
     return gc_has_sources_in_rows(name) ||
-           (has_word(name, "hh whh h2h hid_to_hid hidden_to_hidden recurrentweights") &&
-            !has_word(name, "bias b"));
+           (gc_name_has_word(name, "hh whh h2h hid_to_hid hidden_to_hidden recurrentweights") &&
+            !gc_name_has_word(name, "bias b"));
 }
 
-static bool is_named_recurrent(const char *name)
+bool gc_is_named_recurrent(const char *name)
 {
-    return gc_is_layer_recurrence(name) || has_word(name, "rec wrec recurrent recurrence");
+    return gc_is_layer_recurrence(name) || gc_name_has_word(name, "rec wrec recurrent recurrence");
 }
 
 static bool is_named_feedforward(const char *name)
 {
-    return !is_named_recurrent(name) &&
-           has_word(name, "in win input ih xh wxh out wout output readout hy why fb wfb feedback "
-                          "fc head dense linear classifier encoder decoder embed embedding");
+    return !gc_is_named_recurrent(name) &&
+           gc_name_has_word(name,
+                       "in win input ih xh wxh out wout output readout hy why fb wfb feedback "
+                       "fc head dense linear classifier encoder decoder embed embedding");
 }
 
 /*
@@ -68,8 +68,8 @@ bool gc_is_ingredient(const struct gc_member *other, const struct gc_member *squ
 {
     const char *name = square->name;
     if (other == square)
-        return has_word(name, "parametrizations weight_orig") ||
-               (gc_is_layer_recurrence(name) && has_word(name, "orig v mask"));
+        return gc_name_has_word(name, "parametrizations weight_orig") ||
+               (gc_is_layer_recurrence(name) && gc_name_has_word(name, "orig v mask"));
     size_t stem = strlen(name);
     if (gc_name_matches(name, "*[._/]@(orig|v|mask)"))
         while (!strchr("._/", name[--stem]))
@@ -88,9 +88,9 @@ static bool is_rival_matrix(const struct gc_member *other, const struct gc_membe
 {
     size_t rows = other->tensor.rows, columns = other->tensor.columns;
     size_t longer = rows > columns ? rows : columns, shorter = rows > columns ? columns : rows;
-    if (is_named_recurrent(other->name) || is_named_feedforward(square->name))
+    if (gc_is_named_recurrent(other->name) || is_named_feedforward(square->name))
         return true;
-    if (is_named_recurrent(square->name))
+    if (gc_is_named_recurrent(square->name))
         return false;
     if (is_named_feedforward(other->name) &&
         (rows == square->tensor.rows || columns == square->tensor.rows))
@@ -107,5 +107,5 @@ bool gc_is_rival(const struct gc_member *other, const struct gc_member *square)
     if (other->tensor.long_axes == 2)
         return is_rival_matrix(other, square);
     /* A vector may be a diagonal recurrence, or the row starts of a sparse one. */
-    return gc_is_layer_recurrence(other->name) || has_word(other->name, "indptr");
+    return gc_is_layer_recurrence(other->name) || gc_name_has_word(other->name, "indptr");
 }

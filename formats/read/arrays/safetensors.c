@@ -84,6 +84,12 @@ static json_t *parse_header(const char *at, size_t length, json_error_t *error)
     return json_loadb(text, length, JSON_REJECT_DUPLICATES, error);
 }
 
+static bool read_member(struct gc_reading *reading, const struct gc_member *member,
+                        GC_UNUSED void *source)
+{
+    return gc_read_tensor(reading, &member->tensor, member->place);
+}
+
 bool gc_read_safetensors(struct gc_reading *reading, struct gc_span bytes)
 {
     size_t length = gc_unpack(bytes.at, 8, false);
@@ -100,7 +106,5 @@ bool gc_read_safetensors(struct gc_reading *reading, struct gc_span bytes)
     struct gc_span data = {bytes.at + 8 + length, bytes.length - 8 - length};
     if (!list_members(&members, header, data, reading->why))
         return false;
-    const struct gc_member *member = gc_members_choose(reading, &members);
-    return member && (gc_read_tensor(reading, &member->tensor, member->place) ||
-                      gc_member_failed(member, reading->why));
+    return gc_read_container(reading, &(struct gc_container){&members, read_member});
 }

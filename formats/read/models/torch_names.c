@@ -1,0 +1,152 @@
+/* The layers of PyTorch, by the names that a state dict gives their arrays. */
+#include "formats/read/models/layer.h"
+
+#include <ctype.h>
+
+enum role { WEIGHT_HH, WEIGHT_IH, BIAS_IH, BIAS_HH, WEIGHT_HR, ROLES };
+
+/* rnn.weight_hh_l1_reverse_orig has the module "rnn.", the position "_l1_reverse" and a rest. */
+struct parameter {
+    enum role role; /* ROLES if the name is no parameter's */
+    struct gc_span module, position;
+    const char *rest;
+    bool parametrized; /* as in rnn.parametrizations.weight_hh_l0.original */
+};
+
+static bool is_separator(char c)
+{
+    return c && strchr("._/", c);
+}
+
+static const char *after(const char *at, const char *word)
+{
+    return strncmp(at, word, strlen(word)) == 0 ? at + strlen(word) : NULL;
+}
+
+static struct parameter split(const char *name, const char *at, enum role role,
+                              const char *position)
+{
+    static const char wrapper[] = "parametrizations.";
+    const char *rest = position;
+    if (after(rest, "_l") && isdigit((unsigned char)rest[2]))
+        rest += 2 + strspn(rest + 2, "0123456789");
+    if (after(rest, "_reverse"))
+        rest = after(rest, "_reverse");
+    size_t length = (size_t)(at - name);
+    bool wrapped = length >= strlen(wrapper) && after(at - strlen(wrapper), wrapper);
+    return (struct parameter){role,
+                              {name, length - (wrapped ? strlen(wrapper) : 0)},
+                              {position, (size_t)(rest - position)},
+                              rest,
+                              wrapped};
+}
+
+static struct parameter parse(const char *name)
+{
+    static const char *const words[ROLES] = {"weight_hh", "weight_ih", "bias_ih", "bias_hh",
+                                             "weight_hr"};
+    for (const char *at = name; *at; at++) {
+        for (enum role role = 0; role < ROLES && (at == name || is_separator(at[-1])); role++) {
+            const char *end = after(at, words[role]);
+            if (end && (!*end || is_separator(*end)))
+                return split(name, at, role, end);
+        }
+    }
+    return (struct parameter){ROLES};
+}
+
+static bool is_plain(const struct parameter *parameter)
+{
+    return !*parameter->rest && !parameter->parametrized;
+}
+
+/* A dynamically quantised layer keeps all its weights in one packed object. */
+static const char *packed_part(const char *name)
+{
+    return gc_name_matches(name, "?(*.)_all_weight_values.+([0-9]).param")
+               ? strstr(name, "_all_weight_values")
+               : NULL;
+}
+
+static char *name_layer(const struct gc_member *member)
+{
+    const char *name = member->name;
+    if (member->statement)
+        return NULL;
+    if (packed_part(name))
+        return gc_copy_text(name);
+    struct parameter found = parse(name);
+    if (found.role != WEIGHT_HH || !gc_name_matches(found.rest, "?(_orig|_v|.original?(1))"))
+        return NULL;
+    if (strcmp(found.rest, "_v") == 0 && member->tensor.axes < 2)
+        return NULL; /* a singular vector of spectral_norm, and not the direction of weight_norm */
+    int module = found.module.length ? (int)found.module.length - 1 : 0;
+    int position = found.position.length ? (int)found.position.length - 1 : 0;
+    if (!module && !position)
+        return gc_copy_text("cell");
+    return gc_printed("%.*s%s%.*s", module, name, module && position ? "." : "", position,
+                      found.position.at + 1);
+}
+
+static bool same(struct gc_span a, struct gc_span b)
+{
+    return a.length == b.length && memcmp(a.at, b.at, a.length) == 0;
+}
+
+/* Other arrays of the module may show that someone has given the standard names to another cell. */
+static bool is_addition(const char *name, const struct parameter *own)
+{
+    if (strncmp(name, own->module.at, own->module.length) != 0)
+        return false;
+    const char *inner = name + own->module.length;
+    size_t length = strlen(inner);
+    if (own->position.length > 0)
+        return length > own->position.length && !strpbrk(inner, "./") &&
+               same(gc_span_of(inner + length - own->position.length), own->position);
+    return gc_name_has_word(inner, "layernorm batchnorm norm ln bn gamma peephole peep weight_ch "
+                              "weight_ci weight_cf weight_co weight_ic weight_fc weight_oc");
+}
+
+static void take(struct gc_layer_arrays *arrays, const struct gc_member *member,
+                 const struct parameter *found)
+{
+    const struct gc_member **slots[] = {[WEIGHT_HH] = &arrays->recurrence,
+                                        [WEIGHT_IH] = &arrays->input_weights,
+                                        [BIAS_IH] = &arrays->bias,
+                                        [BIAS_HH] = &arrays->recurrent_bias};
+    bool input_only = found->role == WEIGHT_IH || found->role == BIAS_IH;
+    if (found->role == WEIGHT_HR)
+        gc_say(&arrays->variant, "a projection (proj_size), in %.100s", member->name);
+    else if (!is_plain(found))
+        gc_say(input_only ? &arrays->input_variant : &arrays->variant,
+               "weights that are computed from what is stored, by a parametrization, norm, mask "
+               "or scale (%.100s); save the weights that the layer uses",
+               member->name);
+    else if (*slots[found->role] && *slots[found->role] != member)
+        gc_say(&arrays->variant, "two arrays called %.100s", member->name);
+    else
+        *slots[found->role] = member;
+}
+
+static void gather(struct gc_layer_arrays *arrays, const struct gc_members *members)
+{
+    if (packed_part(arrays->recurrence->name)) {
+        gc_say(&arrays->variant, "quantised, packed weights");
+        return;
+    }
+    struct parameter own = parse(arrays->recurrence->name);
+    for (size_t k = 0; k < members->n; k++) {
+        const struct gc_member *member = &members->at[k];
+        struct parameter found = parse(member->name);
+        if (found.role == ROLES && is_addition(member->name, &own))
+            gc_say(&arrays->variant,
+                   "an array that PyTorch's own cells lack, as for a "
+                   "normalisation or peepholes: %.100s",
+                   member->name);
+        if (found.role != ROLES && same(found.module, own.module) &&
+            same(found.position, own.position))
+            take(arrays, member, &found);
+    }
+}
+
+const struct gc_dialect gc_torch_dialect = {"PyTorch", false, "rzn", "ifgo", name_layer, gather};
