@@ -78,7 +78,7 @@ static char *name_layer(const struct gc_member *member)
     struct parameter found = parse(name);
     if (found.role != WEIGHT_HH || !gc_name_matches(found.rest, "?(_orig|_v|.original?(1))"))
         return NULL;
-    if (strcmp(found.rest, "_v") == 0 && member->tensor.axes < 2)
+    if (strcmp(found.rest, "_v") == 0 && member->tensor.long_axes < 2)
         return NULL; /* a singular vector of spectral_norm, and not the direction of weight_norm */
     int module = found.module.length ? (int)found.module.length - 1 : 0;
     int position = found.position.length ? (int)found.position.length - 1 : 0;
