@@ -271,8 +271,5 @@ bool gammacert_write_certificate(struct gammacert *handle, const char *path)
 char *gammacert_json(const struct gammacert *handle)
 {
     json_auto_t *result = gc_result_json(handle, NULL, NULL);
-    char *text = json_dumps(result, JSON_REAL_PRECISION(6));
-    if (!text)
-        gc_exhausted();
-    return text;
+    return gc_json_line(result);
 }

@@ -26,6 +26,10 @@ set_target_properties(example_library PROPERTIES RUNTIME_OUTPUT_DIRECTORY
 target_link_libraries(example_library PRIVATE gammacert::gammacert)
 add_test(NAME example/library COMMAND example_library ring.cert)
 
+add_executable(enclose enclose.c)
+set_target_properties(enclose PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(enclose PRIVATE gammacert_verify)
+
 file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
 foreach(source ${cli_tests})
   get_filename_component(name "${source}" NAME_WE)

@@ -106,11 +106,20 @@ json_t *gc_json_verdict(enum gc_verdict verdict, const struct gc_certificate *ce
     return result;
 }
 
-void gc_json_print(FILE *file, json_t *value)
+/* Estimates need few digits, and the state of an equilibrium all that it has. */
+char *gc_json_line(const json_t *value)
 {
-    GC_FREED char *line = json_dumps(value, JSON_REAL_PRECISION(6));
+    bool states =
+        json_object_get(value, "equilibria") || json_object_get(value, "unproved_equilibria");
+    char *line = json_dumps(value, JSON_REAL_PRECISION(states ? 17 : 6));
     if (!line)
         gc_exhausted();
+    return line;
+}
+
+void gc_json_print(FILE *file, json_t *value)
+{
+    GC_FREED char *line = gc_json_line(value);
     fprintf(file, "%s\n", line);
     json_decref(value);
 }

@@ -27,5 +27,7 @@ json_t *gc_json_verdict(enum gc_verdict verdict, const struct gc_certificate *ce
 
 /* Writes one line, and releases the value. */
 void gc_json_print(FILE *file, json_t *value);
+/* The same line, without its end, for the caller to free. */
+char *gc_json_line(const json_t *value);
 
 #endif
