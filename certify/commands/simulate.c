@@ -35,7 +35,7 @@ static bool read_plan(struct gc_simulation *simulation, double **start, const st
                       struct gc_reason *why)
 {
     struct gc_plan *plan = &simulation->plan;
-    size_t n = simulation->model.dynamics.W.n, room = 250000000 / n; /* states in 2 GB */
+    size_t n = simulation->model.dynamics.n, room = 250000000 / n; /* states in 2 GB */
     if (call->own[START] && (call->own[STARTS] || call->own[SPREAD]))
         return gc_fail(why, "--start excludes --starts and --spread");
     if (call->own[SAMPLES] && !call->own[HORIZON])

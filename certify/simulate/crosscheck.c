@@ -109,8 +109,9 @@ void gc_check_run(struct gc_simulation *simulation, size_t k, const struct gc_ru
         check_lyapunov(simulation, k, run, equilibrium);
     /* Long chains amplify without limit, but then no Gamma of moderate range exists. */
     if (run->fate == GC_DIVERGED && simulation->lyapunov.kind != GC_NO_FUNCTION &&
-        gc_distance(run->n, run->x, NULL) + gc_sparse_largest(&simulation->model.dynamics.W) +
-                gc_distance(run->n, simulation->model.dynamics.input, NULL) <
+        gc_distance(run->n, run->x, NULL) + gc_dynamics_largest(&simulation->model.dynamics) +
+                gc_distance(simulation->model.dynamics.inputs, simulation->model.dynamics.input,
+                            NULL) <
             1e20)
         contradict(simulation, gc_words("start %zu diverges", k + 1));
     if (run->fate == GC_OSCILLATING && equilibrium && k == 0 && !simulation->contradicted &&
@@ -138,7 +139,7 @@ void gc_check_fates(struct gc_simulation *simulation)
         return;
     for (size_t a = 1; a < simulation->equilibrium_count; a++) {
         for (size_t b = 0; b < a && !simulation->contradicted; b++) {
-            double gap = gc_distance(dynamics->W.n, at[a].x, at[b].x);
+            double gap = gc_distance(dynamics->n, at[a].x, at[b].x);
             if (gap > doubt_of(&at[a], dynamics) + doubt_of(&at[b], dynamics))
                 contradict(simulation,
                            gc_words("equilibria %zu and %zu are %.6g apart", b + 1, a + 1, gap));

@@ -25,6 +25,8 @@ bool gc_simulation_init(struct gc_simulation *simulation, const struct gc_networ
         .certificate = certificate,
     };
     const struct gc_claim *claim = certificate ? &certificate->claim : NULL;
+    if (network->model > GC_DISCRETE_FIELD)
+        return gc_fail(why, "the %s model cannot be simulated", gc_model_names[network->model]);
     if (!gc_can_simulate(why) ||
         !gc_model_init(&simulation->model, network,
                        claim && claim->condition->build == gc_build_beta, why))
@@ -46,7 +48,7 @@ void gc_simulation_set_input(struct gc_simulation *simulation, const double *q)
     struct gc_dynamics *dynamics = &simulation->model.dynamics;
     simulation->input_given = q != NULL;
     if (q)
-        memcpy(dynamics->input, q, dynamics->W.n * sizeof *q);
+        memcpy(dynamics->input, q, dynamics->inputs * sizeof *q);
 }
 
 static void forget_runs(struct gc_simulation *simulation)
@@ -83,7 +85,7 @@ void gc_simulation_start(double *out, const struct gc_simulation *simulation, si
     struct gc_random random = {plan->seed};
     random.state = gc_random_bits(&random) + (k == 1 ? 0 : k);
     random.state = gc_random_bits(&random);
-    for (size_t i = 0; i < dynamics->W.n; i++) {
+    for (size_t i = 0; i < dynamics->n; i++) {
         double u = k == 1 ? 1 - gc_random_uniform(&random) : gc_random_uniform(&random);
         out[i] = plan->start
                      ? plan->start[i]
@@ -94,7 +96,7 @@ void gc_simulation_start(double *out, const struct gc_simulation *simulation, si
 /* The place of x among the equilibria, where it is added if it is new. */
 static size_t note_equilibrium(struct gc_simulation *simulation, const double *x)
 {
-    size_t n = simulation->model.dynamics.W.n, count = simulation->equilibrium_count;
+    size_t n = simulation->model.dynamics.n, count = simulation->equilibrium_count;
     double blur = gc_blur(n, x, simulation->plan.accuracy);
     for (size_t e = 0; e < count; e++) {
         if (gc_distance(n, x, simulation->equilibria[e].x) <= blur)
@@ -113,8 +115,8 @@ static const double *seek_equilibrium(struct gc_simulation *simulation, double *
     if (gc_effort_expired(&simulation->plan.effort) ||
         !gc_equilibrium_find(x, dynamics, INFINITY, simulation->plan.accuracy))
         return NULL;
-    for (size_t i = 0; dynamics->form == GC_EQUATION_ECOLOGY && i < dynamics->W.n; i++) {
-        if (x[i] <= gc_blur(dynamics->W.n, x, simulation->plan.accuracy))
+    for (size_t i = 0; dynamics->form == GC_EQUATION_ECOLOGY && i < dynamics->n; i++) {
+        if (x[i] <= gc_blur(dynamics->n, x, simulation->plan.accuracy))
             return NULL;
     }
     size_t e = note_equilibrium(simulation, x);
@@ -209,7 +211,7 @@ static void take_run(struct gc_simulation *simulation, size_t k, struct gc_run *
 
 static void run_all(struct gc_simulation *simulation)
 {
-    size_t n = simulation->model.dynamics.W.n;
+    size_t n = simulation->model.dynamics.n;
     GC_FREED double *x = gc_reals(n, 0);
     double cost = 0;
     simulation->outcome = gc_allocate(simulation->plan.starts, sizeof *simulation->outcome);

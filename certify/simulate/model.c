@@ -3,6 +3,7 @@
 
 #include "formats/read/reading.h"
 #include "formats/real.h"
+#include "verify/claim_support.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -68,17 +69,72 @@ static void choose_stand_in(struct gc_model_in_doubles *model, bool by_beta)
         dynamics->gain[i] = 1 / gc_number_to_double(gc_vector_entry(constant, i), 0);
 }
 
-static void choose_storage(struct gc_dynamics *dynamics)
+/* A full copy, unless the compressed rows are as fast. It may be M's own values. */
+static double *full_form(const struct gc_sparse *M, size_t columns)
 {
-    const struct gc_sparse *W = &dynamics->W;
-    size_t n = W->n;
-    if (n < 16 || W->start[n] < n * n / 4)
-        return;
-    dynamics->full = W->start[n] == n * n ? W->value : gc_workspace(n * n, sizeof *W->value);
-    for (size_t i = 0; dynamics->full != W->value && i < n; i++) {
-        for (size_t k = W->start[i]; k < W->start[i + 1]; k++)
-            dynamics->full[i * n + W->index[k]] = W->value[k];
+    enum { LEAST_COLUMNS = 16, MOST_PLACES_PER_ENTRY = 4 };
+    size_t places = M->n * columns;
+    if (columns < LEAST_COLUMNS || M->start[M->n] < places / MOST_PLACES_PER_ENTRY)
+        return NULL;
+    double *full = M->start[M->n] == places ? M->value : gc_workspace(places, sizeof *full);
+    for (size_t i = 0; full != M->value && i < M->n; i++) {
+        for (size_t k = M->start[i]; k < M->start[i + 1]; k++)
+            full[i * columns + M->index[k]] = M->value[k];
     }
+    return full;
+}
+
+static void free_values(struct gc_sparse *M, double *full)
+{
+    if (full != M->value)
+        free(full);
+    free(M->value);
+}
+
+static bool take_part(struct gc_rectangle *M, const struct gc_network *network, const char *keyword)
+{
+    const struct gc_matrix *exact = &gc_part(&network->parts, keyword)->matrix;
+    if (exact->rows == 0)
+        return true;
+    bool finite = gc_matrix_in_doubles(&M->rows, exact);
+    M->columns = exact->columns;
+    M->full = full_form(&M->rows, M->columns);
+    return finite;
+}
+
+static bool take_matrices(struct gc_model_in_doubles *model)
+{
+    const struct gc_network *network = model->network;
+    struct gc_dynamics *d = &model->dynamics;
+    if (network->model == GC_DELAYED_FIELD)
+        gc_matrix_sum(&model->effective, &network->W, 1,
+                      &gc_part(&network->parts, "delayed")->matrix);
+    else if (gc_network_uses(network, GC_STEP))
+        gc_build_effective(&model->effective, network);
+    bool finite =
+        gc_matrix_in_doubles(&d->W, model->effective.rows ? &model->effective : &network->W);
+    d->full = full_form(&d->W, d->W.n);
+    if (network->model == GC_GRU)
+        d->bias = gc_vector_in_doubles(&gc_part(&network->parts, "bias")->numbers, d->W.n);
+    return finite && take_part(&d->A, network, "A") && take_part(&d->B, network, "B") &&
+           take_part(&d->C, network, "C") && take_part(&d->gates, network, "gates");
+}
+
+static enum gc_equation equation_of(enum gc_model model)
+{
+    if (GC_BIT(model) & (GC_LURE_SYSTEMS | GC_CELLS))
+        return GC_EQUATION_OTHER;
+    if (model == GC_LOCAL_FIELD || model == GC_DISCRETE_FIELD || model == GC_DELAYED_FIELD)
+        return GC_EQUATION_FIELD;
+    return model == GC_LOTKA_VOLTERRA ? GC_EQUATION_ECOLOGY : GC_EQUATION_STATIC;
+}
+
+/* A Lur'e system names no time constant, so the size of its Jacobian stands in for one. */
+static double lure_time(const struct gc_dynamics *d)
+{
+    double loop = gc_sparse_largest(&d->B.rows) * gc_sparse_largest(&d->C.rows) * d->gain[0];
+    double speed = gc_sparse_largest(&d->A.rows);
+    return 1 / (speed > 0 ? speed : loop > 0 ? loop : 1);
 }
 
 static bool is_moderate(double x)
@@ -89,35 +145,40 @@ static bool is_moderate(double x)
 bool gc_model_init(struct gc_model_in_doubles *model, const struct gc_network *network,
                    bool by_beta, struct gc_reason *why)
 {
-    size_t n = network->W.rows;
-    bool ecology = network->model == GC_LOTKA_VOLTERRA, stepped = gc_network_uses(network, GC_STEP);
+    static const struct gc_right_side *const others[GC_DELAYED_FIELD + 1] = {
+        [GC_LURE] = &gc_lure_equation,
+        [GC_DISCRETE_LURE] = &gc_lure_equation,
+        [GC_GRU] = &gc_gru_equation,
+        [GC_LSTM] = &gc_lstm_equation};
+    size_t n = gc_state_length(network), inputs = gc_input_length(network);
+    bool ecology = network->model == GC_LOTKA_VOLTERRA;
     *model = (struct gc_model_in_doubles){network, .fastest = INFINITY};
     struct gc_dynamics *dynamics = &model->dynamics;
     *dynamics = (struct gc_dynamics){
-        .form = ecology                            ? GC_EQUATION_ECOLOGY
-                : network->model == GC_LOCAL_FIELD ? GC_EQUATION_FIELD
-                                                   : GC_EQUATION_STATIC,
-        .discrete = network->model == GC_DISCRETE,
+        .form = equation_of(network->model),
+        .other = others[network->model],
+        .discrete = GC_BIT(network->model) & GC_MAPS,
+        .n = n,
+        .inputs = inputs,
         .curve = curve_of(network),
-        .gain = gc_vector_in_doubles(&network->parameter[GC_GAIN], n),
+        .gain = gc_vector_in_doubles(&network->parameter[GC_GAIN], network->W.rows),
         .leak = gc_vector_in_doubles(&network->parameter[GC_LEAK], n),
         .tau = gc_vector_in_doubles(&network->parameter[GC_TAU], n),
-        .input = gc_reals(n, ecology),
-        .work = gc_reals(n, 0),
+        .input = gc_reals(inputs, ecology),
+        .work = gc_reals(n + 2 * inputs, 0),
     };
-    if (stepped)
-        gc_build_effective(&model->effective, network);
-    bool ok = gc_matrix_in_doubles(&dynamics->W, stepped ? &model->effective : &network->W) &&
-              isfinite(dynamics->curve.low + dynamics->curve.high);
-    choose_storage(dynamics);
+    bool ok = take_matrices(model) && isfinite(dynamics->curve.low + dynamics->curve.high);
     choose_stand_in(model, by_beta);
+    for (size_t i = 0; i < network->W.rows; i++)
+        ok = ok && is_moderate(dynamics->gain[i]);
+    double own_time = ok && network->model == GC_LURE ? lure_time(dynamics) : 1;
     for (size_t i = 0; i < n; i++) {
+        dynamics->tau[i] *= own_time;
         double time = dynamics->tau[i] / dynamics->leak[i];
-        ok = ok && is_moderate(dynamics->gain[i]) && is_moderate(dynamics->leak[i]) &&
-             is_moderate(dynamics->tau[i]);
+        ok = ok && is_moderate(dynamics->leak[i]) && is_moderate(dynamics->tau[i]);
         model->fastest = fmin(model->fastest, time);
         model->slowest = fmax(model->slowest, time);
-        if (dynamics->discrete) /* a step of length 1 of the static model */
+        if (dynamics->discrete) /* a step of length 1 of the continuous model */
             dynamics->tau[i] = time;
         if (dynamics->discrete || ecology)
             dynamics->leak[i] = !ecology;
@@ -129,9 +190,11 @@ bool gc_model_init(struct gc_model_in_doubles *model, const struct gc_network *n
 void gc_model_clear(struct gc_model_in_doubles *model)
 {
     struct gc_dynamics *dynamics = &model->dynamics;
-    if (dynamics->full != dynamics->W.value)
-        free(dynamics->full);
-    free(dynamics->W.value);
+    struct gc_rectangle *parts[] = {&dynamics->A, &dynamics->B, &dynamics->C, &dynamics->gates};
+    for (size_t k = 0; k < GC_COUNT(parts); k++)
+        free_values(&parts[k]->rows, parts[k]->full);
+    free_values(&dynamics->W, dynamics->full);
+    free(dynamics->bias);
     free(dynamics->gain);
     free(dynamics->leak);
     free(dynamics->tau);

@@ -113,19 +113,19 @@ static enum gc_fate observe(struct gc_run *run, struct watch *watch)
 /* A few seconds' worth, counted in products so that results do not depend on the machine. */
 static double affordable_steps(const struct gc_dynamics *dynamics)
 {
-    size_t n = dynamics->W.n;
-    return 5e9 / ((double)dynamics->W.start[n] / (dynamics->full ? 4 : 1) + 60.0 * n);
+    return 5e9 / (gc_dynamics_products(dynamics) + 60.0 * fmax(dynamics->n, dynamics->inputs));
 }
 
 static void set_limits(struct watch *watch, const double *start)
 {
     const struct gc_dynamics *dynamics = &watch->model->dynamics;
     const struct gc_plan *plan = watch->plan;
-    size_t n = dynamics->W.n;
-    double size = 1 + gc_distance(n, start, NULL) + gc_distance(n, dynamics->input, NULL);
+    size_t n = dynamics->n;
+    double size =
+        1 + gc_distance(n, start, NULL) + gc_distance(dynamics->inputs, dynamics->input, NULL);
     watch->horizon = plan->horizon > 0 ? plan->horizon : 1e9 * watch->model->slowest;
-    watch->ceiling =
-        plan->patient || dynamics->curve.kind <= GC_CURVE_CLAMP ? 1e120 : fmin(1e15 * size, 1e120);
+    bool bounded = dynamics->curve.kind <= GC_CURVE_CLAMP && dynamics->other != &gc_lure_equation;
+    watch->ceiling = plan->patient || bounded ? 1e120 : fmin(1e15 * size, 1e120);
     watch->most_steps = (size_t)fmin(fmax(affordable_steps(dynamics), 500), 1e5);
     if (plan->horizon > 0)
         watch->most_steps = 100000000;
@@ -167,7 +167,7 @@ static double *copy_of(const double *x, size_t n)
 struct gc_run gc_run(const struct gc_model_in_doubles *model, const double *start,
                      const struct gc_plan *plan)
 {
-    size_t n = model->dynamics.W.n;
+    size_t n = model->dynamics.n;
     size_t capacity = plan->samples ? plan->samples + 2 : (size_t)fmin(fmax(4e6 / n, 16), 4096);
     struct gc_run run = {.n = n,
                          .capacity = capacity,

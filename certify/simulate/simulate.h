@@ -10,12 +10,15 @@
 struct gc_model_in_doubles {
     const struct gc_network *network;
     struct gc_dynamics dynamics;
-    struct gc_matrix effective; /* where that is not the network's W */
+    struct gc_matrix effective; /* the dynamics' W, where that is not the network's */
     const char *stand_in;       /* which activation represents a whole class; or NULL */
     double fastest, slowest;    /* time constants */
 };
 
-/* The input is 0, and growth rates are 1. `by_beta` picks the class where both are declared. */
+/*
+ * The input is 0, and growth rates are 1. `by_beta` picks the class where both are declared. Delays
+ * are taken to be 0, which leaves the equilibria as they are.
+ */
 bool gc_model_init(struct gc_model_in_doubles *model, const struct gc_network *network,
                    bool by_beta, struct gc_reason *why);
 void gc_model_clear(struct gc_model_in_doubles *model);

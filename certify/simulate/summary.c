@@ -71,7 +71,7 @@ static void state_fates(struct gc_reason *line, const struct gc_simulation *simu
 
 static void state_equilibria(struct gc_summary *out, const struct gc_simulation *simulation)
 {
-    size_t n = simulation->model.dynamics.W.n, count = simulation->equilibrium_count;
+    size_t n = simulation->model.dynamics.n, count = simulation->equilibrium_count;
     for (size_t e = 0; e < count && e < LISTED_EQUILIBRIA; e++) {
         const struct gc_equilibrium *at = &simulation->equilibria[e];
         struct gc_reason *line = add(out, "equilibrium");
@@ -188,7 +188,7 @@ static json_t *real_or_null(double x)
 
 static json_t *equilibria_json(const struct gc_simulation *simulation)
 {
-    size_t n = simulation->model.dynamics.W.n;
+    size_t n = simulation->model.dynamics.n;
     json_t *list = json_array();
     for (size_t e = 0; e < simulation->equilibrium_count; e++) {
         const struct gc_equilibrium *at = &simulation->equilibria[e];

@@ -18,7 +18,7 @@ bool gc_simulate_twin(struct gc_simulation *simulation, struct gc_reason *why)
 {
     struct gc_model_in_doubles model = simulation->model; /* borrowed */
     struct gc_plan plan = simulation->plan;
-    size_t n = model.dynamics.W.n, shown = simulation->shown[0];
+    size_t n = model.dynamics.n, shown = simulation->shown[0];
     GC_FREED double *start = gc_reals(n, 0), *mapped = gc_reals(n, 0);
     if (plan.horizon == 0) /* in a longer time, chaos could magnify the error of integration */
         plan.horizon = 10 * model.slowest;

@@ -33,17 +33,39 @@ enum gc_equation {
     GC_EQUATION_FIELD,   /* tau x' = -leak x + W g(x) + input */
     GC_EQUATION_STATIC,  /* tau x' = -leak x + g(Wx + input) */
     GC_EQUATION_ECOLOGY, /* x' = x (input + Wx): the field form in log x, for leak 0, g = exp */
+    GC_EQUATION_OTHER,   /* one of those below */
+};
+
+/* x' or x+ = Ax + Bf, with f = g(Cx + Wf + input); and the gated cells of cells.c. */
+extern const struct gc_right_side gc_lure_equation, gc_gru_equation, gc_lstm_equation;
+
+/* A matrix of any shape. */
+struct gc_rectangle {
+    struct gc_sparse rows;
+    size_t columns;
+    double *full; /* by rows, where that is faster; or NULL */
 };
 
 struct gc_dynamics {
     enum gc_equation form;
-    bool discrete; /* x+ = x + x' */
+    const struct gc_right_side *other; /* or NULL */
+    bool discrete;                     /* x+ = x + x' */
     struct gc_curve curve;
-    struct gc_sparse W;
-    double *gain, *leak, *tau, *input; /* n each */
-    double *full;                      /* W by rows, where that is faster; or NULL */
-    double *work;                      /* n */
+    size_t n, inputs;   /* the lengths of the state and of the input */
+    struct gc_sparse W; /* one row for each neuron */
+    double *full;       /* W by rows, where that is faster; or NULL */
+    double *leak, *tau; /* n each */
+    double *gain, *input;
+    struct gc_rectangle A, B, C; /* of a Lur'e system */
+    struct gc_rectangle gates;   /* of a cell, whose candidate has the weights W */
+    double *bias;                /* of a GRU's candidate, inside the reset */
+    double *work;                /* n + 2 inputs */
 };
+
+/* The products with all matrices of the equation, in a velocity. */
+double gc_dynamics_products(const struct gc_dynamics *dynamics);
+/* The size of the largest entry of those matrices. */
+double gc_dynamics_largest(const struct gc_dynamics *dynamics);
 
 /* out = Wx. */
 void gc_dynamics_weigh(double *out, const struct gc_dynamics *dynamics, const double *x);
@@ -51,16 +73,21 @@ void gc_dynamics_weigh(double *out, const struct gc_dynamics *dynamics, const do
 void gc_dynamics_drive(double *out, const struct gc_dynamics *dynamics, const double *x);
 /* out = g(s); they may be the same array. */
 void gc_dynamics_activate(double *out, const struct gc_dynamics *dynamics, const double *s);
-/* out = x'. Returns whether it is finite. */
+/* out = x', or x+ - x in discrete time. Returns whether it is finite, and was found. */
 bool gc_dynamics_velocity(double *out, const struct gc_dynamics *dynamics, const double *x);
 
 /* Euclidean; b may be NULL for 0. */
 double gc_distance(size_t n, const double *a, const double *b);
 
-/* J = diag(diagonal) + diag(left) W diag(right), and a preconditioner for shift I - J. */
+/*
+ * The Jacobian J of the velocity, and a preconditioner for shift I - J. For a network,
+ * J = diag(diagonal) + diag(left) W diag(right); the other forms have their own use for these.
+ */
 struct gc_jacobian {
     const struct gc_dynamics *dynamics;
     double *diagonal, *left, *right;
+    double *loop; /* with a feedthrough, the LU factor of its linearised loop */
+    int *loop_swaps;
     double *pivot;            /* the diagonal of shift I - J */
     struct gc_factor *factor; /* NULL until one has been tried */
     struct gc_pool pool;
@@ -70,6 +97,8 @@ void gc_jacobian_init(struct gc_jacobian *J, const struct gc_dynamics *dynamics)
 void gc_jacobian_clear(struct gc_jacobian *J);
 void gc_jacobian_move(struct gc_jacobian *J, const double *x);
 void gc_jacobian_times(double *out, const struct gc_jacobian *J, const double *v);
+/* out = J, by rows. */
+void gc_jacobian_dense(double *out, const struct gc_jacobian *J);
 /* A rough spectral radius, from a few powers. */
 double gc_jacobian_radius(const struct gc_jacobian *J);
 

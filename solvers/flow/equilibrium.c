@@ -24,9 +24,9 @@ static double imbalance(double *velocity, const struct gc_dynamics *dynamics, co
 {
     if (!gc_dynamics_velocity(velocity, dynamics, x))
         return INFINITY;
-    for (size_t i = 0; i < dynamics->W.n; i++)
+    for (size_t i = 0; i < dynamics->n; i++)
         dynamics->work[i] = velocity[i] * dynamics->tau[i];
-    return gc_distance(dynamics->W.n, dynamics->work, NULL);
+    return gc_distance(dynamics->n, dynamics->work, NULL);
 }
 
 /* Takes the step, halved until the imbalance falls. */
@@ -36,7 +36,7 @@ static bool descend(double *x, double *velocity, double *size, const double *ste
     double taken = 0;
     for (int halvings = 0; halvings < HALVINGS; halvings++) {
         double share = ldexp(1, -halvings);
-        for (size_t i = 0; i < dynamics->W.n; i++)
+        for (size_t i = 0; i < dynamics->n; i++)
             x[i] += (share - taken) * step[i];
         taken = share;
         double next = imbalance(velocity, dynamics, x);
@@ -51,7 +51,7 @@ static bool descend(double *x, double *velocity, double *size, const double *ste
 bool gc_equilibrium_find(double *x, const struct gc_dynamics *dynamics, double reach,
                          struct gc_accuracy accuracy)
 {
-    size_t n = dynamics->W.n;
+    size_t n = dynamics->n;
     GC_FREED double *velocity = gc_reals(n, 0), *step = gc_reals(n, 0);
     GC_FREED double *start = memcpy(gc_reals(n, 0), x, n * sizeof *x);
     double size = imbalance(velocity, dynamics, x);
@@ -80,12 +80,11 @@ bool gc_equilibrium_find(double *x, const struct gc_dynamics *dynamics, double r
 /* The response to a random imbalance as large as the one left, and as its rounding error. */
 double gc_equilibrium_doubt(const double *x, const struct gc_dynamics *dynamics)
 {
-    size_t n = dynamics->W.n;
+    size_t n = dynamics->n;
     GC_FREED double *push = gc_reals(n, 0), *response = gc_reals(n, 0);
-    double size =
-        imbalance(push, dynamics, x) +
-        ROUNDING * (gc_distance(n, dynamics->input, NULL) +
-                    (1 + gc_distance(n, x, NULL)) * (1 + gc_sparse_largest(&dynamics->W)));
+    double size = imbalance(push, dynamics, x) +
+                  ROUNDING * (gc_distance(dynamics->inputs, dynamics->input, NULL) +
+                              (1 + gc_distance(n, x, NULL)) * (1 + gc_dynamics_largest(dynamics)));
     for (size_t i = 0; i < n; i++)
         push[i] = size * gc_scatter(i) / dynamics->tau[i];
     GC_SCOPED(gc_jacobian) J = {0};

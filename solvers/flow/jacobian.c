@@ -1,8 +1,9 @@
 /* The Jacobian is never formed, unless a stiff network needs its factor. */
-#include "solvers/flow/dynamics.h"
+#include "solvers/flow/forms.h"
 
 #include "solvers/linalg/supernodal_cholesky.h"
 
+#include <cblas.h>
 #include <lapacke.h>
 #include <math.h>
 #include <string.h>
@@ -26,11 +27,11 @@ struct gc_factor {
 
 void gc_jacobian_init(struct gc_jacobian *J, const struct gc_dynamics *dynamics)
 {
-    size_t n = dynamics->W.n;
+    size_t n = dynamics->n;
     *J = (struct gc_jacobian){dynamics};
     J->diagonal = gc_pool_reals(&J->pool, n, 0);
-    J->left = gc_pool_reals(&J->pool, n, 1);
-    J->right = gc_pool_reals(&J->pool, n, 1);
+    J->left = gc_pool_reals(&J->pool, dynamics->inputs, 1);
+    J->right = gc_pool_reals(&J->pool, dynamics->W.n, 1);
     J->pivot = gc_pool_reals(&J->pool, n, 1);
     if (n <= ALWAYS_FACTORED)
         gc_jacobian_strengthen(J);
@@ -49,6 +50,10 @@ void gc_jacobian_clear(struct gc_jacobian *J)
 void gc_jacobian_move(struct gc_jacobian *J, const double *x)
 {
     const struct gc_dynamics *d = J->dynamics;
+    if (d->other) {
+        d->other->move(J, x);
+        return;
+    }
     if (d->form != GC_EQUATION_FIELD)
         gc_dynamics_drive(d->work, d, x);
     const double *s = d->form == GC_EQUATION_FIELD ? x : d->work;
@@ -68,6 +73,10 @@ void gc_jacobian_move(struct gc_jacobian *J, const double *x)
 void gc_jacobian_times(double *out, const struct gc_jacobian *J, const double *v)
 {
     const struct gc_dynamics *dynamics = J->dynamics;
+    if (dynamics->other) {
+        dynamics->other->times(out, J, v);
+        return;
+    }
     for (size_t i = 0; i < dynamics->W.n; i++)
         dynamics->work[i] = J->right[i] * v[i];
     gc_dynamics_weigh(out, dynamics, dynamics->work);
@@ -75,9 +84,25 @@ void gc_jacobian_times(double *out, const struct gc_jacobian *J, const double *v
         out[i] = J->left[i] * out[i] + J->diagonal[i] * v[i];
 }
 
+void gc_jacobian_dense(double *out, const struct gc_jacobian *J)
+{
+    const struct gc_sparse *W = &J->dynamics->W;
+    size_t n = J->dynamics->n;
+    memset(out, 0, n * n * sizeof *out);
+    if (J->dynamics->other) {
+        J->dynamics->other->dense(out, J);
+        return;
+    }
+    for (size_t i = 0; i < n; i++) {
+        for (size_t k = W->start[i]; k < W->start[i + 1]; k++)
+            out[i * n + W->index[k]] = J->left[i] * W->value[k] * J->right[W->index[k]];
+        out[i * n + i] += J->diagonal[i];
+    }
+}
+
 double gc_jacobian_radius(const struct gc_jacobian *J)
 {
-    size_t n = J->dynamics->W.n;
+    size_t n = J->dynamics->n;
     GC_FREED double *v = gc_reals(n, 0), *image = gc_reals(n, 0);
     double growth = 1;
     for (size_t i = 0; i < n; i++)
@@ -121,28 +146,27 @@ static bool sparse_factor_pays(const struct gc_sparse *W)
 bool gc_jacobian_strengthen(struct gc_jacobian *J)
 {
     const struct gc_sparse *W = &J->dynamics->W;
+    size_t n = J->dynamics->n;
     if (J->factor)
         return false;
     struct gc_factor *factor = J->factor = gc_pool_array(&J->pool, 1, sizeof *factor);
-    if (sparse_factor_pays(W) && (factor->matrix = pattern_of(W)))
+    if (!J->dynamics->other && sparse_factor_pays(W) && (factor->matrix = pattern_of(W)))
         factor->order = cs_di_sqr(1, factor->matrix, 0);
-    if (!factor->order && W->n <= MOST_DENSE) {
-        factor->dense = gc_pool_reals(&J->pool, W->n * W->n, 0);
-        factor->swaps = gc_pool_array(&J->pool, W->n, sizeof *factor->swaps);
+    if (!factor->order && n <= MOST_DENSE) {
+        factor->dense = gc_pool_reals(&J->pool, n * n, 0);
+        factor->swaps = gc_pool_array(&J->pool, n, sizeof *factor->swaps);
     }
     return factor->order || factor->dense;
 }
 
 static void factor_dense(const struct gc_jacobian *J, double shift)
 {
-    const struct gc_sparse *W = &J->dynamics->W;
-    double *A = memset(J->factor->dense, 0, W->n * W->n * sizeof *A);
-    for (size_t i = 0; i < W->n; i++) {
-        for (size_t k = W->start[i]; k < W->start[i + 1]; k++)
-            A[i * W->n + W->index[k]] = -J->left[i] * W->value[k] * J->right[W->index[k]];
-        A[i * W->n + i] += shift - J->diagonal[i];
-    }
-    int n = (int)W->n;
+    int n = (int)J->dynamics->n;
+    double *A = J->factor->dense;
+    gc_jacobian_dense(A, J);
+    cblas_dscal(n * n, -1, A, 1);
+    for (int i = 0; i < n; i++)
+        A[i * n + i] += shift;
     J->factor->valid = LAPACKE_dgetrf_work(LAPACK_COL_MAJOR, n, n, A, n, J->factor->swaps) == 0;
 }
 
@@ -165,8 +189,8 @@ static void factor_sparse(const struct gc_jacobian *J, double shift)
 void gc_jacobian_prepare(struct gc_jacobian *J, double shift)
 {
     const struct gc_sparse *W = &J->dynamics->W;
-    for (size_t i = 0; i < W->n; i++) { /* self-excitation is left out, since it could cancel */
-        size_t k = gc_sparse_find(W, i, i);
+    for (size_t i = 0; i < J->dynamics->n; i++) { /* self-excitation is left out: it could cancel */
+        size_t k = J->dynamics->other ? SIZE_MAX : gc_sparse_find(W, i, i);
         double self = k == SIZE_MAX ? 0 : J->left[i] * W->value[k] * J->right[i];
         double pivot = shift + fabs(J->diagonal[i]) + fmax(-self, 0);
         J->pivot[i] = pivot > 0 ? pivot : 1;
@@ -178,7 +202,7 @@ void gc_jacobian_prepare(struct gc_jacobian *J, double shift)
 void gc_jacobian_precondition(double *out, const struct gc_jacobian *J, const double *b)
 {
     const struct gc_factor *factor = J->factor;
-    int n = (int)J->dynamics->W.n;
+    int n = (int)J->dynamics->n;
     double *work = J->dynamics->work;
     if (!factor || !factor->valid) {
         for (int i = 0; i < n; i++)

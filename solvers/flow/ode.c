@@ -139,7 +139,7 @@ static int error_weights(N_Vector y, N_Vector out, void *data)
     struct gc_integrator *it = data;
     double *ys = NV_DATA_S(y), *weights = NV_DATA_S(out), relative = it->accuracy.relative;
     double absolute = it->logarithmic ? relative : it->accuracy.absolute;
-    for (size_t i = 0; i < it->dynamics.W.n; i++)
+    for (size_t i = 0; i < it->dynamics.n; i++)
         weights[i] = 1 / (absolute + relative * fabs(ys[i]));
     return 0;
 }
@@ -203,7 +203,7 @@ static void begin(struct gc_ode *ode, bool stiff)
 void gc_ode_init(struct gc_ode *ode, const struct gc_dynamics *dynamics, const double *start,
                  struct gc_accuracy accuracy, double horizon)
 {
-    size_t n = dynamics->W.n;
+    size_t n = dynamics->n;
     struct gc_integrator *it = gc_workspace(1, sizeof *it);
     *it =
         (struct gc_integrator){*dynamics, dynamics->form == GC_EQUATION_ECOLOGY, accuracy, horizon};
@@ -267,7 +267,7 @@ static bool try_step(struct gc_ode *ode, double limit)
 bool gc_ode_step(struct gc_ode *ode, double limit)
 {
     struct gc_integrator *it = ode->inside;
-    size_t n = it->dynamics.W.n;
+    size_t n = it->dynamics.n;
     if (!it->y)
         return false;
     double *y = NV_DATA_S(it->y);
@@ -304,7 +304,7 @@ static int approximate_solve(void *J, N_Vector b, N_Vector out, double tolerance
 
 bool gc_ode_solve(double *x, struct gc_jacobian *J, const double *b, double reduction)
 {
-    size_t n = J->dynamics->W.n;
+    size_t n = J->dynamics->n;
     SUNContext context = new_context();
     N_Vector right = new_vector(n, b, context), solution = new_vector(n, b, context);
     SUNLinearSolver krylov =

@@ -151,7 +151,7 @@ static void false_claims_are_caught_and_thin_margins_are_not(void **state)
         int length = snprintf(text.text, sizeof text.text,
                               "gammacert certificate 1\nneurons 2\n%send\n", claims[k].text);
         FILE *file = fmemopen(text.text, (size_t)length, "r");
-        if (!gc_certificate_read(&certificate, file, "claim", &why))
+        if (!gc_certificate_read(&certificate, file, false, &why))
             fail_msg("claim %zu: %s", k, why.text);
         fclose(file);
         assert_true(gc_simulation_init(&simulation, &certificate.network, &certificate, &why));
