@@ -1,4 +1,4 @@
-#include "certify/commands/command.h"
+#include "certify/commands/simulated.h"
 
 #include "certify/report/report.h"
 

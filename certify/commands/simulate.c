@@ -1,8 +1,11 @@
-#include "certify/commands/command.h"
+#include "certify/commands/simulated.h"
+
+#include "formats/real.h"
 
 #include <math.h>
+#include <string.h>
 
-enum { START, STARTS, SPREAD, SEED, HORIZON, SAMPLES, RTOL, ATOL, BOTH, CSV, PLOT };
+enum { START, STARTS, SPREAD, SEED, DELAY, HORIZON, SAMPLES, RTOL, ATOL, BOTH, CSV, PLOT };
 
 static const struct gc_option options[] = {
     [START] = {"start", "VECTOR", "one start, in place of random ones"},
@@ -10,6 +13,7 @@ static const struct gc_option options[] = {
                 "how many random starts; default 8, and fewer where runs are costly"},
     [SPREAD] = {"spread", "S", "entries of random starts are up to S in size; default 2"},
     [SEED] = {"seed", "S", "of random starts and input; default 1"},
+    [DELAY] = {"delay", "T", "of all delayed weights; default the slowest time constant"},
     [HORIZON] = {"horizon", "T", "run to this time or step; by default until the fate is clear"},
     [SAMPLES] = {"samples", "N", "record N even intervals up to the horizon, not the steps taken"},
     [RTOL] = {"rtol", "E", "the relative error of a step; default 1e-7"},
@@ -23,16 +27,34 @@ static const struct gc_option options[] = {
 static bool read_start(double **start, const struct gc_call *call, const struct gc_network *network,
                        struct gc_reason *why)
 {
-    *start = gc_read_state(call, "start", call->own[START], network, why);
-    for (size_t i = 0; *start && network->model == GC_LOTKA_VOLTERRA && i < network->W.rows; i++) {
+    GC_SCOPED(gc_vector) exact = {0};
+    size_t n = gc_state_length(network);
+    if (!gc_read_option_vector(&exact, "start", call->own[START], n, network, &call->options,
+                               why) ||
+        !gc_option_in_doubles(start, "start", &exact, n, why))
+        return false;
+    for (size_t i = 0; network->model == GC_LOTKA_VOLTERRA && i < network->W.rows; i++) {
         if ((*start)[i] < 0)
             return gc_fail(why, "--start: populations cannot be negative");
     }
-    return *start != NULL;
+    return true;
+}
+
+static bool read_delay(struct gc_model_in_doubles *model, const char *text, struct gc_reason *why)
+{
+    GC_SCOPED(gc_number) delay = {0};
+    if (!text)
+        return true;
+    if (model->network->model != GC_DELAYED_FIELD)
+        return gc_fail(why, "--delay needs a network with --delayed weights");
+    bool valid = !gc_number_parse(&delay, text, strlen(text));
+    model->dynamics.delay = valid ? gc_number_to_double(&delay, 0) : -1;
+    return (model->dynamics.delay >= 0 && model->dynamics.delay < GC_LARGEST_VALUE) ||
+           gc_fail(why, "--delay must be a number from 0 to 1e100, not '%s'", text);
 }
 
 static bool read_plan(struct gc_simulation *simulation, double **start, const struct gc_call *call,
-                      struct gc_reason *why)
+                      const struct gammacert *handle, struct gc_reason *why)
 {
     struct gc_plan *plan = &simulation->plan;
     size_t n = simulation->model.dynamics.n, room = 250000000 / n; /* states in 2 GB */
@@ -47,9 +69,12 @@ static bool read_plan(struct gc_simulation *simulation, double **start, const st
         !gc_parse_positive(&plan->horizon, "horizon", call->own[HORIZON], why) ||
         !gc_parse_positive(&plan->accuracy.relative, "rtol", call->own[RTOL], why) ||
         !gc_parse_positive(&plan->accuracy.absolute, "atol", call->own[ATOL], why) ||
+        !read_delay(&simulation->model, call->own[DELAY], why) ||
         (call->own[START] && !read_start(start, call, simulation->model.network, why)))
         return false;
     plan->start = *start;
+    if (call->own[START] || call->own[STARTS] || call->own[SPREAD])
+        plan->leads = 0;
     plan->every_start = call->own[STARTS];
     plan->starts = *start ? 1 : plan->starts;
     if (plan->accuracy.relative < 1e-14 || plan->accuracy.relative > 1e-3)
@@ -60,9 +85,9 @@ static bool read_plan(struct gc_simulation *simulation, double **start, const st
         return gc_fail(why, "in discrete time, --horizon is a whole number and a multiple of "
                             "--samples");
     GC_FREED double *q = NULL;
-    if (!gc_read_input(&q, call, plan->seed, simulation->model.network, why))
+    if (!gc_read_constant_term(&q, call, plan->seed, handle, why))
         return false;
-    gc_simulation_set_input(simulation, q);
+    gc_simulation_set_input(simulation, q, call->options.input);
     return !call->own[BOTH] || gc_twin_applies(simulation, why);
 }
 
@@ -110,7 +135,7 @@ static int run(struct gc_call *call)
         return gc_report(call, &handle);
     if (!gc_simulation_init(&simulation, &handle.certificate.network,
                             certificate ? &handle.certificate : NULL, &why) ||
-        !read_plan(&simulation, &start, call, &why) || !perform(&simulation, call, &why))
+        !read_plan(&simulation, &start, call, &handle, &why) || !perform(&simulation, call, &why))
         return gc_report_error(call, why.text);
     bool taken = gc_is_standard_output(call->own[CSV]) || gc_is_standard_output(call->own[PLOT]);
     return gc_report_simulation(call, &handle, &simulation, taken);

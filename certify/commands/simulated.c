@@ -1,42 +1,42 @@
 /* A verdict together with a simulation. */
-#include "certify/commands/command.h"
+#include "certify/commands/simulated.h"
 
+#include "certify/input.h"
+#include "formats/real.h"
 #include "solvers/random.h"
 
-#include <stdlib.h>
 #include <strings.h>
 
 #define CONTRADICTS "the simulation contradicts the certificate: %s"
 
-double *gc_read_state(const struct gc_call *call, const char *option, const char *argument,
-                      const struct gc_network *network, struct gc_reason *why)
+bool gc_option_in_doubles(double **out, const char *option, const struct gc_vector *exact, size_t n,
+                          struct gc_reason *why)
 {
-    GC_SCOPED(gc_vector) exact = {0};
-    size_t n = network->W.rows;
-    if (!gc_read_option_vector(&exact, option, argument, n, network, &call->options, why))
-        return NULL;
-    double *state = gc_vector_in_doubles(&exact, n);
-    if (gc_distance(n, state, NULL) < 1e100)
-        return state;
-    gc_fail(why, "--%s must be below 1e100 in size", option);
-    free(state);
-    return NULL;
+    *out = gc_vector_in_doubles(exact, n);
+    return gc_distance(n, *out, NULL) < GC_LARGEST_VALUE ||
+           gc_fail(why, "--%s must be below 1e100 in size", option);
 }
 
-bool gc_read_input(double **out, const struct gc_call *call, size_t seed,
-                   const struct gc_network *network, struct gc_reason *why)
+bool gc_read_constant_term(double **out, const struct gc_call *call, size_t seed,
+                           const struct gammacert *handle, struct gc_reason *why)
 {
-    if (!call->options.input)
-        return true;
-    if (strcasecmp(call->options.input, "random") != 0) {
-        *out = gc_read_state(call, "input", call->options.input, network, why);
-        return *out != NULL;
-    }
+    struct gammacert_options options = call->options;
     struct gc_random random = {seed};
-    *out = gc_reals(network->W.rows, 0);
-    for (size_t i = 0; i < network->W.rows; i++)
-        (*out)[i] = 2 * gc_random_uniform(&random) - 1;
-    return true;
+    GC_SCOPED(gc_parts) parts = {0};
+    GC_SCOPED(gc_vector) drawn = {0};
+    if (!options.input && !handle->layer.name)
+        return true;
+    options.input = options.input ? options.input : "0";
+    for (size_t i = 0; strcasecmp(options.input, "random") == 0 && i < gc_own_input_length(handle);
+         i++) {
+        GC_SCOPED(gc_number) entry = gc_number_of_double(2 * gc_random_uniform(&random) - 1);
+        gc_vector_push(&drawn, &entry);
+    }
+    struct gc_vector *q = gc_part_numbers(&parts, "input");
+    return (drawn.n > 0 ? gc_constant_term(q, handle, &drawn, why)
+                        : gc_request_input(&parts, handle, &options, why)) &&
+           gc_option_in_doubles(out, "input", q, gc_input_length(&handle->certificate.network),
+                                why);
 }
 
 /* Weights that were only read have none. */
@@ -110,9 +110,15 @@ bool gc_simulate_verdict(struct gc_simulation *simulation, const struct gc_call 
                             handle->verified ? &handle->certificate : NULL, why) ||
         !gc_request_search(&search, &call->options, why))
         return false;
-    gc_simulation_set_input(simulation, q);
+    gc_simulation_set_input(simulation, q, call->options.input);
     simulation->plan.effort = search.effort;
     gc_simulate(simulation);
     gc_end_work();
     return true;
+}
+
+bool gc_read_input(double **out, const struct gc_call *call, size_t seed,
+                   const struct gc_network *network, struct gc_reason *why)
+{
+    return gc_read_constant_term(out, call, seed, &(struct gammacert){{*network}}, why);
 }

@@ -6,6 +6,9 @@
 
 #include <math.h>
 
+enum { CHECKED_BOXES = 8 };
+static const struct gc_accuracy finest = {1e-14, 1e-14}; /* of a state that was not integrated */
+
 /* Only the first is kept. */
 static void contradict(struct gc_simulation *simulation, struct gc_reason how)
 {
@@ -131,7 +134,7 @@ static double doubt_of(struct gc_equilibrium *at, const struct gc_dynamics *dyna
 }
 
 /* Two equilibria count only if floating point can tell them apart. */
-void gc_check_fates(struct gc_simulation *simulation)
+static void check_uniqueness(struct gc_simulation *simulation)
 {
     const struct gc_dynamics *dynamics = &simulation->model.dynamics;
     struct gc_equilibrium *at = simulation->equilibria;
@@ -145,4 +148,39 @@ void gc_check_fates(struct gc_simulation *simulation)
                            gc_words("equilibria %zu and %zu are %.6g apart", b + 1, a + 1, gap));
         }
     }
+}
+
+/* Where no Lyapunov function is at hand. A claim about delays covers the delay 0. */
+static void check_attraction(struct gc_simulation *simulation)
+{
+    const struct gc_dynamics *dynamics = &simulation->model.dynamics;
+    struct gc_equilibrium *at = simulation->equilibria;
+    if (!(simulation->tags & GC_BIT(GC_ASYMPTOTIC)) || simulation->saw_lyapunov ||
+        simulation->equilibrium_count != 1 || at->reached > 0)
+        return;
+    double doubt = doubt_of(at, dynamics) + gc_blur(dynamics->n, at->x, finest);
+    if (gc_look_at(dynamics, at->x, doubt) == GC_LOOKS_UNSTABLE)
+        contradict(simulation, gc_words("the equilibrium has an unstable eigenvalue"));
+}
+
+static void check_enclosure(struct gc_simulation *simulation, size_t e)
+{
+    const struct gc_dynamics *dynamics = &simulation->model.dynamics;
+    const struct gc_enclosed *box = &simulation->enclosed[e];
+    double doubt =
+        box->radius * sqrt((double)dynamics->n) + gc_blur(dynamics->n, box->centre, finest);
+    if (!gc_may_rest_within(&simulation->model, box->centre, doubt))
+        contradict(simulation, gc_words("the state is far from rest in box %zu", e + 1));
+    if (gc_look_at(dynamics, box->centre, doubt) ==
+        (box->stable ? GC_LOOKS_UNSTABLE : GC_LOOKS_STABLE))
+        contradict(simulation, gc_words("the eigenvalues in box %zu are those of %s equilibrium",
+                                        e + 1, box->stable ? "an unstable" : "a stable"));
+}
+
+void gc_check_fates(struct gc_simulation *simulation)
+{
+    check_uniqueness(simulation);
+    check_attraction(simulation);
+    for (size_t e = 0; e < simulation->enclosed_count && e < CHECKED_BOXES; e++)
+        check_enclosure(simulation, e);
 }

@@ -1,62 +1,23 @@
 /* Runs from several starts, and what they show together. */
 #include "certify/simulate/simulate.h"
 
-#include "formats/real.h"
 #include "solvers/random.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-bool gc_can_simulate(struct gc_reason *why)
+static void forget_curves(struct gc_outcome_of_start *outcome)
 {
-    return gc_ode_available ||
-           gc_fail(why, "this build has no simulator; install SUNDIALS "
-                        "(libsundials-dev) and configure with -DGAMMACERT_SIMULATOR=ON");
+    gc_points_clear(&outcome->distance);
+    gc_points_clear(&outcome->lyapunov);
+    gc_points_clear(&outcome->path);
 }
 
-bool gc_simulation_init(struct gc_simulation *simulation, const struct gc_network *network,
-                        const struct gc_certificate *certificate, struct gc_reason *why)
+void gc_simulation_forget_runs(struct gc_simulation *simulation)
 {
-    size_t work = network->W.nonzeros + 20 * network->W.rows;
-    size_t starts = work < 50000 ? 8 : work < 2000000 ? 4 : 2;
-    *simulation = (struct gc_simulation){
-        .plan = {.starts = starts, .seed = GC_DEFAULT_SEED, .spread = 2, .accuracy = {1e-7, 1e-9}},
-        .certificate = certificate,
-    };
-    const struct gc_claim *claim = certificate ? &certificate->claim : NULL;
-    if (network->model > GC_DISCRETE_FIELD)
-        return gc_fail(why, "the %s model cannot be simulated", gc_model_names[network->model]);
-    if (!gc_can_simulate(why) ||
-        !gc_model_init(&simulation->model, network,
-                       claim && claim->condition->build == gc_build_beta, why))
-        return false;
-    if (!claim || claim->outcome == GC_FAILS || claim->outcome == GC_GAMMA_FAILS)
-        return true;
-    simulation->tags = gc_tags_closure(claim->condition->tags);
-    simulation->plan.patient =
-        simulation->tags & (GC_BIT(GC_CONVERGENT) | GC_BIT(GC_POSITIVE_ATTRACTOR));
-    simulation->rate = gc_rate(claim)->n ? gc_number_to_double(gc_rate(claim)->at, 0) : 0;
-    const struct gc_number *K = gc_numbers(&claim->parts, "constant")->at;
-    simulation->constant = K ? gc_number_to_double(K, 0) : 0;
-    gc_lyapunov_init(&simulation->lyapunov, certificate, &simulation->model.dynamics);
-    return true;
-}
-
-void gc_simulation_set_input(struct gc_simulation *simulation, const double *q)
-{
-    struct gc_dynamics *dynamics = &simulation->model.dynamics;
-    simulation->input_given = q != NULL;
-    if (q)
-        memcpy(dynamics->input, q, dynamics->inputs * sizeof *q);
-}
-
-static void forget_runs(struct gc_simulation *simulation)
-{
-    for (size_t k = 0; simulation->outcome && k < simulation->plan.starts; k++) {
-        gc_points_clear(&simulation->outcome[k].distance);
-        gc_points_clear(&simulation->outcome[k].lyapunov);
-    }
+    for (size_t k = 0; simulation->outcome && k < simulation->plan.starts; k++)
+        forget_curves(&simulation->outcome[k]);
     for (size_t e = 0; e < simulation->equilibrium_count; e++)
         free(simulation->equilibria[e].x);
     for (size_t p = 0; p < GC_SHOWN_NEURONS; p++)
@@ -68,20 +29,16 @@ static void forget_runs(struct gc_simulation *simulation)
     simulation->equilibrium_count = simulation->steps = 0;
 }
 
-void gc_simulation_clear(struct gc_simulation *simulation)
-{
-    forget_runs(simulation);
-    gc_points_clear(&simulation->twin_static);
-    gc_points_clear(&simulation->twin_field);
-    gc_lyapunov_clear(&simulation->lyapunov);
-    gc_model_clear(&simulation->model);
-}
-
 /* The second random start mirrors the first, so that both sides of the origin are always tried. */
 void gc_simulation_start(double *out, const struct gc_simulation *simulation, size_t k)
 {
     const struct gc_plan *plan = &simulation->plan;
     const struct gc_dynamics *dynamics = &simulation->model.dynamics;
+    if (k < plan->leads) {
+        memcpy(out, simulation->leads + k * dynamics->n, dynamics->n * sizeof *out);
+        return;
+    }
+    k -= plan->leads;
     struct gc_random random = {plan->seed};
     random.state = gc_random_bits(&random) + (k == 1 ? 0 : k);
     random.state = gc_random_bits(&random);
@@ -148,6 +105,25 @@ static double decay_rate(const struct gc_points *distance, double floor, bool se
     return covariance < 0 ? -covariance / variance : NAN;
 }
 
+/* The state in which the enclosed equilibria differ most, and the liveliest other one. */
+static void choose_plane(struct gc_simulation *simulation)
+{
+    const struct gc_enclosed *box = simulation->enclosed;
+    size_t *plane = simulation->plane;
+    double widest = 0;
+    plane[0] = simulation->shown[0];
+    for (size_t e = 1; e < simulation->enclosed_count; e++) {
+        for (size_t i = 0; i < simulation->model.dynamics.n; i++) {
+            double gap = fabs(box[e].centre[i] - box[0].centre[i]);
+            plane[0] = gap > widest ? i : plane[0];
+            widest = fmax(widest, gap);
+        }
+    }
+    plane[1] = simulation->shown[simulation->shown_count > 1 && simulation->shown[0] == plane[0]];
+    for (int k = 0; k < 2; k++)
+        simulation->axis[k] = gc_state_name(simulation->model.network, plane[k]);
+}
+
 static void keep_states(struct gc_simulation *simulation, const struct gc_run *run)
 {
     GC_FREED double *travel = gc_reals(run->n, 0);
@@ -165,6 +141,7 @@ static void keep_states(struct gc_simulation *simulation, const struct gc_run *r
         for (size_t k = 0; k < run->count; k++)
             gc_points_add(&simulation->states[p], run->t[k], run->x[k * run->n + best]);
     }
+    choose_plane(simulation);
 }
 
 /* The equilibrium from which a run's distance is measured, or NULL. */
@@ -201,12 +178,28 @@ static void take_run(struct gc_simulation *simulation, size_t k, struct gc_run *
     gc_check_run(simulation, k, run, equilibrium);
     if (k == 0)
         keep_states(simulation, run);
-    if (simulation->plan.csv)
-        gc_write_run(simulation->plan.csv, k, run, simulation->model.network->labels);
-    if (k >= GC_SHOWN_STARTS) {
-        gc_points_clear(&outcome->distance);
-        gc_points_clear(&outcome->lyapunov);
+    for (size_t s = 0; s < run->count; s++) {
+        const double *x = run->x + s * run->n;
+        gc_points_add(&outcome->path, run->n > 1 ? x[simulation->plane[0]] : run->t[s],
+                      x[simulation->plane[1]]);
     }
+    if (simulation->plan.csv)
+        gc_write_run(simulation->plan.csv, k, run, simulation->model.network);
+    if (k >= GC_SHOWN_STARTS)
+        forget_curves(outcome);
+}
+
+/* A centre that Newton's method cannot improve is as good as floating point can make it. */
+static void note_enclosed(struct gc_simulation *simulation, const struct gc_enclosed *box)
+{
+    size_t n = simulation->model.dynamics.n;
+    GC_FREED double *x = memcpy(gc_reals(n, 0), box->centre, n * sizeof *x);
+    double reach = box->radius * sqrt((double)n);
+    bool moved =
+        reach > gc_blur(n, x, simulation->plan.accuracy) / 2 &&
+        gc_equilibrium_find(x, &simulation->model.dynamics, reach, simulation->plan.accuracy);
+    size_t e = note_equilibrium(simulation, moved ? x : box->centre);
+    simulation->equilibria[e].box = box;
 }
 
 static void run_all(struct gc_simulation *simulation)
@@ -215,6 +208,8 @@ static void run_all(struct gc_simulation *simulation)
     GC_FREED double *x = gc_reals(n, 0);
     double cost = 0;
     simulation->outcome = gc_allocate(simulation->plan.starts, sizeof *simulation->outcome);
+    for (size_t e = 0; e < simulation->enclosed_count; e++)
+        note_enclosed(simulation, &simulation->enclosed[e]);
     for (size_t k = 0; k < simulation->plan.starts; k++) {
         gc_simulation_start(x, simulation, k);
         GC_SCOPED(gc_run) run = gc_run(&simulation->model, x, &simulation->plan);
@@ -222,6 +217,10 @@ static void run_all(struct gc_simulation *simulation)
         cost += run.cost;
         if (!simulation->plan.every_start && (simulation->exhausted || (k > 0 && cost > 1)))
             simulation->plan.starts = k + 1;
+    }
+    for (size_t k = 0; k < simulation->plan.leads; k++) { /* each is near an unstable equilibrium */
+        gc_simulation_start(x, simulation, k);
+        seek_equilibrium(simulation, x);
     }
     /* Between two attractors there is often an equilibrium that no trajectory shows. */
     size_t tried = (size_t)fmin(simulation->equilibrium_count, n <= 100 ? 8 : 2);
@@ -242,7 +241,7 @@ void gc_simulate(struct gc_simulation *simulation)
     run_all(simulation);
     if (!simulation->contradicted)
         return;
-    forget_runs(simulation);
+    gc_simulation_forget_runs(simulation);
     simulation->contradicted = simulation->exhausted = false;
     plan->csv = NULL;
     plan->accuracy = (struct gc_accuracy){fmin(plan->accuracy.relative, 1e-10),

@@ -17,20 +17,84 @@ static struct gc_plot over_time(const struct gc_simulation *simulation, const ch
         {quantity}};
 }
 
+static bool has_neuron_states(const struct gc_network *network)
+{
+    return !(GC_BIT(network->model) & (GC_LURE_SYSTEMS | GC_BIT(GC_LSTM)));
+}
+
+/* Where no label names it. */
+static struct gc_reason column_name(const struct gc_network *network, size_t i)
+{
+    size_t n = network->W.rows;
+    if (network->model == GC_LSTM)
+        return gc_words("%c%zu", i < n ? 'h' : 'c', i % n + 1);
+    return gc_words("x%zu", i + 1);
+}
+
+struct gc_reason gc_state_name(const struct gc_network *network, size_t i)
+{
+    if (!has_neuron_states(network))
+        return column_name(network, i);
+    return gc_words("%s%s", network->label_count ? "" : "neuron ", gc_neuron_name(network, i).text);
+}
+
 static void plot_states(struct gc_plot *plot, const struct gc_simulation *simulation)
 {
     const struct gc_network *network = simulation->model.network;
-    *plot = over_time(simulation,
-                      network->W.rows > GC_SHOWN_NEURONS
-                          ? "The neurons that move most, from the first start"
-                          : "The neurons, from the first start",
-                      "state");
+    static const char *const titles[2][2] = {
+        {"The state, from the first start", "The states that move most, from the first start"},
+        {"The neurons, from the first start", "The neurons that move most, from the first start"}};
+    bool some = simulation->model.dynamics.n > GC_SHOWN_NEURONS;
+    *plot = over_time(simulation, titles[has_neuron_states(network)][some], "state");
     for (size_t p = 0; p < simulation->shown_count; p++) {
-        struct gc_reason name = gc_neuron_name(network, simulation->shown[p]);
-        if (network->label_count == 0)
-            gc_say(&name, "neuron %s", name.text);
+        struct gc_reason name = gc_state_name(network, simulation->shown[p]);
         gc_points_append(gc_plot_add(plot, name.text, GC_LINE, (int)p), &simulation->states[p], 1);
     }
+}
+
+/* With one state, both axes would be the same; then each equilibrium lies at the end of time. */
+static void mark_equilibria(struct gc_plot *plot, const struct gc_simulation *simulation,
+                            double end)
+{
+    static const struct {
+        const char *label;
+        enum gc_stroke stroke;
+        int colour;
+    } marks[] = {{"seen, not proved", GC_DOTS, GC_BLACK},
+                 {"proved unstable", GC_BOLD_CROSSES, GC_RED},
+                 {"proved stable", GC_BOLD_DOTS, GC_GREEN}};
+    for (size_t m = 0; m < GC_COUNT(marks); m++) {
+        struct gc_points *points = NULL;
+        for (size_t e = 0; e < simulation->equilibrium_count; e++) {
+            const struct gc_equilibrium *at = &simulation->equilibria[e];
+            if ((at->box ? 1U + at->box->stable : 0) != m)
+                continue;
+            if (!points)
+                points = gc_plot_add(plot, marks[m].label, marks[m].stroke, marks[m].colour);
+            gc_points_add(points,
+                          simulation->model.dynamics.n > 1 ? at->x[simulation->plane[0]] : end,
+                          at->x[simulation->plane[1]]);
+        }
+    }
+}
+
+/* For a certificate that is about equilibria. */
+static void plot_plane(struct gc_plot *plot, const struct gc_simulation *simulation)
+{
+    double end = 0;
+    *plot = (struct gc_plot){
+        "Trajectories and equilibria", over_time(simulation, "", "").x, {simulation->axis[1].text}};
+    if (simulation->model.dynamics.n > 1)
+        plot->x = (struct gc_axis){simulation->axis[0].text};
+    if (simulation->enclosed_count == 0 && simulation->source != GC_INPUT_OF_FAILURE)
+        return;
+    for (size_t k = 0; k < simulation->plan.starts && k < GC_SHOWN_STARTS; k++) {
+        const struct gc_outcome_of_start *outcome = &simulation->outcome[k];
+        gc_points_append(gc_plot_add(plot, k ? NULL : "simulated, by start", GC_LINE, GC_SKY),
+                         &outcome->path, 1);
+        end = fmax(end, outcome->end);
+    }
+    mark_equilibria(plot, simulation, end);
 }
 
 /* One curve for each start, relative to its first value on a logarithmic axis. */
@@ -89,7 +153,7 @@ static void plot_twin(struct gc_plot *plot, const struct gc_simulation *simulati
 struct gc_figure gc_simulation_figure(const struct gc_simulation *simulation)
 {
     static void (*const makers[])(struct gc_plot *, const struct gc_simulation *) = {
-        plot_states, plot_distance, plot_lyapunov, plot_twin};
+        plot_states, plot_plane, plot_distance, plot_lyapunov, plot_twin};
     struct gc_figure figure = {0};
     for (size_t k = 0; k < GC_COUNT(makers); k++) {
         makers[k](&figure.plot[figure.count], simulation);
@@ -99,11 +163,12 @@ struct gc_figure gc_simulation_figure(const struct gc_simulation *simulation)
 }
 
 /* No label can act as a spreadsheet's formula. */
-static void write_header(FILE *csv, char *const *labels, size_t n)
+static void write_header(FILE *csv, const struct gc_network *network, size_t n)
 {
+    char *const *labels = has_neuron_states(network) ? network->labels : NULL;
     fputs("start,time", csv);
     for (size_t i = 0; !labels && i < n; i++)
-        fprintf(csv, ",x%zu", i + 1);
+        fprintf(csv, ",%s", column_name(network, i).text);
     for (size_t i = 0; labels && i < n; i++) {
         GC_FREED char *cell = gc_printed("%s%s", strchr("=+-@", *labels[i]) ? "'" : "", labels[i]);
         putc(',', csv);
@@ -112,10 +177,10 @@ static void write_header(FILE *csv, char *const *labels, size_t n)
     putc('\n', csv);
 }
 
-void gc_write_run(FILE *csv, size_t k, const struct gc_run *run, char *const *labels)
+void gc_write_run(FILE *csv, size_t k, const struct gc_run *run, const struct gc_network *network)
 {
     if (k == 0)
-        write_header(csv, labels, run->n);
+        write_header(csv, network, run->n);
     for (size_t s = 0; s < run->count; s++) {
         fprintf(csv, "%zu,%.15g", k + 1, run->t[s]);
         for (size_t i = 0; i < run->n; i++)

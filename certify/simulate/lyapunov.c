@@ -9,7 +9,11 @@
 static enum gc_lyapunov_kind kind_of(const struct gc_certificate *certificate)
 {
     const struct gc_network *network = &certificate->network;
-    unsigned tags = certificate->claim.condition->tags;
+    unsigned tags = gc_goal_of(certificate).tags;
+    /* At one input, the slopes that were tested hold only once the state is in their box. */
+    if (certificate->claim.condition->decide || gc_input(&certificate->claim)->n > 0 ||
+        network->model > GC_LOTKA_VOLTERRA)
+        return GC_NO_FUNCTION;
     if (tags & GC_BIT(GC_POSITIVE_ATTRACTOR))
         return GC_POPULATIONS;
     if (tags & GC_BIT(GC_CONTRACTION))

@@ -24,7 +24,7 @@ bool gc_matrix_in_doubles(struct gc_sparse *A, const struct gc_matrix *exact)
     gc_prefer_huge_pages(A->value, exact->nonzeros * sizeof *A->value);
     for (size_t k = 0; k < exact->nonzeros; k++) {
         A->value[k] = gc_number_to_double(&exact->value[k], 0);
-        finite &= fabs(A->value[k]) < 1e100;
+        finite &= fabs(A->value[k]) < GC_LARGEST_VALUE;
     }
     return finite;
 }
@@ -102,22 +102,26 @@ static bool take_part(struct gc_rectangle *M, const struct gc_network *network, 
     return finite;
 }
 
+const struct gc_matrix *gc_acting_weights(struct gc_matrix *room, const struct gc_network *network)
+{
+    if (network->model == GC_DELAYED_FIELD)
+        gc_matrix_sum(room, &network->W, 1, &gc_part(&network->parts, "delayed")->matrix);
+    else if (gc_network_uses(network, GC_STEP))
+        gc_build_effective(room, network);
+    return room->rows > 0 ? room : &network->W;
+}
+
 static bool take_matrices(struct gc_model_in_doubles *model)
 {
     const struct gc_network *network = model->network;
     struct gc_dynamics *d = &model->dynamics;
-    if (network->model == GC_DELAYED_FIELD)
-        gc_matrix_sum(&model->effective, &network->W, 1,
-                      &gc_part(&network->parts, "delayed")->matrix);
-    else if (gc_network_uses(network, GC_STEP))
-        gc_build_effective(&model->effective, network);
-    bool finite =
-        gc_matrix_in_doubles(&d->W, model->effective.rows ? &model->effective : &network->W);
+    bool finite = gc_matrix_in_doubles(&d->W, gc_acting_weights(&model->effective, network));
     d->full = full_form(&d->W, d->W.n);
     if (network->model == GC_GRU)
         d->bias = gc_vector_in_doubles(&gc_part(&network->parts, "bias")->numbers, d->W.n);
     return finite && take_part(&d->A, network, "A") && take_part(&d->B, network, "B") &&
-           take_part(&d->C, network, "C") && take_part(&d->gates, network, "gates");
+           take_part(&d->C, network, "C") && take_part(&d->gates, network, "gates") &&
+           take_part(&d->delayed, network, "delayed");
 }
 
 static enum gc_equation equation_of(enum gc_model model)
@@ -139,7 +143,7 @@ static double lure_time(const struct gc_dynamics *d)
 
 static bool is_moderate(double x)
 {
-    return x > 1e-100 && x < 1e100;
+    return x > 1 / GC_LARGEST_VALUE && x < GC_LARGEST_VALUE;
 }
 
 bool gc_model_init(struct gc_model_in_doubles *model, const struct gc_network *network,
@@ -190,7 +194,8 @@ bool gc_model_init(struct gc_model_in_doubles *model, const struct gc_network *n
 void gc_model_clear(struct gc_model_in_doubles *model)
 {
     struct gc_dynamics *dynamics = &model->dynamics;
-    struct gc_rectangle *parts[] = {&dynamics->A, &dynamics->B, &dynamics->C, &dynamics->gates};
+    struct gc_rectangle *parts[] = {&dynamics->A, &dynamics->B, &dynamics->C, &dynamics->gates,
+                                    &dynamics->delayed};
     for (size_t k = 0; k < GC_COUNT(parts); k++)
         free_values(&parts[k]->rows, parts[k]->full);
     free_values(&dynamics->W, dynamics->full);

@@ -123,7 +123,8 @@ static void set_limits(struct watch *watch, const double *start)
     size_t n = dynamics->n;
     double size =
         1 + gc_distance(n, start, NULL) + gc_distance(dynamics->inputs, dynamics->input, NULL);
-    watch->horizon = plan->horizon > 0 ? plan->horizon : 1e9 * watch->model->slowest;
+    watch->horizon =
+        plan->horizon > 0 ? plan->horizon : 1e9 * (watch->model->slowest + dynamics->delay);
     bool bounded = dynamics->curve.kind <= GC_CURVE_CLAMP && dynamics->other != &gc_lure_equation;
     watch->ceiling = plan->patient || bounded ? 1e120 : fmin(1e15 * size, 1e120);
     watch->most_steps = (size_t)fmin(fmax(affordable_steps(dynamics), 500), 1e5);

@@ -6,6 +6,8 @@
 #include "formats/write/plot.h"
 #include "solvers/flow/equilibrium.h"
 
+#define GC_LARGEST_VALUE 1e100 /* of a weight, parameter, input or start */
+
 /* model.c: a network in floating point. It borrows from the exact one. */
 struct gc_model_in_doubles {
     const struct gc_network *network;
@@ -22,6 +24,8 @@ struct gc_model_in_doubles {
 bool gc_model_init(struct gc_model_in_doubles *model, const struct gc_network *network,
                    bool by_beta, struct gc_reason *why);
 void gc_model_clear(struct gc_model_in_doubles *model);
+/* The W of the equation, with every delay 0: the weights, or a matrix in the empty `room`. */
+const struct gc_matrix *gc_acting_weights(struct gc_matrix *room, const struct gc_network *network);
 /* The n entries of a parameter, which the caller frees. */
 double *gc_vector_in_doubles(const struct gc_vector *v, size_t n);
 /* A borrows the pattern; the caller frees A->value. False if a value is out of range. */
@@ -32,6 +36,7 @@ enum { GC_DEFAULT_SEED = 1 };
 struct gc_plan {
     const double *start; /* the one start, or NULL for random ones */
     size_t starts, seed;
+    size_t leads;     /* so many of the first starts are those that a certificate suggests */
     bool every_start; /* otherwise costly runs make for fewer starts */
     double spread;    /* of random starts */
     double horizon;   /* or 0, to go on until the fate is clear */
@@ -88,20 +93,36 @@ enum { GC_SHOWN_NEURONS = 6, GC_SHOWN_STARTS = 8 };
 /* What is kept of a run. Only the first few keep their curves. */
 struct gc_outcome_of_start {
     enum gc_fate fate;
-    double end, rate, swing; /* the rate of decay is NAN unless one was seen */
-    size_t equilibrium;      /* where it settled */
-    struct gc_points distance, lyapunov;
+    double end, rate, swing;                   /* the rate of decay is NAN unless one was seen */
+    size_t equilibrium;                        /* where it settled */
+    struct gc_points distance, lyapunov, path; /* the last in the plane, or over time */
+};
+
+/* An equilibrium lies within the radius of the centre, in each entry, says the certificate. */
+struct gc_enclosed {
+    double *centre, radius;
+    bool stable;
 };
 
 struct gc_equilibrium {
-    double *x, doubt; /* NAN until it is needed */
-    size_t reached;   /* by so many starts */
+    double *x, doubt;              /* NAN until it is needed */
+    size_t reached;                /* by so many starts */
+    const struct gc_enclosed *box; /* or NULL */
+};
+
+enum gc_input_source {
+    GC_INPUT_BY_DEFAULT,
+    GC_INPUT_OF_BIASES, /* a layer's, at its own input 0 */
+    GC_INPUT_OF_OPTION,
+    GC_INPUT_OF_CLAIM,
+    GC_INPUT_OF_FAILURE, /* one at which a proof of instability shows */
 };
 
 struct gc_simulation {
     struct gc_model_in_doubles model;
     struct gc_plan plan;
-    bool input_given;
+    enum gc_input_source source;
+    double *leads; /* one start after the other */
     struct gc_outcome_of_start *outcome;
     size_t fates[GC_FATE_COUNT], steps;
     bool stiff, exhausted;
@@ -109,11 +130,16 @@ struct gc_simulation {
     struct gc_equilibrium *equilibria;
     size_t shown_count, shown[GC_SHOWN_NEURONS]; /* the liveliest neurons of the first start */
     struct gc_points states[GC_SHOWN_NEURONS];
+    size_t plane[2];
+    struct gc_reason axis[2]; /* the names of those two states */
 
     /* The cross-check. */
     const struct gc_certificate *certificate; /* or NULL */
     unsigned tags;                            /* its conclusions */
     double rate, constant;                    /* 0 where it states none */
+    bool beside_claim; /* it is about another input than this, so nothing is checked */
+    size_t enclosed_count;
+    struct gc_enclosed *enclosed;
     struct gc_lyapunov lyapunov;
     bool saw_lyapunov, saw_envelope, contradicted;
     struct gc_reason contradiction;
@@ -123,7 +149,7 @@ struct gc_simulation {
     struct gc_points twin_static, twin_field;
 };
 
-/* experiment.c */
+/* setting.c */
 bool gc_can_simulate(struct gc_reason *why);
 /*
  * Sets the defaults, which the caller may then change in the plan. The certificate may be NULL; its
@@ -131,11 +157,25 @@ bool gc_can_simulate(struct gc_reason *why);
  */
 bool gc_simulation_init(struct gc_simulation *simulation, const struct gc_network *network,
                         const struct gc_certificate *certificate, struct gc_reason *why);
-/* Copies the constant input, or the growth rates; NULL leaves the default. */
-void gc_simulation_set_input(struct gc_simulation *simulation, const double *q);
-void gc_simulate(struct gc_simulation *simulation);
+/*
+ * Copies the constant input, or the growth rates; NULL leaves the default. An input that the user
+ * has not chosen gives way to the certificate's.
+ */
+void gc_simulation_set_input(struct gc_simulation *simulation, const double *q, bool chosen);
 void gc_simulation_clear(struct gc_simulation *simulation);
+
+/* experiment.c */
+void gc_simulate(struct gc_simulation *simulation);
+void gc_simulation_forget_runs(struct gc_simulation *simulation);
 void gc_simulation_start(double *out, const struct gc_simulation *simulation, size_t k);
+
+/* linearised.c. Larger states are not looked at. */
+enum { GC_MOST_LINEARISED = 256 };
+enum gc_local_look { GC_LOOKS_UNCLEAR, GC_LOOKS_STABLE, GC_LOOKS_UNSTABLE };
+/* What the eigenvalues say of an equilibrium within `doubt` of x, beyond their own error. */
+enum gc_local_look gc_look_at(const struct gc_dynamics *dynamics, const double *x, double doubt);
+/* False if the state moves far too fast at x for an equilibrium to lie so near. */
+bool gc_may_rest_within(const struct gc_model_in_doubles *model, const double *x, double distance);
 
 /* crosscheck.c: a run against the certificate, around an equilibrium or NULL; then all runs. */
 void gc_check_run(struct gc_simulation *simulation, size_t k, const struct gc_run *run,
@@ -152,7 +192,7 @@ struct gc_summary {
     struct {
         const char *heading;
         struct gc_reason words;
-    } line[20];
+    } line[24];
 };
 
 void gc_simulation_summary(struct gc_summary *out, const struct gc_simulation *simulation);
@@ -160,6 +200,7 @@ json_t *gc_simulation_json(const struct gc_simulation *simulation);
 
 /* figures.c: the plots; and the rows of run k for the CSV file, after a header if k is 0. */
 struct gc_figure gc_simulation_figure(const struct gc_simulation *simulation);
-void gc_write_run(FILE *csv, size_t k, const struct gc_run *run, char *const *labels);
+struct gc_reason gc_state_name(const struct gc_network *network, size_t i);
+void gc_write_run(FILE *csv, size_t k, const struct gc_run *run, const struct gc_network *network);
 
 #endif

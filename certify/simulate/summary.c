@@ -2,6 +2,7 @@
 #include "certify/simulate/simulate.h"
 
 #include "formats/read/reading.h"
+#include "verify/claim_decision.h"
 
 #include <math.h>
 
@@ -83,7 +84,9 @@ static void state_equilibria(struct gc_summary *out, const struct gc_simulation 
         if (at->reached)
             gc_append(line, "reached from %zu start%s", at->reached, gc_plural(at->reached));
         else
-            gc_append(line, "found by Newton's method; no start reached it");
+            gc_append(line, "%sno start reached it", at->box ? "" : "found by Newton's method; ");
+        if (at->box)
+            gc_append(line, "; proved %s", at->box->stable ? "stable" : "unstable");
     }
     if (count > LISTED_EQUILIBRIA)
         gc_say(add(out, "equilibrium"), "and %zu more", count - LISTED_EQUILIBRIA);
@@ -101,18 +104,48 @@ static bool settled_at_one(const struct gc_simulation *simulation)
 
 static const char *input_in_words(const struct gc_simulation *simulation)
 {
+    static const char *const words[] = {[GC_INPUT_BY_DEFAULT] = "input 0",
+                                        [GC_INPUT_OF_BIASES] = "the layer's biases, at input 0",
+                                        [GC_INPUT_OF_OPTION] = "the input of --input",
+                                        [GC_INPUT_OF_CLAIM] = "the certificate's input",
+                                        [GC_INPUT_OF_FAILURE] =
+                                            "an input chosen to show the instability"};
     if (simulation->model.network->model == GC_LOTKA_VOLTERRA)
-        return simulation->input_given ? "the growth rates of --input" : "growth rates 1";
-    return simulation->input_given ? "the input of --input" : "input 0";
+        return simulation->source == GC_INPUT_OF_OPTION ? "the growth rates of --input"
+                                                        : "growth rates 1";
+    return words[simulation->source];
+}
+
+static bool shows_instability(const struct gc_simulation *simulation)
+{
+    return simulation->fates[GC_DIVERGED] || simulation->fates[GC_OSCILLATING] ||
+           simulation->equilibrium_count > 1;
+}
+
+/* The proof stands whatever the runs show. */
+static const char *outlook_of_unstable(const struct gc_simulation *simulation)
+{
+    if (shows_instability(simulation))
+        return "these runs show that the network is not stable";
+    if (simulation->source == GC_INPUT_OF_FAILURE || simulation->source == GC_INPUT_OF_CLAIM)
+        return "these runs do not show the proved instability, which may be weak or slow";
+    return "these runs show no instability, but the certificate does not say that this input has "
+           "one";
+}
+
+static bool is_checked(const struct gc_simulation *simulation)
+{
+    return simulation->tags || simulation->enclosed_count > 0;
 }
 
 static const char *outlook(const struct gc_simulation *simulation)
 {
+    if (gc_instability(simulation->certificate))
+        return outlook_of_unstable(simulation);
     if (settled_at_one(simulation))
         return "open: these starts settle at one equilibrium for this one input, but another input "
                "or start may oscillate or settle elsewhere; simulate --input tries others";
-    if (simulation->fates[GC_DIVERGED] || simulation->fates[GC_OSCILLATING] ||
-        simulation->equilibrium_count > 1)
+    if (shows_instability(simulation))
         return "the network does not look globally stable";
     return "open: these runs do not show how the network behaves";
 }
@@ -143,7 +176,12 @@ static void state_cross_check(struct gc_summary *out, const struct gc_simulation
                   simulation->rate > 0 ? " at the certified rate" : "");
     if (simulation->saw_envelope)
         gc_append(line, "; the distance kept within the certified bound");
-    if (!unique && !simulation->plan.patient)
+    if (simulation->enclosed_count > 0)
+        gc_append(line, "; %s",
+                  simulation->model.dynamics.n > GC_MOST_LINEARISED
+                      ? "the state is too long for a look at the eigenvalues"
+                      : "neither speeds nor eigenvalues speak against the enclosed equilibria");
+    else if (!unique && !simulation->plan.patient)
         gc_append(line, "; a simulation cannot test that equilibria are finitely many");
 }
 
@@ -156,6 +194,10 @@ void gc_simulation_summary(struct gc_summary *out, const struct gc_simulation *s
     struct gc_reason *line = add(out, "setting");
     gc_say(line, "%s; %s", gc_model_time(simulation->model.network->model),
            input_in_words(simulation));
+    if (simulation->model.network->model == GC_DELAYED_FIELD)
+        gc_append(line, "; every delay %g", simulation->model.dynamics.delay);
+    if (plan->leads > 0)
+        gc_append(line, "; first from near an unstable equilibrium");
     if (plan->start)
         gc_append(line, "; the given start");
     else
@@ -175,8 +217,10 @@ void gc_simulation_summary(struct gc_summary *out, const struct gc_simulation *s
                "Wx + q of the static model stays within %.2g of the local-field state, whose size "
                "reaches %.3g",
                simulation->twin_gap, simulation->twin_size);
-    if (simulation->tags)
+    if (is_checked(simulation))
         state_cross_check(out, simulation);
+    if (simulation->beside_claim)
+        gc_say(add(out, "cross-check"), "none, since the certificate is about another input");
     if (is_refutation(simulation))
         gc_say(add(out, "outlook"), "%s", outlook(simulation));
 }
@@ -219,7 +263,7 @@ json_t *gc_simulation_json(const struct gc_simulation *simulation)
                                "decay_rate", real_or_null(slowest_rate(simulation)), "steps",
                                (json_int_t)simulation->steps, "stiff", simulation->stiff, "starts",
                                starts, "equilibria", equilibria_json(simulation));
-    if (simulation->tags)
+    if (is_checked(simulation))
         json_object_set_new(
             result, "cross_check",
             json_pack("{ss?sbsbsb}", "contradiction",
@@ -229,9 +273,9 @@ json_t *gc_simulation_json(const struct gc_simulation *simulation)
     /* A default input that nobody chose can show instability, but never the opposite. */
     if (is_refutation(simulation))
         json_object_set_new(result, "looks_stable",
-                            !settled_at_one(simulation) ? json_false()
-                            : simulation->input_given   ? json_true()
-                                                        : json_null());
+                            !settled_at_one(simulation)                ? json_false()
+                            : simulation->source == GC_INPUT_OF_OPTION ? json_true()
+                                                                       : json_null());
     if (simulation->twin_field.n > 0)
         json_object_set_new(result, "both_models",
                             json_pack("{soso}", "gap", real_or_null(simulation->twin_gap), "size",

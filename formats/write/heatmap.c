@@ -6,23 +6,33 @@
 #include <stdlib.h>
 
 enum { NAMED_ROWS = 24, LEVELS = 6, LEFT = 130, TOP = 34, NUMBERED_ROWS = 7 };
+enum { FEW_NAMES = 5, NAME_PIXELS = 12, LEAST_PIXELS = 40, KEY_PIXELS = 14 * (2 * LEVELS + 1) };
 
 struct map {
-    size_t n, cells;
-    int side;      /* in pixels */
+    struct side {
+        size_t n, bin, cells; /* a cell stands for `bin` rows or columns */
+        int pixels;
+    } rows, columns;
     double *value; /* of each cell: the total size of its entries, with the sign of their sum */
     double largest;
 };
 
+static struct side side_of(size_t n, const struct gc_matrix *A)
+{
+    size_t bin = (n - 1) / GC_MOST_CELLS + 1, longer = A->rows > A->columns ? A->rows : A->columns;
+    size_t pixels = (longer < 5 ? 200 : 320) * n / longer;
+    return (struct side){n, bin, (n - 1) / bin + 1, pixels < LEAST_PIXELS ? LEAST_PIXELS : (int)pixels};
+}
+
 static void gather(struct map *map, const struct gc_matrix *A)
 {
-    size_t n = A->rows, bin = (n - 1) / GC_MOST_CELLS + 1, cells = (n - 1) / bin + 1;
-    GC_FREED double *sum = gc_allocate(cells * cells, sizeof *sum);
-    *map = (struct map){n, cells, n < 5 ? 200 : 320, gc_allocate(cells * cells, sizeof *sum)};
-    for (size_t i = 0; i < n; i++) {
+    *map = (struct map){side_of(A->rows, A), side_of(A->columns, A)};
+    GC_FREED double *sum = gc_allocate(map->rows.cells * map->columns.cells, sizeof *sum);
+    map->value = gc_allocate(map->rows.cells * map->columns.cells, sizeof *sum);
+    for (size_t i = 0; i < A->rows; i++) {
         for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
             double value = fmax(fmin(gc_number_to_double(&A->value[k], 0), 1e299), -1e299);
-            size_t c = i / bin * cells + A->index[k] / bin;
+            size_t c = i / map->rows.bin * map->columns.cells + A->index[k] / map->columns.bin;
             sum[c] += value;
             map->value[c] = copysign(fabs(map->value[c]) + fabs(value), sum[c]);
             map->largest = fmax(map->largest, fabs(map->value[c]));
@@ -49,57 +59,63 @@ static unsigned colour_of(int level)
 
 static void draw_cells(FILE *file, const struct map *map)
 {
-    double size = (double)map->side / map->cells;
-    fprintf(file, "<g transform='translate(%d %g) scale(%g)' shape-rendering='crispEdges'>\n", LEFT,
-            TOP + size / 2, size);
+    size_t across = map->columns.cells, cells = map->rows.cells * across;
+    double width = (double)map->columns.pixels / across, height = (double)map->rows.pixels / map->rows.cells;
+    bool numbered = map->rows.n <= NUMBERED_ROWS && across <= NUMBERED_ROWS;
+    fprintf(file, "<g transform='translate(%d %g) scale(%g %g)' shape-rendering='crispEdges'>\n", LEFT,
+            TOP + height / 2, width, height);
     for (int level = -LEVELS; level <= LEVELS; level++) {
         fprintf(file, "<path stroke='#%06x' d='", colour_of(level));
-        for (size_t c = 0; level != 0 && c < map->cells * map->cells; c++) {
+        for (size_t c = 0; level != 0 && c < cells; c++) {
             if (level_of(map, map->value[c]) == level)
-                fprintf(file, "M%zu %zuh1", c % map->cells, c / map->cells);
+                fprintf(file, "M%zu %zuh1", c % across, c / across);
         }
         fputs("'/>\n", file);
     }
     fprintf(file, "</g><path d='M%d %dh%dv%dh-%dz' fill='none' stroke='#777'/>\n", LEFT, TOP,
-            map->side, map->side, map->side);
-    for (size_t c = 0; map->n <= NUMBERED_ROWS && c < map->n * map->n; c++) {
-        size_t row = c / map->n, column = c % map->n;
+            map->columns.pixels, map->rows.pixels, map->columns.pixels);
+    for (size_t c = 0; numbered && c < cells; c++) {
+        size_t row = c / across, column = c % across;
         fprintf(
             file,
             "<text x='%.0f' y='%.0f' font-size='11' text-anchor='middle' fill='%s'>%.3g</text>\n",
-            LEFT + size * (column + 0.5), TOP + size * (row + 0.5) + 4,
+            LEFT + width * (column + 0.5), TOP + height * (row + 0.5) + 4,
             abs(level_of(map, map->value[c])) >= LEVELS - 1 ? "#fff" : "#222", map->value[c]);
     }
 }
 
-static void draw_names(FILE *file, const struct map *map, const uint32_t *members,
-                       char *const *labels)
+/* Every row or column is named, or a few of them. */
+static void draw_names(FILE *file, const struct map *map, const struct gc_heatmap_axes *axes,
+                       bool of_rows)
 {
-    size_t count = map->n <= NAMED_ROWS ? map->n : 5;
+    const struct side *side = of_rows ? &map->rows : &map->columns;
+    size_t count = side->n <= NAMED_ROWS && side->pixels >= NAME_PIXELS * (int)side->n ? side->n
+                   : side->pixels >= FEW_NAMES * 2 * NAME_PIXELS ? FEW_NAMES : 1;
+    int bottom = TOP + map->rows.pixels;
     for (size_t p = 0; p < count; p++) {
-        size_t k = count == map->n ? p : p * (map->n - 1) / (count - 1);
-        size_t neuron = members ? members[k] : k;
-        double at = map->side * (k + 0.5) / map->n;
+        size_t k = count == side->n || count == 1 ? p : p * (side->n - 1) / (count - 1);
+        size_t neuron = axes->members ? axes->members[k] : k;
+        double at = side->pixels * (k + 0.5) / side->n;
         struct gc_reason name = gc_words("%zu", neuron + 1);
-        const char *text = labels ? labels[neuron] : name.text;
-        fprintf(file, "<text x='%d' y='%.0f' font-size='11' text-anchor='end'>", LEFT - 5,
-                TOP + at + 4);
-        gc_markup_short(file, text, 14, "</text>\n");
-        if (labels || count > 12)
+        if (of_rows)
+            fprintf(file, "<text x='%d' y='%.0f' font-size='11' text-anchor='end'>", LEFT - 5,
+                    TOP + at + 4);
+        else if (axes->labels || count > 12)
             fprintf(file,
                     "<text transform='translate(%.0f %d) rotate(-60)' font-size='11' "
                     "text-anchor='end'>",
-                    LEFT + at + 4, TOP + map->side + 9);
+                    LEFT + at + 4, bottom + 9);
         else
             fprintf(file, "<text x='%.0f' y='%d' font-size='11' text-anchor='middle'>", LEFT + at,
-                    TOP + map->side + 15);
-        gc_markup_short(file, text, 9, "</text>\n");
+                    bottom + 15);
+        gc_markup_short(file, axes->labels ? axes->labels[neuron] : name.text, of_rows ? 14 : 9,
+                        "</text>\n");
     }
 }
 
 static void draw_key(FILE *file, const struct map *map)
 {
-    int x = LEFT + map->side + 30;
+    int x = LEFT + map->columns.pixels + 30;
     for (int level = LEVELS; level >= -LEVELS; level--) {
         int y = TOP + 14 * (LEVELS - level);
         fprintf(file, "<path d='M%d %dh16v14h-16z' fill='#%06x' stroke='#ccc'/>", x, y,
@@ -114,20 +130,21 @@ static void draw_key(FILE *file, const struct map *map)
 }
 
 void gc_heatmap_write(FILE *file, const char *title, const struct gc_matrix *A,
-                      const uint32_t *members, char *const *labels)
+                      const struct gc_heatmap_axes *axes)
 {
     struct map map;
     gather(&map, A);
-    int height = TOP + map.side + (labels ? 90 : 56);
-    gc_svg_open(file, 720, height, title);
+    int height = TOP + map.rows.pixels + (axes->labels ? 90 : 56);
+    gc_svg_open(file, 720, (int)fmax(height, TOP + KEY_PIXELS + NAME_PIXELS), title);
     gc_markup(file, "<text x='76' y='22' font-size='14' font-weight='bold'>", title, "</text>\n");
     draw_cells(file, &map);
-    draw_names(file, &map, members, labels);
+    draw_names(file, &map, axes, true);
+    draw_names(file, &map, axes, false);
     draw_key(file, &map);
     fprintf(
         file,
-        "<text x='%d' y='%d' text-anchor='middle'>from neuron</text><text "
-        "transform='translate(%d %d) rotate(-90)' text-anchor='middle'>to neuron</text></svg>\n",
-        LEFT + map.side / 2, height - 12, labels ? 16 : 66, TOP + map.side / 2);
+        "<text x='%d' y='%d' text-anchor='middle'>%s</text><text "
+        "transform='translate(%d %d) rotate(-90)' text-anchor='middle'>%s</text></svg>\n",
+        LEFT + map.columns.pixels / 2, height - 12, axes->columns, axes->labels ? 16 : 66, TOP + map.rows.pixels / 2, axes->rows);
     free(map.value);
 }

@@ -138,17 +138,20 @@ static void open_path(FILE *file, const struct gc_series *series)
     static const char *const styles[] = {[GC_LINE] = "stroke-width='1.4' stroke-linejoin='round'",
                                          [GC_DASHED] = "stroke-width='1.8' stroke-dasharray='6 4'",
                                          [GC_DOTS] = "stroke-width='5' stroke-linecap='round'",
-                                         [GC_CROSSES] = "stroke-width='1.1'"};
+                                         [GC_CROSSES] = "stroke-width='1.1'",
+[GC_BOLD_DOTS] = "stroke-width='10' stroke-linecap='round'",
+[GC_BOLD_CROSSES] = "stroke-width='2.5'"};
     fprintf(file, "<path fill='none' stroke='%s' %s d='", colours[series->colour],
             styles[series->stroke]);
 }
 
 static void draw_mark(FILE *file, enum gc_stroke stroke, double x, double y)
 {
-    if (stroke == GC_DOTS)
+    int size = stroke == GC_BOLD_CROSSES ? 10 : 5;
+    if (stroke == GC_DOTS || stroke == GC_BOLD_DOTS)
         fprintf(file, "M%.1f %.1fh0", x, y);
     else
-        fprintf(file, "M%.1f %.1fl5 5m0-5l-5 5", x - 2.5, y - 2.5);
+        fprintf(file, "M%.1f %.1fl%d %dm0-%dl-%d %d", x - size / 2.0, y - size / 2.0, size, size, size, size, size);
 }
 
 /* A mark is skipped where another lies within a few pixels, and a vertex within one. */

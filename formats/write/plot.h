@@ -16,7 +16,7 @@ void gc_points_add(struct gc_points *points, double x, double y);
 void gc_points_append(struct gc_points *points, const struct gc_points *more, double scale);
 void gc_points_clear(struct gc_points *points);
 
-enum gc_stroke { GC_LINE, GC_DASHED, GC_DOTS, GC_CROSSES };
+enum gc_stroke { GC_LINE, GC_DASHED, GC_DOTS, GC_CROSSES, GC_BOLD_DOTS, GC_BOLD_CROSSES };
 enum { GC_BLUE, GC_RED, GC_GREEN, GC_PURPLE, GC_ORANGE, GC_SKY, GC_BLACK, GC_GREY };
 
 struct gc_axis {
@@ -47,7 +47,7 @@ void gc_plots_write(FILE *file, const struct gc_plot *plots, size_t count);
 
 struct gc_figure {
     size_t count;
-    struct gc_plot plot[4];
+    struct gc_plot plot[5];
 };
 
 bool gc_figure_save(const struct gc_figure *figure, const char *path, struct gc_reason *why);
@@ -56,11 +56,16 @@ void gc_figure_clear(struct gc_figure *figure);
 /* Begins an svg element of that size, on white. */
 void gc_svg_open(FILE *file, int width, int height, const char *title);
 
-/* heatmap.c: a square matrix as a picture of bounded size. */
+/* heatmap.c: a matrix as a picture of bounded size. */
 enum { GC_MOST_CELLS = 80 }; /* on a side; beyond that, a cell stands for many entries */
 
-/* Row k is neuron members[k], or neuron k if that is NULL. The labels, by neuron, may be NULL. */
+struct gc_heatmap_axes {
+    const char *rows, *columns;
+    const uint32_t *members; /* row and column k are neuron members[k]; or NULL for neuron k */
+    char *const *labels;     /* by neuron; or NULL */
+};
+
 void gc_heatmap_write(FILE *file, const char *title, const struct gc_matrix *A,
-                      const uint32_t *members, char *const *labels);
+                      const struct gc_heatmap_axes *axes);
 
 #endif

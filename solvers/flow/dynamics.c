@@ -83,6 +83,17 @@ bool gc_dynamics_velocity(double *out, const struct gc_dynamics *dynamics, const
     return finite;
 }
 
+void gc_dynamics_add_lag(double *velocity, const struct gc_dynamics *dynamics, const double *x,
+                         double *past)
+{
+    gc_dynamics_activate(past, dynamics, past);
+    gc_dynamics_activate(dynamics->work, dynamics, x);
+    cblas_daxpy((int)dynamics->n, -1, dynamics->work, 1, past, 1);
+    gc_rectangle_times(dynamics->work, &dynamics->delayed, past);
+    for (size_t i = 0; i < dynamics->n; i++)
+        velocity[i] += dynamics->work[i] / dynamics->tau[i];
+}
+
 double gc_distance(size_t n, const double *a, const double *b)
 {
     double sum = 0;

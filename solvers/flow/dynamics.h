@@ -58,6 +58,8 @@ struct gc_dynamics {
     double *gain, *input;
     struct gc_rectangle A, B, C; /* of a Lur'e system */
     struct gc_rectangle gates;   /* of a cell, whose candidate has the weights W */
+    struct gc_rectangle delayed; /* the share of a field's W that acts after the delay */
+    double delay;                /* only the integrator heeds it, since it moves no equilibrium */
     double *bias;                /* of a GRU's candidate, inside the reset */
     double *work;                /* n + 2 inputs */
 };
@@ -75,6 +77,10 @@ void gc_dynamics_drive(double *out, const struct gc_dynamics *dynamics, const do
 void gc_dynamics_activate(double *out, const struct gc_dynamics *dynamics, const double *s);
 /* out = x', or x+ - x in discrete time. Returns whether it is finite, and was found. */
 bool gc_dynamics_velocity(double *out, const struct gc_dynamics *dynamics, const double *x);
+
+/* Corrects that velocity for the state `past`, one delay ago, which it spoils. */
+void gc_dynamics_add_lag(double *velocity, const struct gc_dynamics *dynamics, const double *x,
+                         double *past);
 
 /* Euclidean; b may be NULL for 0. */
 double gc_distance(size_t n, const double *a, const double *b);

@@ -1,6 +1,7 @@
 /*
  * CVODE starts with Adams steps, which need no Jacobian. Once stiffness holds them back, it changes
- * to BDF with preconditioned GMRES.
+ * to BDF with preconditioned GMRES. With a delay it keeps to Adams steps, none longer than that,
+ * and the state before time 0 is the start.
  */
 #include "solvers/flow/ode.h"
 
@@ -10,6 +11,8 @@
 const bool gc_ode_available = GC_SIMULATOR;
 
 #if GC_SIMULATOR
+
+#include "solvers/flow/history.h"
 
 #include <cblas.h>
 #include <cvode/cvode.h>
@@ -24,6 +27,7 @@ enum {
     KRYLOV = 20,         /* the vectors of GMRES */
     RESTARTS = 7,        /* and its restarts, in a solve of our own */
     ADAMS_ORDER = 7,     /* higher orders get stuck at short steps near an equilibrium */
+    DELAYED_ORDER = 3,   /* as the history is interpolated */
     ERROR_RETRIES = 20,  /* of one BDF step, after a failed error test */
     NEWTON_RETRIES = 30, /* and after a failed iteration */
     ADAPT_STEPS = 10,    /* between two looks at the counts of failures */
@@ -47,6 +51,8 @@ struct gc_integrator {
     SUNNonlinearSolver iteration;
     SUNLinearSolver krylov;
     struct gc_jacobian J;
+    struct gc_history history;
+    N_Vector past;
 };
 
 /* What stands in for MPI, which serial vectors never call; solvers/CMakeLists.txt says why. */
@@ -130,7 +136,22 @@ static N_Vector new_vector(size_t n, const double *values, SUNContext context)
 static int velocity(double t, N_Vector y, N_Vector out, void *data)
 {
     struct gc_integrator *it = data;
-    return !gc_dynamics_velocity(NV_DATA_S(out), &it->dynamics, NV_DATA_S(y));
+    bool finite = gc_dynamics_velocity(NV_DATA_S(out), &it->dynamics, NV_DATA_S(y));
+    if (it->past) {
+        gc_history_at(NV_DATA_S(it->past), &it->history, t - it->dynamics.delay);
+        gc_dynamics_add_lag(NV_DATA_S(out), &it->dynamics, NV_DATA_S(y), NV_DATA_S(it->past));
+    }
+    return !finite;
+}
+
+static void remember(struct gc_ode *ode)
+{
+    struct gc_integrator *it = ode->inside;
+    struct gc_moment *now = gc_history_add(&it->history, ode->t, ode->t - it->dynamics.delay);
+    N_Vector slope = N_VMake_Serial(NV_LENGTH_S(it->y), now->velocity, it->context);
+    memcpy(now->x, ode->x, it->history.n * sizeof *now->x);
+    velocity(ode->t, it->y, slope, it);
+    N_VDestroy(slope);
 }
 
 /* An absolute error in log x is a relative one in x. */
@@ -192,7 +213,8 @@ static void begin(struct gc_ode *ode, bool stiff)
     } else if (!failed) {
         it->iteration = SUNNonlinSol_FixedPoint(it->y, 0, it->context);
         failed = CVodeSetNonlinearSolver(cvode, it->iteration) ||
-                 CVodeSetMaxOrd(cvode, ADAMS_ORDER) ||
+                 CVodeSetMaxOrd(cvode, it->past ? DELAYED_ORDER : ADAMS_ORDER) ||
+                 CVodeSetMaxStep(cvode, it->dynamics.delay) || /* 0 is no limit */
                  CVodeSetEtaFixedStepBounds(cvode, 0, LEAST_GROWTH);
     }
     if (failed)
@@ -216,6 +238,9 @@ void gc_ode_init(struct gc_ode *ode, const struct gc_dynamics *dynamics, const d
     for (size_t i = 0; it->logarithmic && i < n; i++) /* no growth revives an absent species */
         NV_Ith_S(it->y, i) = fmax(log(start[i]), -1e100);
     gc_jacobian_init(&it->J, &it->dynamics);
+    it->history.n = n;
+    if (dynamics->delay > 0 && (it->past = new_vector(n, start, it->context)))
+        remember(ode);
     begin(ode, false);
 }
 
@@ -226,6 +251,8 @@ void gc_ode_clear(struct gc_ode *ode)
     SUNNonlinSolFree(it->iteration);
     SUNLinSolFree(it->krylov);
     N_VDestroy(it->y);
+    N_VDestroy(it->past);
+    gc_history_clear(&it->history);
     SUNContext_Free(&it->context);
     gc_jacobian_clear(&it->J);
     free(it);
@@ -277,15 +304,17 @@ bool gc_ode_step(struct gc_ode *ode, double limit)
         ode->t += finite;
         return finite;
     }
-    if (it->cvode && ++it->steps % ADAPT_STEPS == 0)
+    if (it->cvode && !it->past && ++it->steps % ADAPT_STEPS == 0)
         adapt(ode);
     bool ok = try_step(ode, limit);
-    if (!ok && !ode->stiff) {
+    if (!ok && !ode->stiff && !it->past) {
         begin(ode, true);
         ok = try_step(ode, limit);
     }
     for (size_t i = 0; i < n; i++)
         ode->x[i] = it->logarithmic ? exp(y[i]) : y[i];
+    if (ok && it->past)
+        remember(ode);
     return ok;
 }
 
