@@ -1,5 +1,5 @@
 /* `certify` and `decide`: a search for each input, and its certificate. */
-#include "certify/commands/command.h"
+#include "certify/commands/simulated.h"
 
 #include <strings.h>
 
@@ -74,7 +74,7 @@ static int certify(const struct gc_call *call)
     if (!gc_start_timer(call, 0, &handle.why) ||
         !gammacert_read_weights(&handle, call->file, &call->options) ||
         (call->own[SIMULATE] &&
-         !gc_read_input(&q, call, GC_DEFAULT_SEED, &handle.certificate.network, &handle.why)))
+         !gc_read_constant_term(&q, call, GC_DEFAULT_SEED, &handle, &handle.why)))
         return gc_report(call, &handle);
     struct gammacert_options options = claim_options(call, &handle);
     if (call->out_dir && still_answers(&stored, &handle, call, options))

@@ -82,21 +82,6 @@ bool gc_parse_probability(double *out, const char *option, const char *text, str
 bool gc_may_write_both(const struct gc_call *call, const char *csv, const char *plot,
                        struct gc_reason *why);
 
-/* simulated.c */
-/* The VECTOR of an option, in floating point; NULL on failure. The caller frees it. */
-double *gc_read_state(const struct gc_call *call, const char *option, const char *argument,
-                      const struct gc_network *network, struct gc_reason *why);
-/* The same for --input, which may be random. Without that option, *out stays NULL. */
-bool gc_read_input(double **out, const struct gc_call *call, size_t seed,
-                   const struct gc_network *network, struct gc_reason *why);
-/* A simulation with the default settings and the input q, or NULL. A time limit cuts it short. */
-bool gc_simulate_verdict(struct gc_simulation *simulation, const struct gc_call *call,
-                         const struct gammacert *handle, const double *q, struct gc_reason *why);
-/* Each of these returns the exit code, which is 4 after a contradiction. */
-int gc_simulated_exit_code(const struct gammacert *handle, const struct gc_simulation *simulation);
-int gc_report_simulation(const struct gc_call *call, const struct gammacert *handle,
-                         const struct gc_simulation *simulation, bool silent);
-
 /* batch.c */
 /* Reports on call->file, and returns its exit code. */
 typedef int gc_task(const struct gc_call *call);

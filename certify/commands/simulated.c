@@ -116,9 +116,3 @@ bool gc_simulate_verdict(struct gc_simulation *simulation, const struct gc_call 
     gc_end_work();
     return true;
 }
-
-bool gc_read_input(double **out, const struct gc_call *call, size_t seed,
-                   const struct gc_network *network, struct gc_reason *why)
-{
-    return gc_read_constant_term(out, call, seed, &(struct gammacert){{*network}}, why);
-}
