@@ -1,5 +1,5 @@
 /* `gamma-holds` and `gamma-fails`: the very multiplier that is listed is a proof, or is none. */
-#include "claim_support.h"
+#include "claim_form.h"
 
 static bool made(const struct gc_certificate *cert)
 {
@@ -12,6 +12,11 @@ static bool validate(const struct gc_certificate *cert, struct gc_reason *why)
     const struct gc_test *test = condition->test;
     bool has_gamma =
         test == &gc_diagonal_test || test == &gc_semidefinite_test || test == &gc_dominant_test;
+    if (GC_IS_ONE_OF(condition, "circle"))
+        return gc_input(&cert->claim)->n == 0 ||
+               gc_fail(why, "someone's P and Λ are judged for every input, not for one");
+    if (condition->decide)
+        return gc_fail(why, "%s has no one multiplier to judge", condition->name);
     if (!has_gamma && !gc_is_row_test(test) && !gc_needs_symmetry(condition))
         return gc_fail(why, "%s has no multiplier to choose", condition->name);
     if (cert->claim.outcome == GC_GAMMA_FAILS && gc_is_any_of(condition))
@@ -24,7 +29,7 @@ static bool check_whole(struct gc_goal *goal)
 {
     const struct gc_certificate *cert = goal->certificate;
     if (cert->claim.outcome == GC_GAMMA_FAILS || gc_needs_symmetry(cert->claim.condition) ||
-        gc_is_row_test(goal->tested.test))
+        gc_is_row_test(goal->tested.test) || cert->claim.condition->decide)
         return true;
     return gc_check_one_block(goal->check, &cert->proof);
 }
@@ -73,7 +78,11 @@ static bool multiplier_fails(const struct gc_goal *goal, const struct gc_vector 
 static bool is_counterexample(const struct gc_goal *goal)
 {
     struct gc_check *check = goal->check;
-    if (!multiplier_fails(goal, &gc_take(check, &goal->certificate->proof, "multiplier")->numbers))
+    const struct gc_certificate *cert = goal->certificate;
+    bool fails = GC_IS_ONE_OF(cert->claim.condition, "circle")
+                     ? gc_circle_fails(goal)
+                     : multiplier_fails(goal, &gc_take(check, &cert->proof, "multiplier")->numbers);
+    if (!fails)
         return false;
     gc_say(&check->why, "the given multiplier is no proof of %s: %s",
            gc_claim_name(&goal->certificate->claim).text, check->why.text);

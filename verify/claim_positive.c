@@ -1,5 +1,5 @@
 /* Definiteness of a matrix that is given whole. */
-#include "claim_support.h"
+#include "claim_form.h"
 
 enum { SMALL_ORDER = 24 }; /* up to which exact elimination follows a failed rounded factor */
 
@@ -32,16 +32,19 @@ static bool make_row(struct gc_check *check, struct gc_symmetric *rows, size_t i
     return !check || !check->over_limit;
 }
 
-bool gc_check_positive(struct gc_check *check, const struct gc_matrix *M, const char *name)
+bool gc_check_positive_rows(struct gc_check *check, struct gc_symmetric *M, const char *name)
 {
-    struct stored stored = {{M->rows, make_row}, M};
-    if (!gc_check_symmetric(check, M, name))
-        return false;
-    if (gc_check_definite(check, &stored.rows, &(struct gc_block){GC_ROUNDED}, false))
+    if (gc_check_definite(check, M, &(struct gc_block){GC_ROUNDED}, false))
         return true;
-    if (!check->over_limit && !check->exact && M->rows <= SMALL_ORDER &&
-        gc_check_definite(check, &stored.rows, &(struct gc_block){GC_EXACT}, false))
+    if (!check->over_limit && !check->exact && M->order <= SMALL_ORDER &&
+        gc_check_definite(check, M, &(struct gc_block){GC_EXACT}, false))
         return true;
     return !check->over_limit &&
            gc_fail(&check->why, "%s is not shown positive definite: %s", name, check->why.text);
+}
+
+bool gc_check_positive(struct gc_check *check, const struct gc_matrix *M, const char *name)
+{
+    struct stored stored = {{M->rows, make_row}, M};
+    return gc_check_symmetric(check, M, name) && gc_check_positive_rows(check, &stored.rows, name);
 }

@@ -9,6 +9,8 @@
 __extension__ typedef __int128 wide;
 __extension__ typedef unsigned __int128 unsigned_wide;
 
+enum { FEW_PRODUCTS = 3 }; /* for each entry of the result: so few do not repay the cutting */
+
 /* Entry k of row i is the sum of piece[p * length + k] 2^(p bits) over p < count, over c_i. */
 struct cut_rows {
     size_t n;
@@ -124,9 +126,39 @@ static bool multiply(struct gc_check *check, struct gc_matrix *out, const struct
     return true;
 }
 
+/* Row by row, one product of entries at a time. */
+static bool multiply_sparse(struct gc_check *check, struct gc_matrix *out,
+                            const struct gc_matrix *A, const struct gc_matrix *B)
+{
+    GC_SCOPED(gc_vector) row = {B->columns, gc_allocate(B->columns, sizeof gc_zero)};
+    GC_SCOPED(gc_number) scratch = {0};
+    gc_matrix_init(out, B->columns);
+    for (uint64_t i = 0, words = 0; i < A->rows && gc_afford(check, B->columns, 1); i++) {
+        for (size_t k = A->start[i]; k < A->start[i + 1] && !check->over_limit; k++) {
+            for (size_t p = B->start[A->index[k]]; p < B->start[A->index[k] + 1]; p++)
+                gc_add_product(check, &row.at[B->index[p]], &A->value[k], &B->value[p], &scratch);
+        }
+        for (size_t j = 0; j < B->columns; j++) {
+            if (gc_number_sign(&row.at[j]) == 0)
+                continue;
+            if (!gc_afford_table(check, words += gc_number_words(&row.at[j]) + 10, 8))
+                return false;
+            gc_matrix_push(out, j, &row.at[j]);
+            gc_number_set_zero(&row.at[j]);
+        }
+        gc_matrix_end_row(out);
+    }
+    return !check->over_limit;
+}
+
 bool gc_matrix_product(struct gc_check *check, struct gc_matrix *out, const struct gc_matrix *A,
                        const struct gc_matrix *B)
 {
+    uint64_t products = 0;
+    for (size_t k = 0; k < A->nonzeros; k++)
+        products += B->start[A->index[k] + 1] - B->start[A->index[k]];
+    if (products <= FEW_PRODUCTS * A->rows * B->columns)
+        return multiply_sparse(check, out, A, B);
     GC_SCOPED(gc_matrix) columns = {0}, transpose = {0};
     gc_matrix_transpose(&columns, B);
     if (A->nonzeros / A->rows <= 2 * (B->nonzeros / B->columns))
