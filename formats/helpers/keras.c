@@ -34,20 +34,21 @@ static bool has_hard_gates_by_default(hid_t file)
            strcmp(version, "2.2.4-tf") != 0;
 }
 
-/* Keras 3 calls a group after its layer's class, and may note the layer's own name in it. */
+/* Keras 3 calls a group after its layer's class, and may note the own name of a layer or cell. */
 static void recover_name(struct gc_statement *out, hid_t file, const char *path)
 {
     struct gc_reason whole = {""};
     for (const char *end = path; (end = strchr(end + 1, '/'));) {
         GC_FREED char *group = gc_printed("%.*s/vars", (int)(end - path), path);
-        if (gc_name_matches(group, "*/cell/vars") || H5Lexists(file, group, H5P_DEFAULT) <= 0)
-            continue;
         H5L_info_t link;
         if (H5Lget_info(file, group, &link, H5P_DEFAULT) < 0 || link.type != H5L_TYPE_HARD)
             continue;
         GC_FREED char *name = gc_text_attribute(file, group, "name");
-        if (name)
+        if (name && !gc_name_matches(group, "*/cell/vars"))
             gc_join(&whole, "/", name);
+        else if (name && !gc_name_matches(
+                             name, "@(@(simple_rnn|gru|lstm)_cell|stacked_rnn_cells)?(_+([0-9]))"))
+            GC_STATE(out->variant, "the cell %.60s, whose class the file does not state", name);
     }
     GC_STATE(out->layer, "%s", whole.text);
 }
@@ -77,9 +78,7 @@ bool gc_keras_state_layers(struct gc_members *members, hid_t file, const char *c
         struct gc_statement statement = {GC_KERAS_RECURRENCE};
         if (!gc_is_keras_recurrence(member->name))
             continue;
-        if (model)
-            gc_keras_look_up(&statement, model, member->name);
-        else
+        if (!model || !gc_keras_look_up(&statement, model, member->name))
             state_without_configuration(&statement, file, member);
         gc_member_state(member, &statement);
     }

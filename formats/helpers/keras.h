@@ -10,7 +10,8 @@ char *gc_text_attribute(hid_t place, const char *path, const char *name);
 bool gc_keras_state_layers(struct gc_members *members, hid_t file, const char *configuration,
                            struct gc_reason *why);
 
-/* keras_config.c: the statement about the recurrence at this path, from a model's configuration. */
-void gc_keras_look_up(struct gc_statement *out, const struct json_t *model, const char *path);
+/* keras_config.c: what a model's configuration says about the recurrence at this path, if anything.
+ */
+bool gc_keras_look_up(struct gc_statement *out, const struct json_t *model, const char *path);
 
 #endif

@@ -155,20 +155,32 @@ static void state_cell(struct gc_statement *out, const json_t *node)
         GC_STATE(out->variant, "the other GRU reset, before the product (reset_after=False)");
 }
 
-void gc_keras_look_up(struct gc_statement *out, const json_t *model, const char *path)
+/* A user's class may hold standard layers as attributes, of which its configuration says nothing.
+ */
+static bool is_silent_owner(const json_t *node, const char *rest_of_path)
+{
+    GC_FREED char *text = json_dumps(node, JSON_COMPACT);
+    return text && gc_name_matches(rest_of_path, "?*/cell/vars/1") && !strstr(text, "activation");
+}
+
+bool gc_keras_look_up(struct gc_statement *out, const json_t *model, const char *path)
 {
     GC_FREED char *steps = gc_copy_text(path);
     struct gc_reason name = {""};
     bool newer = gc_name_matches(path, "*/vars/1");
     const json_t *node = model;
-    const char *previous = "";
+    const char *previous = "", *beyond = path;
     for (char *rest = steps, *step; (step = strsep(&rest, "/")); previous = step) {
         const json_t *next = follow(node, step, previous, newer);
         if (!next)
             continue;
         append_name(&name, next, step, strcmp(class_of(node), "Bidirectional") == 0);
         node = unwrap(next);
+        beyond = rest ? path + (rest - steps) : "";
     }
+    if (is_silent_owner(node, beyond))
+        return false;
     GC_STATE(out->layer, "%s", name.text);
     state_cell(out, node);
+    return true;
 }

@@ -1,7 +1,9 @@
 /* gammacert-read-onnx: the initialisers and recurrent nodes of an ONNX file, through protobuf-c. */
 #include "formats/helpers/onnx.h"
 
-enum { SPARE_MEGABYTES = 200, MAX_RATIO = 3, MAX_LAYERS = 1000 };
+#include "formats/read/models/layer.h"
+
+enum { SPARE_MEGABYTES = 200, MAX_RATIO = 3 };
 
 /* A member's place is an index here. */
 static struct listed {
@@ -74,8 +76,8 @@ static bool add_layer(struct gc_members *members, const struct gc_onnx_scope *sc
         if (same_layer(&layers[k], &layer))
             return true;
     }
-    if (layer_count == MAX_LAYERS)
-        return gc_fail(why, "the file is past the limit of %d recurrent layers", MAX_LAYERS);
+    if (layer_count == GC_MAX_LAYERS)
+        return gc_fail(why, "the file is past the limit of %d recurrent layers", GC_MAX_LAYERS);
     layers = gc_grow(layers, layer_count, sizeof *layers);
     layers[layer_count++] = layer;
     return add_operand(members, layer.statement, 'R', &layer.recurrence, why) &&

@@ -55,6 +55,28 @@ bool gc_onnx_is(const GcOnnx__Node *node, const char *standard_operator)
            (!node->domain || !*node->domain || strcmp(node->domain, "ai.onnx") == 0);
 }
 
+/* Moves `scope` out to where the name is defined. */
+static struct gc_onnx_source *look_up(const struct gc_onnx_scope **scope, const char *name)
+{
+    for (; *scope; *scope = (*scope)->outer) {
+        size_t k = gc_names_find(&(*scope)->names, gc_span_of(name));
+        if (k < (*scope)->names.n)
+            return &(*scope)->sources[k];
+    }
+    return NULL;
+}
+
+/* Through every node, also those that cannot be carried out. */
+static void mark_used(const struct gc_onnx_scope *scope, const char *name, size_t depth)
+{
+    struct gc_onnx_source *source = look_up(&scope, name);
+    if (!source || source->used || depth == GC_MAX_DEPTH)
+        return;
+    source->used = true;
+    for (size_t k = 0; source->node && k < source->node->n_inputs; k++)
+        mark_used(scope, source->node->inputs[k], depth + 1);
+}
+
 struct step {
     const struct gc_onnx_scope *scope;
     const GcOnnx__Node *node;
@@ -203,24 +225,15 @@ static bool carry_out(struct gc_onnx_array *out, struct step step)
             return evaluate(out, step, step.node->inputs[0]) &&
                    (!operators[k].apply || operators[k].apply(out, step));
     }
-    struct gc_onnx_array unused; /* so that what the weights are computed from counts as used */
-    if (step.node->n_inputs > 0)
-        evaluate(&unused, step, step.node->inputs[0]);
     return gc_fail(step.why, "computed from what is stored, by %.60s",
                    step.node->operator_name ? step.node->operator_name : "a node");
 }
 
 static bool evaluate(struct gc_onnx_array *out, struct step step, const char *name)
 {
-    struct gc_onnx_source *source = NULL;
-    for (const struct gc_onnx_scope *scope = step.scope; scope && !source; scope = scope->outer) {
-        size_t k = gc_names_find(&scope->names, gc_span_of(name));
-        source = k < scope->names.n ? &scope->sources[k] : NULL;
-        step.scope = scope;
-    }
+    struct gc_onnx_source *source = look_up(&step.scope, name);
     if (!source || (!source->initializer && !source->node))
         return gc_fail(step.why, "an input of the graph (%.60s), and not stored in it", name);
-    source->used = true;
     if (source->initializer && source->initializer->location)
         return gc_fail(step.why,
                        "in another file, which is never opened; export without external data");
@@ -238,6 +251,7 @@ static bool evaluate(struct gc_onnx_array *out, struct step step, const char *na
 bool gc_onnx_evaluate(struct gc_onnx_array *out, const struct gc_onnx_scope *scope,
                       const char *name, struct gc_reason *why)
 {
+    mark_used(scope, name ? name : "", 0);
     gc_say(why, "corrupt, or of a type that cannot be read");
     return evaluate(out, (struct step){scope, .why = why}, name ? name : "");
 }

@@ -129,6 +129,7 @@ bool gc_name_matches(const char *name, const char *pattern);
 bool gc_is_layer_recurrence(const char *name); /* as a library of discrete-time layers names it */
 bool gc_is_named_recurrent(const char *name);  /* so, or as in W_rec */
 bool gc_has_sources_in_rows(const char *name);
+bool gc_is_cell_variable(const char *name); /* as in lstm/cell/vars/0, or gru_cell_1/vars/2 */
 bool gc_name_has_word(const char *name, const char *words); /* one of these, which blanks part */
 /* Whether `other` shows that the weights are computed from `square`. They may be one member. */
 bool gc_is_ingredient(const struct gc_member *other, const struct gc_member *square);
@@ -142,7 +143,8 @@ bool gc_read_npy(struct gc_reading *reading, struct gc_span bytes);
 
 bool gc_is_safetensors(struct gc_span bytes);
 bool gc_read_safetensors(struct gc_reading *reading, struct gc_span bytes);
-/* json.c. The first parses any JSON within the limits, or returns NULL. */
+/* json.c. Any JSON within the limits is parsed, with all its numbers as doubles; or gives NULL. */
+bool gc_check_json_size(struct gc_span text, struct gc_reason *why);
 struct json_t *gc_parse_json(struct gc_span text, struct gc_reason *why);
 bool gc_is_json_object(const char *text);
 bool gc_read_json(struct gc_reading *reading, const char *text);

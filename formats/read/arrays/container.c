@@ -29,7 +29,8 @@ bool gc_read_container(struct gc_reading *reading, const struct gc_container *co
     if (options->wanted == GC_WANT_ARRAY || options->key)
         return read_array(reading, container);
     GC_SCOPED(gc_layers) layers = {0};
-    gc_layers_find(&layers, container->members);
+    if (!gc_layers_find(&layers, container->members, reading->why))
+        return false;
     if (!wants_bare_array(options, &layers)) {
         const struct gc_found_layer *layer = gc_layers_choose(reading, &layers, container->members);
         return layer && gc_read_layer(reading, container, layer);

@@ -4,10 +4,10 @@
 #include <jansson.h>
 
 /* Jansson takes about 50 bytes for a number, and 250 for a list, an object or a string. */
-enum { MAX_MEGABYTES = 128, MAX_VALUES = 5000000, MAX_STRUCTURES = 500000 };
+enum { MAX_MEGABYTES = 128, MAX_VALUES = 5000000, MAX_STRUCTURES = 1000000 };
 
 /* Brackets and commas inside strings count too, which only makes the limits a little tighter. */
-json_t *gc_parse_json(struct gc_span text, struct gc_reason *why)
+bool gc_check_json_size(struct gc_span text, struct gc_reason *why)
 {
     size_t values = 0, structures = 0, quotes = 0;
     for (size_t k = 0; k < text.length; k++) {
@@ -16,12 +16,18 @@ json_t *gc_parse_json(struct gc_span text, struct gc_reason *why)
         quotes += text.at[k] == '"';
     }
     if (text.length > (size_t)MAX_MEGABYTES << 20 || values > MAX_VALUES ||
-        structures + quotes / 2 > MAX_STRUCTURES) {
-        gc_fail(why,
-                "the JSON is past the limit of %d MiB, %d values, or %d lists, objects and strings",
-                MAX_MEGABYTES, MAX_VALUES, MAX_STRUCTURES);
+        structures + quotes / 2 > MAX_STRUCTURES)
+        return gc_fail(
+            why,
+            "the JSON is past the limit of %d MiB, %d values, or %d lists, objects and strings",
+            MAX_MEGABYTES, MAX_VALUES, MAX_STRUCTURES);
+    return true;
+}
+
+json_t *gc_parse_json(struct gc_span text, struct gc_reason *why)
+{
+    if (!gc_check_json_size(text, why))
         return NULL;
-    }
     json_error_t error;
     json_t *root =
         json_loadb(text.at, text.length,

@@ -32,11 +32,43 @@ bool gc_name_has_word(const char *name, const char *words)
     return false;
 }
 
+/* Moves `end` back over the word, if it ends there. The word's slashes may be points. */
+static bool step_back(const char **end, const char *name, const char *word)
+{
+    size_t length = strlen(word);
+    if ((size_t)(*end - name) < length)
+        return false;
+    for (const char *at = *end - length; *word; at++, word++) {
+        if (*word == '/' ? !strchr("./", *at) : tolower((unsigned char)*at) != *word)
+            return false;
+    }
+    *end -= length;
+    return true;
+}
+
+static bool step_back_digits(const char **end, const char *name)
+{
+    const char *start = *end;
+    while (*end > name && isdigit((unsigned char)(*end)[-1]))
+        --*end;
+    return *end < start;
+}
+
+/* By hand, since fnmatch takes quadratic time on such a pattern, and every name is tried. */
+bool gc_is_cell_variable(const char *name)
+{
+    const char *end = name + strlen(name);
+    if (!step_back_digits(&end, name) || !step_back(&end, name, "/vars/"))
+        return false;
+    bool counted = step_back_digits(&end, name);
+    return step_back(&end, name, counted ? "cell_" : "cell");
+}
+
 /* Keras's two ways to name it, and Flax's. */
 bool gc_has_sources_in_rows(const char *name)
 {
     return gc_name_has_word(name, "recurrent_kernel recurrentkernel h/kernel h.kernel") ||
-           gc_name_matches(name, "*cell?(_+([0-9]))[/.]vars[/.]1");
+           (gc_is_cell_variable(name) && gc_name_matches(name, "*[/.]1"));
 }
 
 /* Those, and the names of PyTorch, MXNet, Lasagne, MATLAB and the textbooks. */
@@ -56,8 +88,8 @@ static bool is_named_feedforward(const char *name)
 {
     return !gc_is_named_recurrent(name) &&
            gc_name_has_word(name,
-                       "in win input ih xh wxh out wout output readout hy why fb wfb feedback "
-                       "fc head dense linear classifier encoder decoder embed embedding");
+                            "in win input ih xh wxh out wout output readout hy why fb wfb feedback "
+                            "fc head dense linear classifier encoder decoder embed embedding");
 }
 
 /*

@@ -98,6 +98,8 @@ bool gc_read_safetensors(struct gc_reading *reading, struct gc_span bytes)
         return gc_fail(reading->why, "the safetensors header is truncated");
     if (length > 32 << 20)
         return gc_fail(reading->why, "the safetensors header is past the limit of 32 MiB");
+    if (!gc_check_json_size((struct gc_span){bytes.at + 8, length}, reading->why))
+        return false;
     json_error_t error;
     json_auto_t *header = parse_header(bytes.at + 8, length, &error);
     if (!header)

@@ -1,6 +1,7 @@
 /*
  * The layers of Keras, by the paths of their arrays. The older files have GROUP/kernel,
  * GROUP/recurrent_kernel and GROUP/bias, perhaps with ":0"; the newer ones CELL/vars/0, 1 and 2.
+ * Nested dictionaries have points for the slashes.
  */
 #include "formats/read/models/layer.h"
 
@@ -10,13 +11,10 @@ enum role { KERNEL, RECURRENT_KERNEL, BIAS, ROLES };
 
 static const char *last_component(const char *name)
 {
-    const char *slash = strrchr(name, '/');
-    return slash ? slash + 1 : name;
-}
-
-static bool is_numbered_layout(const char *name)
-{
-    return gc_name_matches(name, "*" NUMBERED("cell") "/vars/+([0-9])");
+    const char *at = name + strlen(name);
+    while (at > name && !strchr("./", at[-1]))
+        at--;
+    return at;
 }
 
 static enum role role_of(const char *name)
@@ -27,14 +25,16 @@ static enum role role_of(const char *name)
                                                   {"0", "1", "2"}};
     enum role role = KERNEL;
     while (role < ROLES &&
-           !gc_name_matches(last_component(name), patterns[is_numbered_layout(name)][role]))
+           !gc_name_matches(last_component(name), patterns[gc_is_cell_variable(name)][role]))
         role++;
     return role;
 }
 
+/* An optimiser's moments may have the very names of the weights. */
 bool gc_is_keras_recurrence(const char *name)
 {
-    return (strstr(name, "recurrent_kernel") || strstr(name, "/vars/1")) &&
+    return !strstr(name, "optimizer_weights/") &&
+
            role_of(name) == RECURRENT_KERNEL;
 }
 
@@ -49,14 +49,15 @@ static char *name_layer(const struct gc_member *member)
     GC_FREED char *path = gc_copy_text(member->name);
     struct gc_reason name = {""};
     const char *previous = "";
-    bool stacked = gc_name_has_word(path, "cells"), numbered = is_numbered_layout(path);
-    for (char *rest = path, *step = strsep(&rest, "/"); rest; step = strsep(&rest, "/")) {
+    bool stacked = gc_name_has_word(path, "cells"), numbered = gc_is_cell_variable(path);
+    const char *separator = strchr(path, '/') ? "/" : ".";
+    for (char *rest = path, *step; (step = strsep(&rest, separator)) && rest;) {
         bool added = gc_name_matches(step, "@(model_weights|layers|_layer_checkpoint_dependencies|"
-                                           "cell|cells|vars)") ||
+                                           "cell|cells|vars|stacked_rnn_cells)") ||
                      (!numbered && gc_name_matches(step, NUMBERED("sequential"))) ||
                      (!stacked && *name.text && gc_name_matches(step, "*" NUMBERED("_cell")));
         if (!added && strcmp(step, previous) != 0)
-            gc_join(&name, "/", step);
+            gc_join(&name, separator, step);
         previous = added ? previous : step;
     }
     return gc_copy_text(*name.text ? name.text : member->name);
@@ -65,10 +66,11 @@ static char *name_layer(const struct gc_member *member)
 /* Without a configuration, only the path tells of a cell that is not one of Keras's own three. */
 static bool has_unknown_cell(const char *name)
 {
-    if (gc_name_matches(name, "*@(simple_rnn|lstm|gru)" NUMBERED("_cell") "/*"))
-        return !gc_name_matches(name, "?(*/)@(simple_rnn|lstm|gru)" NUMBERED("_cell") "/*");
-    return gc_name_matches(name, "*" NUMBERED("_cell") "/*") ||
-           gc_name_matches(name, "?(*/)" NUMBERED("rnn") "/cell/vars/1");
+    if (gc_name_matches(name, "*@(simple_rnn|lstm|gru)" NUMBERED("_cell") "[./]*"))
+        return !gc_name_matches(name, "?(*[./])@(simple_rnn|lstm|gru)" NUMBERED("_cell") "[./]*");
+    return gc_name_matches(name, "*" NUMBERED("_cell") "[./]*") ||
+           gc_name_matches(name, "?(*[./])@(layers|_layer_checkpoint_dependencies)[./]" NUMBERED(
+                                     "rnn") "[./]cell[./]vars[./]1");
 }
 
 /* A GRU that resets after the product has two rows of biases, and the other kind has one. */
@@ -93,7 +95,7 @@ static void gather(struct gc_layer_arrays *arrays, const struct gc_members *memb
     for (size_t k = 0; k < members->n; k++) {
         const struct gc_member *member = &members->at[k];
         if (strncmp(member->name, recurrence->name, group) != 0 ||
-            strchr(member->name + group, '/'))
+            strpbrk(member->name + group, "./"))
             continue;
         enum role role = role_of(member->name);
         if (role < ROLES && (!*slots[role] || *slots[role] == member))

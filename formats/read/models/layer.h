@@ -5,6 +5,7 @@
 #include "formats/read/arrays/binary.h"
 
 enum { GC_PLAIN_GATES = 1, GC_GRU_GATES = 3, GC_LSTM_GATES = 4 };
+enum { GC_MAX_LAYERS = 1000 };
 
 /* The arrays of one layer, each a stack of one block for each gate. All but the first may be NULL.
  */
@@ -40,7 +41,7 @@ struct gc_layers {
     } * at;
 };
 
-void gc_layers_find(struct gc_layers *out, const struct gc_members *members);
+bool gc_layers_find(struct gc_layers *out, const struct gc_members *members, struct gc_reason *why);
 void gc_layers_clear(struct gc_layers *layers);
 /* The layer that --layer names, or the only one; otherwise NULL. */
 const struct gc_found_layer *gc_layers_choose(struct gc_reading *reading,

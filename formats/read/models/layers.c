@@ -7,7 +7,7 @@ static void shorten_names(struct gc_layers *layers, const struct gc_names *names
     static const char first[] = ".l0";
     for (size_t k = 0; k < layers->n; k++) {
         char *name = layers->at[k].name;
-        if (layers->at[k].dialect != &gc_torch_dialect || !gc_name_matches(name, "?*.l0"))
+        if (!gc_name_matches(name, "?*.l0"))
             continue;
         int stem = (int)(strlen(name) - strlen(first));
         GC_FREED char *second = gc_printed("%.*s.l1", stem, name);
@@ -19,7 +19,7 @@ static void shorten_names(struct gc_layers *layers, const struct gc_names *names
     }
 }
 
-void gc_layers_find(struct gc_layers *out, const struct gc_members *members)
+bool gc_layers_find(struct gc_layers *out, const struct gc_members *members, struct gc_reason *why)
 {
     static const struct gc_dialect *const dialects[] = {&gc_onnx_dialect, &gc_keras_dialect,
                                                         &gc_torch_dialect};
@@ -34,8 +34,11 @@ void gc_layers_find(struct gc_layers *out, const struct gc_members *members)
             out->at = gc_grow(out->at, out->n, sizeof *out->at);
             out->at[out->n++] = (struct gc_found_layer){name, dialects[d], &members->at[k]};
         }
+        if (out->n > GC_MAX_LAYERS)
+            return gc_fail(why, "the file is past the limit of %d recurrent layers", GC_MAX_LAYERS);
     }
     shorten_names(out, &names);
+    return true;
 }
 
 void gc_layers_clear(struct gc_layers *layers)

@@ -61,11 +61,10 @@ static bool is_plain(const struct parameter *parameter)
 }
 
 /* A dynamically quantised layer keeps all its weights in one packed object. */
-static const char *packed_part(const char *name)
+static bool is_packed(const char *name)
 {
-    return gc_name_matches(name, "?(*.)_all_weight_values.+([0-9]).param")
-               ? strstr(name, "_all_weight_values")
-               : NULL;
+    const char *part = strstr(name, "_all_weight_values.");
+    return part && gc_name_matches(part, "*.param");
 }
 
 static char *name_layer(const struct gc_member *member)
@@ -73,7 +72,7 @@ static char *name_layer(const struct gc_member *member)
     const char *name = member->name;
     if (member->statement)
         return NULL;
-    if (packed_part(name))
+    if (is_packed(name))
         return gc_copy_text(name);
     struct parameter found = parse(name);
     if (found.role != WEIGHT_HH || !gc_name_matches(found.rest, "?(_orig|_v|.original?(1))"))
@@ -93,18 +92,29 @@ static bool same(struct gc_span a, struct gc_span b)
     return a.length == b.length && memcmp(a.at, b.at, a.length) == 0;
 }
 
-/* Other arrays of the module may show that someone has given the standard names to another cell. */
-static bool is_addition(const char *name, const struct parameter *own)
+/* What follows the module's name, if the array lies inside it; otherwise "". */
+static const char *inside(const struct gc_member *member, const struct parameter *own)
 {
-    if (strncmp(name, own->module.at, own->module.length) != 0)
-        return false;
-    const char *inner = name + own->module.length;
+    bool within = strncmp(member->name, own->module.at, own->module.length) == 0;
+    return within && member->tensor.element != GC_CHARACTERS ? member->name + own->module.length
+                                                             : "";
+}
+
+/*
+ * Other arrays of the module may show that someone has given the standard names to another cell.
+ * A gated cell's module may hold none. Elsewhere the module may be the whole model, so names
+ * decide.
+ */
+static bool is_addition(const char *inner, const struct parameter *own, bool gated)
+{
     size_t length = strlen(inner);
     if (own->position.length > 0)
         return length > own->position.length && !strpbrk(inner, "./") &&
                same(gc_span_of(inner + length - own->position.length), own->position);
+    if (gated && own->module.length > 0)
+        return length > 0;
     return gc_name_has_word(inner, "layernorm batchnorm norm ln bn gamma peephole peep weight_ch "
-                              "weight_ci weight_cf weight_co weight_ic weight_fc weight_oc");
+                                   "weight_ci weight_cf weight_co weight_ic weight_fc weight_oc");
 }
 
 static void take(struct gc_layer_arrays *arrays, const struct gc_member *member,
@@ -130,15 +140,20 @@ static void take(struct gc_layer_arrays *arrays, const struct gc_member *member,
 
 static void gather(struct gc_layer_arrays *arrays, const struct gc_members *members)
 {
-    if (packed_part(arrays->recurrence->name)) {
+    if (is_packed(arrays->recurrence->name)) {
         gc_say(&arrays->variant, "quantised, packed weights");
         return;
     }
     struct parameter own = parse(arrays->recurrence->name);
+    bool gated = arrays->recurrence->tensor.rows != arrays->recurrence->tensor.columns;
+    const struct gc_member *stray_bias = NULL;
     for (size_t k = 0; k < members->n; k++) {
         const struct gc_member *member = &members->at[k];
         struct parameter found = parse(member->name);
-        if (found.role == ROLES && is_addition(member->name, &own))
+        const char *inner = found.role == ROLES ? inside(member, &own) : "";
+        if (!strpbrk(inner, "./") && gc_name_has_word(inner, "bias biases b"))
+            stray_bias = member;
+        if (is_addition(inner, &own, gated))
             gc_say(&arrays->variant,
                    "an array that PyTorch's own cells lack, as for a "
                    "normalisation or peepholes: %.100s",
@@ -147,6 +162,9 @@ static void gather(struct gc_layer_arrays *arrays, const struct gc_members *memb
             same(found.position, own.position))
             take(arrays, member, &found);
     }
+    if (stray_bias && !arrays->bias && !arrays->recurrent_bias)
+        gc_say(gated ? &arrays->variant : &arrays->input_variant,
+               "a bias that is not called bias_ih or bias_hh: %.100s", stray_bias->name);
 }
 
 const struct gc_dialect gc_torch_dialect = {"PyTorch", false, "rzn", "ifgo", name_layer, gather};
