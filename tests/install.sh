@@ -42,6 +42,8 @@ check_programs() (
     /usr/bin/python3 -c 'import numpy, scipy.io
 numpy.savez("w.npz", W=-numpy.eye(2)); scipy.io.savemat("w.mat", {"W": -numpy.eye(2)})'
     has "2 proved" env PATH=/absent "$1/bin/gammacert" certify w.npz w.mat
+    has "model lstm" env PATH=/absent "$1/bin/gammacert" import --layer standard \
+        "$root/tests/cli/keras/keras3.keras.gz"
     has "--out-dir DIR" man --warnings --manpath "$1/share/man" gammacert
     has "--network FILE" man --warnings --manpath "$1/share/man" gammacert-verify
     completion=$1/share/bash-completion/completions/gammacert

@@ -128,6 +128,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         {.key = "W"},
         {.format = "blank-zero"},
         {.undirected = true},
+        {.wanted = GC_WANT_LAYER, .input = true},
+        {.wanted = GC_WANT_SYSTEM},
     };
     if (size < 2)
         return 0;
@@ -137,14 +139,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct gc_reading reading;
     struct gc_reason why = {""};
     const struct gc_read_options *options = &choices[data[1] % 16];
-    bool vector =
-        data[1] & 16 && !options->format && !options->columns; /* as gc_read_vector has it */
+    bool vector = data[1] & 16 && !options->format && !options->columns &&
+                  !options->wanted; /* as gc_read_vector has it */
     size_t variables, neurons = vector ? 1U + (data[1] >> 6) : 0;
     if (parser == MAT5_CHECK) {
         require(!gc_mat_version(input) || gc_mat_check(&variables, input, &why) || *why.text);
         return 0;
     }
-    if (gc_mat_version(input) || !gc_reading_init(&reading, options, neurons, &why))
+    bool needs_helper = gc_is_container(input) && !gc_is_safetensors(input) && !gc_is_mat4(input);
+    if (needs_helper || !gc_reading_init(&reading, options, neurons, &why))
         return 0;
     if (gc_read_bytes(&reading, make_file(parser, input, data[1] & 32), NULL))
         check_result(&reading);
