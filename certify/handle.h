@@ -111,6 +111,9 @@ void gc_short_multiplier(struct gc_vector *out, const struct gammacert *handle);
 struct gc_reason gc_network_phrase(const struct gc_network *network);
 /* equilibria.c: the equilibria that a verified certificate encloses, as a list; NULL for none. */
 json_t *gc_equilibria_json(const struct gc_certificate *certificate);
+/* Likewise those that a search saw, but could not prove. */
+struct gc_unproved;
+json_t *gc_unproved_json(const struct gc_unproved *unproved);
 /* The handle's verdict as JSON, with the input's name and the certificate's, where given. */
 json_t *gc_result_json(const struct gammacert *handle, const char *input, const char *saved);
 /* The same for an input that has only a reason. */

@@ -5,19 +5,13 @@
 #include <string.h>
 
 static const struct gc_command *const commands[] = {
-    &gc_decide_command,
-    &gc_certify_command,
-    &gc_check_command,
-    &gc_verify_command,
-    &gc_show_command,
-    &gc_conditions_command,
-    &gc_margin_command,
-    &gc_import_command,
-    &gc_simulate_command,
-    &gc_report_command,
-    &gc_generate_command,
-    &gc_sweep_command,
-    NULL,
+    &gc_decide_command,     &gc_equilibria_command,
+    &gc_certify_command,    &gc_check_command,
+    &gc_verify_command,     &gc_show_command,
+    &gc_conditions_command, &gc_margin_command,
+    &gc_import_command,     &gc_simulate_command,
+    &gc_report_command,     &gc_generate_command,
+    &gc_sweep_command,      NULL,
 };
 
 static const struct gc_command *find_command(const char *name, struct gc_reason *why)
