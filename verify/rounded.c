@@ -12,41 +12,91 @@
  * Nothing overflows: |N_ij| < 2^125 is checked first, and a row fails as soon as the sum of its
  * F_ij^2 would pass N_ii. So |F_ij| < 2^62.5, and by Cauchy-Schwarz every partial sum of
  * products of two rows is below 2^125.
+ *
+ * Only the pattern of F is computed. That of row i holds each j < i at which M has an entry; and
+ * with any k, also the parent of k if that is before i. The parent is the first row whose pattern
+ * holds k. Let rows j < i both hold k. Then the parent of k is j, or an earlier row that again both
+ * hold; so row i holds j. Outside the pattern, therefore, M, F F' and R are all 0.
  */
 #include "pencil.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 __extension__ typedef __int128 wide;
 
 enum { MAX_BITS = 125 };
 
-/* Row i of F is stored from column first, before which M and so F are 0, at F + start. */
+/* The work of an entry beside its products, and of a run; the columns that one unit passes over. */
+enum { ENTRY_WORK = 30, RUN_WORK = 4, SKIPPED = 8 };
+
+/* Row i of F is the runs from line[i].run up to line[i + 1].run, stored from line[i].start. */
 struct factor {
     struct line {
-        size_t first, start;
-        long shift; /* s_i = 2^shift */
-        wide N;     /* in this column of the current row; otherwise 0 */
+        size_t start, run;
+        size_t parent; /* or 0 */
+        uint64_t work; /* of a product with the whole row */
+        long shift;    /* s_i = 2^shift */
+        wide N;        /* in this column of the current row; otherwise 0 */
     } * line;
-    int64_t *F;
+    struct run {
+        uint32_t first, end; /* columns */
+    } * run;
+    char *held;       /* whether the pattern of the current row holds this column */
+    int64_t *F, *row; /* the current row in full */
     mpz_t integer;
 };
 
-/* Lays out the rows and accounts for the products of each with the rows that it overlaps. */
-static bool lay_out(struct gc_check *check, struct line *line, struct gc_symmetric *M)
+/* Extends row i to column j. A gap that costs less than a new run is stored too, as zeros. */
+static void extend_row(struct factor *f, size_t i, size_t j)
 {
+    size_t *runs = &f->line[i + 1].run;
+    if (*runs == f->line[i].run || j > f->run[*runs - 1].end + RUN_WORK) {
+        f->run = gc_grow(f->run, *runs, sizeof *f->run);
+        f->run[(*runs)++].first = (uint32_t)j;
+    }
+    f->run[*runs - 1].end = (uint32_t)j + 1;
+}
+
+/* Finds the pattern of row i in ascending order, up to the diagonal. */
+static void find_pattern(struct factor *f, const struct gc_symmetric *M, size_t i)
+{
+    size_t j = i;
+    for (size_t p = 0; p < M->count; p++) {
+        f->held[M->column[p]] = true;
+        j = M->column[p] < j ? M->column[p] : j;
+    }
+    f->line[i + 1].run = f->line[i].run;
+    for (; j < i; j = (size_t)((char *)memchr(f->held + j, true, i + 1 - j) - f->held)) {
+        extend_row(f, i, j);
+        if (f->line[j].parent == 0)
+            f->line[j].parent = i;
+        f->held[f->line[j].parent] = true; /* it is at most i, so the search for the next ends */
+        f->held[j] = false;
+    }
+    extend_row(f, i, i);
+    f->held[i] = false;
+}
+
+/* Lays out the rows, and accounts for the product of each with the rows of its columns. */
+static bool lay_out(struct gc_check *check, struct factor *f, struct gc_symmetric *M)
+{
+    struct line *line = f->line;
     for (size_t i = 0; i < M->order; i++) {
         M->make(NULL, M, i, i);
-        line[i].first = i;
-        for (size_t p = 0; p < M->count; p++)
-            line[i].first = M->column[p] < line[i].first ? M->column[p] : line[i].first;
-        size_t length = i - line[i].first + 1, above = line[i].start - line[line[i].first].start;
-        size_t products = length * length / 2 < above ? length * length / 2 : above;
+        find_pattern(f, M, i);
+        size_t first = f->run[line[i].run].first, length = 0, products = 0;
+        for (size_t r = line[i].run; r < line[i + 1].run; r++) {
+            for (size_t j = f->run[r].first; j < f->run[r].end; j++, length++)
+                products += line[j].work < j - first ? line[j].work : j - first;
+        }
+        line[i].work = length + RUN_WORK * (line[i + 1].run - line[i].run - 1);
         line[i + 1].start = line[i].start + length;
-        if (!gc_afford(check, 1, 30 * length + products))
+        if (!gc_afford(check, 1, ENTRY_WORK * length + products + (i + 1 - first - length) / SKIPPED) ||
+            !gc_afford_table(check, line[i + 1].start, sizeof *f->F))
             return false;
     }
-    return gc_afford_table(check, line[M->order].start, sizeof(int64_t));
+    return true;
 }
 
 /* Chooses the largest s_i for which N_ii fits its bits, and sets N_ij for j <= i. */
@@ -82,38 +132,57 @@ static wide dot(const int64_t *x, const int64_t *y, size_t count)
     return even + odd;
 }
 
+/* The product of the current row, which is 0 before `first` and from j on, with row j. */
+static wide overlap(const struct factor *f, size_t first, size_t j)
+{
+    const int64_t *above = f->F + f->line[j + 1].start;
+    wide sum = 0;
+    for (size_t r = f->line[j + 1].run; r-- > f->line[j].run && f->run[r].end > first;) {
+        size_t from = f->run[r].first > first ? f->run[r].first : first;
+        above -= f->run[r].end - from;
+        sum += dot(f->row + from, above, f->run[r].end - from);
+    }
+    return sum;
+}
+
 static bool factor_row(struct factor *f, size_t i, size_t n)
 {
     struct line *line = f->line;
-    size_t first = line[i].first;
-    int64_t *row = f->F + line[i].start;
+    const struct run *runs = f->run + line[i].run, *end = f->run + line[i + 1].run;
     wide left = line[i].N; /* N_ii less the squares so far; never negative */
-    for (size_t j = first; j < i; j++) {
-        const int64_t *above = f->F + line[j].start;
-        size_t from = first > line[j].first ? first : line[j].first;
-        wide rest = line[j].N - dot(row + (from - first), above + (from - line[j].first), j - from);
-        wide quotient = rest / above[j - line[j].first]; /* F_ij; the remainder is R_ij */
-        if (quotient > INT64_MAX || quotient < -INT64_MAX || (left -= quotient * quotient) < 0)
-            return false;
-        row[j - first] = (int64_t)quotient;
-        line[j].N = 0;
+    for (const struct run *run = runs; run < end; run++) {
+        for (size_t j = run->first; j < run->end && j < i; j++) {
+            wide rest = line[j].N - overlap(f, runs->first, j);
+            wide quotient = rest / f->F[line[j + 1].start - 1]; /* F_ij; the remainder is R_ij */
+            if (quotient > INT64_MAX || quotient < -INT64_MAX || (left -= quotient * quotient) < 0)
+                return false;
+            f->row[j] = (int64_t)quotient;
+        }
     }
     left -= (wide)n << 63; /* kept back for R_ii */
     if (left <= 0)
         return false;
     const mp_limb_t limbs[] = {(mp_limb_t)left, (mp_limb_t)(left >> 64)};
     mpz_sqrt(f->integer, mpz_roinit_n((mpz_t){0}, limbs, 2));
-    row[i - first] = (int64_t)mpz_get_ui(f->integer); /* at least 1 */
-    line[i].N = 0;
+    f->row[i] = (int64_t)mpz_get_ui(f->integer); /* at least 1 */
+    int64_t *stored = f->F + line[i].start;
+    for (const struct run *run = runs; run < end; run++) {
+        for (size_t j = run->first; j < run->end; j++) {
+            *stored++ = f->row[j];
+            line[j].N = f->row[j] = 0;
+        }
+    }
     return true;
 }
 
 bool gc_check_rounded(struct gc_check *check, struct gc_symmetric *M)
 {
     size_t n = M->order, i = 0;
-    struct factor f = {.line = gc_allocate(n + 1, sizeof *f.line)};
+    struct factor f = {.line = gc_allocate(n + 1, sizeof *f.line),
+                       .held = gc_allocate(n, sizeof *f.held),
+                       .row = gc_allocate(n, sizeof *f.row)};
     mpz_init(f.integer);
-    if (lay_out(check, f.line, M)) {
+    if (lay_out(check, &f, M)) {
         f.F = gc_allocate(f.line[n].start, sizeof *f.F);
         while (i < n && M->make(check, M, i, i + 1) && round_row(&f, M, i) && factor_row(&f, i, n))
             i++;
@@ -122,7 +191,10 @@ bool gc_check_rounded(struct gc_check *check, struct gc_symmetric *M)
         gc_fail(&check->why, "the rounded factor does not show M positive definite, at pivot %zu",
                 i + 1);
     free(f.line);
+    free(f.run);
+    free(f.held);
     free(f.F);
+    free(f.row);
     mpz_clear(f.integer);
     return i == n;
 }

@@ -158,7 +158,7 @@ struct gc_cholesky *gc_scaled_cholesky(struct gc_scaled_component *component)
     if (!c->order)
         gc_cholesky_plan(c, &component->A);
     struct gc_check check = component->search->limits;
-    double bytes = 8 * (c->full ? (double)c->n * (double)c->n : c->entries);
+    double bytes = 8 * c->stored;
     double work = c->products + WORK_PER_ENTRY * c->entries;
     if (bytes < component->search->effort.bytes && gc_afford(&check, 1, (uint64_t)fmin(work, 1e19)))
         return c;
