@@ -92,7 +92,8 @@ static bool lay_out(struct gc_check *check, struct factor *f, struct gc_symmetri
         }
         line[i].work = length + RUN_WORK * (line[i + 1].run - line[i].run - 1);
         line[i + 1].start = line[i].start + length;
-        if (!gc_afford(check, 1, ENTRY_WORK * length + products + (i + 1 - first - length) / SKIPPED) ||
+        if (!gc_afford(check, 1,
+                       ENTRY_WORK * length + products + (i + 1 - first - length) / SKIPPED) ||
             !gc_afford_table(check, line[i + 1].start, sizeof *f->F))
             return false;
     }

@@ -14,20 +14,27 @@ enum kind {
     PRECISE, /* beyond doubles: runs only where the semidefinite program did, and not in a probe */
 };
 
+/* A stage may be only for components whose factor is cheap, or only for the others. */
+enum factor { ANY, CHEAP, DEAR };
+
 /* docs/search.md describes these, in this order. */
 static const struct stage {
     gc_stage *decide;
     enum kind kind;
     size_t above, up_to; /* the orders of component that it is for; 0 for no limit */
+    enum factor factor;
 } stages[] = {
     {gc_refute_by_pair, DIRECT},
     {gc_decide_by_comparison, DIRECT, .above = GC_SMALL_ORDER},
+    {gc_prove_by_cancelling, DIRECT, .factor = DEAR},
     {gc_prove_by_plain_gamma, DIRECT},
     {gc_decide_by_comparison, DIRECT, .up_to = GC_SMALL_ORDER},
-    {gc_refute_by_failed_pivot, DIRECT},
+    {gc_refute_by_failed_pivot, DIRECT, .factor = CHEAP},
     {gc_refute_by_null_vector, DIRECT},
     {gc_refute_by_rotation, DIRECT},
     {gc_decide_by_first_order, ITERATIVE},
+    {gc_refute_by_failed_pivot, DIRECT, .factor = DEAR},
+    {gc_decide_by_refining_centre, PRECISE},
     {gc_decide_by_sdp, ITERATIVE},
     {gc_prove_by_exact_plain_gamma, PRECISE},
     {gc_refute_by_leading_minor, PRECISE},
@@ -57,6 +64,8 @@ static bool run_stages(struct gc_scaled_component *component)
         if (component->n <= stage->above || (stage->up_to && component->n > stage->up_to))
             continue;
         if (component->search->only_sdp && stage->kind == ITERATIVE)
+            continue;
+        if (stage->factor != ANY && (stage->factor == DEAR) != gc_scaled_factor_is_dear(component))
             continue;
         if (allows(component, stage->kind) && stage->decide(component))
             return true;

@@ -1,230 +1,302 @@
 /*
- * The method of centres. Let S = G^1/2 A G^-1/2 and X = (M + sI)^-1. The gradient of
- * log det(M + sI) in x is diag(SX - XS), which needs X only on the pattern of A. Where it vanishes,
- * (SX)_ii = 1 - s X_ii: so either s can fall to 0, or X grows into a witness.
+ * Minimises s/mu - log det(M + sI) for falling mu. At each such centre, X = (M + sI)^-1 has
+ * diag(KX) = 0, and its eigenvalues of order 1/mu span nearly the best witness. The centres lie
+ * nearly on a line, so each is predicted along the tangent at the last, and corrected by L-BFGS.
  */
 #include "solvers/first_order/ascent.h"
 
 #include "solvers/first_order/lbfgs.h"
+#include "solvers/first_order/log_det.h"
+#include "solvers/first_order/repair.h"
+#include "solvers/linalg/spectrum.h"
 
-#include <cblas.h>
 #include <math.h>
-#include <string.h>
 
-#define FIRST_SHIFT 1e-3
-#define CENTRED 0.02    /* a step that promises less than this ends the centring */
-#define SKEW_POWER 0.75 /* see build_preconditioner */
-#define LEAST_EDGE 1e-3 /* with GROUNDING, keeps that Laplacian definite */
-#define GROUNDING (1 + 1e-6)
-#define SAFE_FALL 0.7   /* of the gap: what the shift can lose while x stands still */
-#define AHEAD 1.3       /* a long step must stay well inside, so one this much longer is tested */
-#define FIRST_LOOK 0.1  /* at this ratio of gap to shift, the heaviest rows are searched, */
+/* The gap is the least eigenvalue of M + sI. */
+#define FIRST_GAP 0.03  /* of the margin, where its best value is sought; */
+#define FIRST_SHARE 0.5 /* and otherwise of its distance from the ceiling */
+#define LEAST_FIRST_GAP 1e-5
+#define NEAR_GAP 1e-9   /* from here on, the margin may be taken for the level, */
+#define LEAST_GAP 1e-12 /* and doubles resolve no less */
+
+#define CENTRED 0.3        /* a step that promises less ends the centring, */
+#define MODEL_CENTRED 0.03 /* or this, if the Hessian is only modelled, */
+#define TRACE_ERROR 0.3    /* provided that mu trace(X) is so near to 1 */
+#define CROWDED 3          /* a larger mu trace(X) means that s is too near to its bound */
+#define LEAST_FALL 4       /* the factor by which mu falls, */
+#define MOST_FALL 20
+#define QUICK_GROWTH 3 /* which grows by these after a centring of few steps */
+#define FAIR_GROWTH 1.5
+#define SHORTER 0.7     /* each prediction that is tried, than the last */
+#define PROMISING 0.5   /* of the expected fall of s, from which a witness is sought */
+#define FIRST_LOOK 0.01 /* at this ratio of gap to shortfall, the heaviest rows are searched, */
 #define NEXT_LOOK 30    /* and again each time it has fallen by this factor, */
-#define LAST_LOOK 1e-3  /* down to this, where no Gamma is left to hope for */
-#define LEAST_GAP 1e-13 /* that doubles resolve */
+#define LAST_LOOK 1e-5  /* down to this, where no Gamma is left to hope for */
 
-enum { DOUBLINGS = 40, HALVINGS = 20, CENTRING_STEPS = 20, INVERSE_STEPS = 6 };
+#define ENTRY_COST 40     /* of an entry of A in one factor, */
+#define ROW_COST 2000     /* and of a row */
+#define INVERSE_COST 2    /* in factors */
+#define DENSE_FACTORS 100 /* that a whole path typically costs, */
+#define SPARSE_FACTORS 500
+#define TABLE_BYTES 48 /* for each entry of the factor, */
+#define ENTRY_BYTES 32 /* of A, */
+#define ROW_BYTES 1500 /* and each row */
 
-struct barrier {
-    const struct gc_ascent *ascent;
-    const struct gc_supernodal *plan;
-    struct gc_lbfgs lbfgs;
-    double shift, fall;     /* s, and how far it last fell */
-    double *centre;         /* x before that */
-    int steps;              /* the factors so far */
-    double *g;              /* G at the last centre */
-    double *S, *root;       /* the values of S, and G^1/2 */
-    double *factor, *X;     /* tables */
-    double *laplacian;      /* the factor of the preconditioner */
-    double *weight, *least; /* the diagonal of X, and about the lowest eigenvector of M */
-    size_t *diagonal;       /* the slots of the diagonal */
+enum {
+    LANCZOS_STEPS = 20, /* for the first s, */
+    WIDENINGS = 60,     /* whose gap may then be widened so often, */
+    WIDER = 4,          /* by this factor */
+    PREDICTIONS = 8,
+    QUICK_STEPS = 4,
+    FAIR_STEPS = 8,
+    LEAST_PATIENCE = 4, /* the steps with one preconditioner */
+    MOST_PATIENCE = 40,
+    CHEAP_HESSIAN = 20, /* in steps: such a Hessian is made from the start */
+    MEMORY = 20,        /* of L-BFGS */
+    WIDTH = 8,          /* eigenvectors that are followed */
+    SUBSPACE_STEPS = 2,
 };
 
-static double factor_at(struct barrier *b, const double *x, double shift)
+struct barrier {
+    struct gc_ascent *ascent;
+    struct gc_log_det f;
+    struct gc_lowest lowest;
+    struct gc_lbfgs lbfgs;      /* its x is the point (x, s) */
+    double mu, fall;            /* and the factor by which it is to fall next */
+    double last_mu, last_shift; /* at the centre before this one; or 0 */
+    bool exact;                 /* the preconditioner is a Hessian, and not its model */
+    double cost, spent, budget; /* of one factor; and so far */
+};
+
+static double value_at(struct barrier *b, const double *point)
 {
-    const struct gc_sparse *A = b->ascent->A;
-    for (size_t i = 0; i < A->n; i++)
-        b->root[i] = exp(x[i]);
-    memset(b->factor, 0, b->plan->table_size * sizeof *b->factor);
-    for (size_t i = 0; i < A->n; i++) {
-        for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
-            b->S[k] = A->value[k] * (b->root[i] / b->root[A->index[k]]);
-            b->factor[b->plan->slot[k]] += A->index[k] == i ? b->S[k] + shift : b->S[k] / 2;
-        }
-    }
-    b->steps++;
-    return gc_supernodal_factor(b->plan, b->factor);
+    b->spent += b->cost;
+    return point[b->f.n] / b->mu + gc_log_det_value(&b->f, point);
 }
 
-static double evaluate(void *data, double *gradient, const double *x, double ceiling)
+static void find_gradient(struct barrier *b, double *gradient)
 {
-    struct barrier *b = data;
-    const struct gc_sparse *A = b->ascent->A;
-    double value = -factor_at(b, x, b->shift);
-    if (!(value <= ceiling))
-        return value;
-    memcpy(b->X, b->factor, b->plan->table_size * sizeof *b->X);
-    gc_supernodal_invert(b->plan, b->X);
-    memset(gradient, 0, A->n * sizeof *gradient);
-    for (size_t i = 0; i < A->n; i++) {
-        b->weight[i] = b->X[b->diagonal[i]];
-        for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
-            double term = A->index[k] == i ? 0 : b->S[k] * b->X[b->plan->slot[k]];
-            gradient[i] -= term;
-            gradient[A->index[k]] += term;
-        }
-    }
+    b->spent += INVERSE_COST * b->cost;
+    gc_log_det_gradient(&b->f, gradient);
+    gradient[b->f.n] += 1 / b->mu;
+}
+
+static double evaluate(void *data, double *gradient, const double *point, double ceiling)
+{
+    double value = value_at(data, point);
+    if (value <= ceiling)
+        find_gradient(data, gradient);
     return value;
 }
 
-/*
- * The Hessian is like a graph Laplacian, in which an edge weighs the curvature along it alone. The
- * skew terms of a row partly cancel near the centre, so they count with a power below 1.
- */
-static bool build_preconditioner(struct barrier *b)
+static void precondition(void *data, double *v)
 {
-    const struct gc_sparse *A = b->ascent->A;
-    const size_t *slot = b->plan->slot;
-    memset(b->laplacian, 0, b->plan->table_size * sizeof *b->laplacian);
-    for (size_t i = 0; i < A->n; i++) {
-        for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
-            size_t j = A->index[k], mirror = gc_sparse_find(A, j, i);
-            if (j == i || (j < i && mirror != SIZE_MAX))
-                continue;
-            double back = mirror == SIZE_MAX ? 0 : b->S[mirror], skew = (b->S[k] - back) / 2;
-            double edge = 2 * skew * skew * pow(b->weight[i] * b->weight[j], SKEW_POWER) +
-                          fabs((b->S[k] + back) * b->X[slot[k]]) + LEAST_EDGE;
-            b->laplacian[slot[k]] = -edge;
-            b->laplacian[b->diagonal[i]] += edge * GROUNDING;
-            b->laplacian[b->diagonal[j]] += edge * GROUNDING;
-        }
-    }
-    return isfinite(gc_supernodal_factor(b->plan, b->laplacian));
+    const struct barrier *b = data;
+    (b->exact ? gc_log_det_solve_hessian : gc_log_det_solve_model)(&b->f, v);
 }
 
-static void precondition(void *data, double *x)
+static bool may_go_on(const struct barrier *b)
 {
-    struct barrier *b = data;
-    gc_supernodal_solve(b->plan, b->laplacian, x);
+    return b->spent < b->budget && !gc_effort_expired(b->ascent->effort);
 }
 
-/* The least eigenvalue of M + sI, from above, by inverse iteration. */
-static double estimate_gap(struct barrier *b)
+static bool shift_passes_ceiling(const struct barrier *b)
 {
-    int n = (int)b->plan->n;
-    double growth = 1;
-    for (int i = 0; i < n; i++)
-        b->least[i] = b->weight[i] * gc_scatter((size_t)i);
-    for (int step = 0; step < INVERSE_STEPS; step++) {
-        cblas_dscal(n, 1 / cblas_dnrm2(n, b->least, 1), b->least, 1);
-        gc_supernodal_solve(b->plan, b->factor, b->least);
-        growth = cblas_dnrm2(n, b->least, 1);
-    }
-    return 1 / growth;
+    return -b->lbfgs.x[b->f.n] > b->ascent->ceiling;
 }
 
-/* Steps towards the centre for the present shift, and leaves the tables as they are at x. */
-static bool centre(struct barrier *b)
+static double scaled_trace(const struct barrier *b)
 {
-    if (!build_preconditioner(b))
-        return false;
+    return 1 - b->mu * b->lbfgs.gradient[b->f.n];
+}
+
+static bool renew_preconditioner(struct barrier *b, bool exact)
+{
     b->lbfgs.pairs = 0;
-    b->lbfgs.scale = fmin(b->lbfgs.scale, 1);
-    for (int step = 0; step < CENTRING_STEPS && !gc_effort_expired(b->ascent->effort); step++) {
-        if (!gc_lbfgs_step(&b->lbfgs))
-            return gc_lbfgs_refresh(&b->lbfgs);
-        if (b->lbfgs.promise < CENTRED)
-            break;
-    }
-    return true;
+    b->lbfgs.scale = 1;
+    b->spent += exact ? gc_log_det_hessian_cost(&b->f) : b->cost;
+    b->exact = exact && gc_log_det_hessian(&b->f);
+    return b->exact || (gc_lowest_iterate(&b->lowest, b->f.plan, b->f.factor, 1) &&
+                        gc_log_det_model(&b->f, &b->lowest));
+}
+
+/* Along the curved boundary, Newton's method would crawl. So s is first raised to suit mu. */
+static bool back_off(struct barrier *b)
+{
+    if (scaled_trace(b) < CROWDED)
+        return false;
+    b->lbfgs.x[b->f.n] += b->mu * (1 - 1 / scaled_trace(b));
+    return gc_lbfgs_refresh(&b->lbfgs);
+}
+
+static bool is_centred(const struct barrier *b)
+{
+    return b->lbfgs.promise < (b->exact ? CENTRED : MODEL_CENTRED) &&
+           fabs(scaled_trace(b) - 1) < TRACE_ERROR;
 }
 
 /*
- * The shift alone could fall by most of the gap. It often falls much further if x goes on along the
- * line through the last two centres.
+ * Steps towards the centre, and leaves the tables as they are there. Returns the steps taken, or 0
+ * on failure. A Hessian is made once the steps without it have cost about as much.
  */
-static bool lower_shift(struct barrier *b, double gap)
+static int centre(struct barrier *b)
 {
-    size_t n = b->plan->n;
-    double *x = b->lbfgs.x, *trend = b->least, from = b->shift, safe = SAFE_FALL * gap;
-    for (size_t i = 0; i < n; i++) {
-        trend[i] = b->fall > 0 ? (x[i] - b->centre[i]) / b->fall : 0;
-        b->centre[i] = x[i];
+    double hessian = gc_log_det_hessian_cost(&b->f), before = b->spent;
+    double worth = hessian / ((1 + INVERSE_COST) * b->cost);
+    bool fits = gc_log_det_hessian_bytes(b->f.n) < b->ascent->effort->bytes / 2;
+    bool exact = fits && (b->exact || worth <= CHEAP_HESSIAN);
+    int patience = (int)fmin(fmax(worth, LEAST_PATIENCE), MOST_PATIENCE), steps = 0;
+    back_off(b);
+    while (may_go_on(b) && renew_preconditioner(b, exact)) {
+        for (int step = 0; step < patience && may_go_on(b); step++) {
+            steps++;
+            bool moved = gc_lbfgs_step(&b->lbfgs);
+            if (!moved && (!gc_lbfgs_refresh(&b->lbfgs) || (step == 0 && !is_centred(b))))
+                return 0;
+            if (is_centred(b) || shift_passes_ceiling(b))
+                return steps;
+            if (back_off(b) || !moved)
+                break;
+        }
+        exact = exact || (fits && b->spent - before >= hessian);
     }
-    double fall = fmax(safe, fmin(2 * b->fall, from / 2));
-    for (int trial = 0; trial < HALVINGS; trial++, fall /= 2) {
-        for (size_t i = 0; i < n; i++)
-            x[i] = b->centre[i] + (fall >= safe ? AHEAD * fall * trend[i] : 0);
-        if (fall > safe && isnan(factor_at(b, x, from - AHEAD * fall)))
-            continue;
-        for (size_t i = 0; i < n; i++)
-            x[i] = b->centre[i] + (fall >= safe ? fall * trend[i] : 0);
-        b->shift = from - fall;
-        b->fall = fall;
+    return 0;
+}
+
+/* Lowers mu, the more the fewer steps the last centring took, and moves along the tangent. */
+static bool predict(struct barrier *b, int steps)
+{
+    size_t n = b->f.n;
+    GC_FREED double *tangent = gc_reals(2 * (n + 1), 0);
+    double *x = b->lbfgs.x, *from = tangent + n + 1, length = 1;
+    b->fall *= steps <= QUICK_STEPS ? QUICK_GROWTH : steps <= FAIR_STEPS ? FAIR_GROWTH : 1;
+    b->fall = fmin(fmax(b->fall, LEAST_FALL), MOST_FALL);
+    b->last_mu = b->mu;
+    b->last_shift = x[n];
+    b->mu /= b->fall;
+    if (b->exact && !renew_preconditioner(b, true))
+        return false;
+    tangent[n] = (1 / b->fall - 1) / b->last_mu;
+    gc_lbfgs_apply(&b->lbfgs, tangent);
+    for (size_t i = 0; i <= n; i++)
+        from[i] = x[i];
+    for (int trial = 0; trial <= PREDICTIONS; trial++, length *= SHORTER) {
+        for (size_t i = 0; i <= n; i++)
+            x[i] = from[i] + (trial < PREDICTIONS ? length * tangent[i] : 0);
         if (gc_lbfgs_refresh(&b->lbfgs))
             return true;
     }
     return false;
 }
 
-/* The gap is only an estimate: a supernodal factor confirms it before the costlier banded one. */
-static bool propose_gamma(struct barrier *b, double margin)
+/* The margin is estimated from above, so a factor has to confirm it. The tables stay as they are.
+ */
+static bool margin_passes_ceiling(struct barrier *b)
 {
-    return isfinite(factor_at(b, b->lbfgs.x, -margin / 4)) &&
-           b->ascent->try_gamma(b->ascent->data, b->g);
+    double *x = b->lbfgs.x, shift = x[b->f.n];
+    if (shift_passes_ceiling(b) || b->ascent->margin <= b->ascent->ceiling)
+        return shift_passes_ceiling(b);
+    x[b->f.n] = -b->ascent->ceiling;
+    bool above = isfinite(value_at(b, x));
+    x[b->f.n] = shift;
+    value_at(b, x);
+    return above;
 }
 
-static bool propose_witness(struct barrier *b, bool thorough)
+/* Whether the level seems to be above the best margin, which is minus the limit of s. */
+static bool witness_is_likely(const struct barrier *b)
 {
-    const struct gc_ascent *ascent = b->ascent;
-    for (size_t i = 0; i < b->plan->n; i++)
-        b->least[i] /= b->root[i];
-    return ascent->try_witness(ascent->data, b->least, 1) ||
-           (thorough && ascent->try_rows(ascent->data, b->weight));
+    double room = b->ascent->level + b->f.shift;
+    return b->last_mu > 0 && room > 1 / b->lowest.theta[0] &&
+           room > PROMISING * b->mu * (b->last_shift - b->f.shift) / (b->last_mu - b->mu);
 }
 
-static bool follow_centres(struct barrier *b, int steps)
+static bool follow_path(struct barrier *b)
 {
-    const struct gc_effort *effort = b->ascent->effort;
+    struct gc_ascent *ascent = b->ascent;
     double next_look = FIRST_LOOK;
-    while (b->steps < steps && !gc_effort_expired(effort) && centre(b)) {
-        double gap = estimate_gap(b);
-        gc_effort_report(effort, "barrier search, step %d, margin %.2e", b->steps, gap - b->shift);
-        for (size_t i = 0; i < b->plan->n; i++)
-            b->g[i] = b->root[i] * b->root[i];
-        if (gap > b->shift && propose_gamma(b, gap - b->shift))
+    for (int steps = centre(b); steps > 0; steps = centre(b)) {
+        if (!gc_lowest_iterate(&b->lowest, b->f.plan, b->f.factor, SUBSPACE_STEPS))
+            break;
+        double gap = 1 / b->lowest.theta[0];
+        gc_ascent_reach(ascent, gap - b->f.shift, 0);
+        gc_effort_report(ascent->effort, "barrier search, margin %.2e", ascent->margin);
+        for (size_t i = 0; i < b->f.n; i++)
+            ascent->g[i] = b->f.root[i] * b->f.root[i];
+        if (margin_passes_ceiling(b) && ascent->try_gamma(ascent->data, ascent->g))
             return true;
-        bool thorough = gap < next_look * b->shift;
-        next_look /= thorough ? NEXT_LOOK : 1;
-        if (gap < b->shift && propose_witness(b, thorough))
+        if (witness_is_likely(b) &&
+            gc_propose_from_centre(ascent, &b->f, &b->lowest, b->mu, b->spent))
             return true;
-        if (gap < LEAST_GAP || gap < LAST_LOOK * b->shift || !lower_shift(b, gap))
+        double shortfall = ascent->level - ascent->margin;
+        if (ascent->try_rows && gap < next_look * shortfall) {
+            next_look /= NEXT_LOOK;
+            if (ascent->try_rows(ascent->data, b->f.weight))
+                return true;
+        }
+        ascent->shift = gap < NEAR_GAP && fabs(shortfall) < gap * (double)b->f.n ? b->f.shift : 0;
+        if (gap < LEAST_GAP || gap < LAST_LOOK * shortfall || !predict(b, steps))
             break;
     }
-    return false;
+    return ascent->try_rows && ascent->margin < ascent->level &&
+           ascent->try_rows(ascent->data, b->f.weight);
 }
 
-bool gc_log_det_barrier(double *g, const struct gc_ascent *ascent, const struct gc_supernodal *plan,
-                        int steps)
+/* Starts from the ascent's g, with the mu for which the first s is the best. */
+static bool start(struct barrier *b)
 {
-    const struct gc_sparse *A = ascent->A;
-    size_t n = A->n, size = plan->table_size;
-    struct barrier b = {ascent, plan, {n, evaluate, precondition, &b, .scale = 1}, .g = g};
-    GC_SCOPED(gc_pool) pool = {0};
-    b.factor = gc_pool_reals(&pool, size, 0);
-    b.X = gc_pool_reals(&pool, size, 0);
-    b.laplacian = gc_pool_reals(&pool, size, 0);
-    b.root = gc_pool_reals(&pool, n, 0);
-    b.weight = gc_pool_reals(&pool, n, 0);
-    b.least = gc_pool_reals(&pool, n, 0);
-    b.centre = gc_pool_reals(&pool, n, 0);
-    b.S = gc_pool_reals(&pool, A->start[n], 0);
-    b.diagonal = gc_pool_array(&pool, n, sizeof *b.diagonal);
+    struct gc_ascent *ascent = b->ascent;
+    size_t n = b->f.n;
+    double least = gc_least_ritz_value(ascent->A, ascent->g, LANCZOS_STEPS, -INFINITY);
+    double gap =
+        ascent->precision > 0 ? FIRST_GAP * least : FIRST_SHARE * (ascent->ceiling - least);
+    double *x = b->lbfgs.x, value = NAN;
     for (size_t i = 0; i < n; i++)
-        b.diagonal[i] = plan->slot[gc_sparse_find(A, i, i)];
-    gc_lbfgs_init(&b.lbfgs, &pool);
-    for (b.shift = FIRST_SHIFT; b.steps < DOUBLINGS && isnan(factor_at(&b, b.lbfgs.x, b.shift));)
-        b.shift *= 2;
-    b.shift *= 2;
-    return gc_lbfgs_refresh(&b.lbfgs) && follow_centres(&b, steps);
+        x[i] = log(ascent->g[i]) / 2;
+    b->mu = INFINITY;
+    gap = fmax(fabs(gap), LEAST_FIRST_GAP);
+    for (int k = 0; k < WIDENINGS && isnan(value) && may_go_on(b); k++, gap *= WIDER) {
+        x[n] = gap - least;
+        value = value_at(b, x);
+    }
+    if (isnan(value))
+        return false;
+    find_gradient(b, b->lbfgs.gradient);
+    b->mu = -1 / b->lbfgs.gradient[n];
+    b->lbfgs.gradient[n] = 0;
+    b->lbfgs.value = value + x[n] / b->mu;
+    return true;
+}
+
+static double factor_cost(const struct gc_sparse *A, const struct gc_supernodal *plan)
+{
+    return plan->cost + ENTRY_COST * (double)A->start[A->n] + ROW_COST * (double)A->n;
+}
+
+double gc_barrier_cost(const struct gc_sparse *A, const struct gc_supernodal *plan)
+{
+    return (gc_sparse_is_full(A) ? DENSE_FACTORS : SPARSE_FACTORS) * factor_cost(A, plan);
+}
+
+double gc_barrier_bytes(const struct gc_sparse *A, const struct gc_supernodal *plan)
+{
+    return TABLE_BYTES * plan->entries + ENTRY_BYTES * (double)A->start[A->n] +
+           ROW_BYTES * (double)A->n;
+}
+
+bool gc_log_det_barrier(struct gc_ascent *ascent, const struct gc_supernodal *plan, double budget)
+{
+    size_t n = ascent->A->n;
+    struct barrier b = {ascent,
+                        gc_log_det_of(ascent->A, plan),
+                        {n},
+                        {n + 1, evaluate, precondition, &b, .memory = MEMORY},
+                        .cost = factor_cost(ascent->A, plan),
+                        .budget = budget};
+    gc_lbfgs_init(&b.lbfgs, &b.f.pool);
+    gc_lowest_widen(&b.lowest, n < WIDTH ? n : WIDTH);
+    bool ended = start(&b) && follow_path(&b);
+    gc_lowest_clear(&b.lowest);
+    gc_log_det_clear(&b.f);
+    return ended;
 }

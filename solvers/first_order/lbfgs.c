@@ -9,12 +9,22 @@
 #define BACKTRACK 0.3
 enum { TRIALS = 8 };
 
-/* The vectors in `memory`: each remembered step, each one's change of gradient, and scratch. */
-enum { CHANGES = GC_LBFGS_MEMORY, DIRECTION = 2 * GC_LBFGS_MEMORY, POINT, GRADIENT, VECTORS };
+/* The vectors: scratch, and then each remembered step with its change of gradient. */
+enum { DIRECTION, POINT, GRADIENT, PAIRS };
 
 static double *vector(const struct gc_lbfgs *d, size_t k)
 {
-    return d->memory + k * d->n;
+    return d->vectors + k * d->n;
+}
+
+static double *step_of(const struct gc_lbfgs *d, size_t k)
+{
+    return vector(d, PAIRS + 2 * k);
+}
+
+static double *change_of(const struct gc_lbfgs *d, size_t k)
+{
+    return vector(d, PAIRS + 2 * k + 1);
 }
 
 /* OpenBLAS shares longer vectors among threads, which gains nothing here and changes the sums. */
@@ -43,7 +53,8 @@ void gc_lbfgs_init(struct gc_lbfgs *lbfgs, struct gc_pool *pool)
 {
     lbfgs->x = gc_pool_reals(pool, lbfgs->n, 0);
     lbfgs->gradient = gc_pool_reals(pool, lbfgs->n, 0);
-    lbfgs->memory = gc_pool_reals(pool, VECTORS * lbfgs->n, 0);
+    lbfgs->memory = lbfgs->memory ? lbfgs->memory : GC_LBFGS_MEMORY;
+    lbfgs->vectors = gc_pool_reals(pool, (PAIRS + 2 * lbfgs->memory) * lbfgs->n, 0);
 }
 
 bool gc_lbfgs_refresh(struct gc_lbfgs *lbfgs)
@@ -52,24 +63,23 @@ bool gc_lbfgs_refresh(struct gc_lbfgs *lbfgs)
     return isfinite(lbfgs->value);
 }
 
-/* The two-loop recursion: p = H gradient, where H maps each remembered change to its step. */
-static void find_direction(const struct gc_lbfgs *d, double *p)
+/* The two-loop recursion, for the H that maps each remembered change to its step. */
+void gc_lbfgs_apply(const struct gc_lbfgs *d, double *p)
 {
-    size_t oldest = d->pairs > GC_LBFGS_MEMORY ? d->pairs - GC_LBFGS_MEMORY : 0;
-    double share[GC_LBFGS_MEMORY] = {0};
-    memcpy(p, d->gradient, d->n * sizeof *p);
+    size_t oldest = d->pairs > d->memory ? d->pairs - d->memory : 0;
+    double share[GC_LBFGS_MOST_MEMORY] = {0};
     for (size_t pair = d->pairs; pair-- > oldest;) {
-        size_t k = pair % GC_LBFGS_MEMORY;
-        share[k] = dot(d, vector(d, k), p) / d->curvature[k];
-        add(d, p, -share[k], vector(d, CHANGES + k));
+        size_t k = pair % d->memory;
+        share[k] = dot(d, step_of(d, k), p) / d->curvature[k];
+        add(d, p, -share[k], change_of(d, k));
     }
     if (d->precondition)
         d->precondition(d->data, p);
     cblas_dscal((int)d->n, d->scale, p, 1);
     for (size_t pair = oldest; pair < d->pairs; pair++) {
-        size_t k = pair % GC_LBFGS_MEMORY;
-        double back = dot(d, vector(d, CHANGES + k), p) / d->curvature[k];
-        add(d, p, share[k] - back, vector(d, k));
+        size_t k = pair % d->memory;
+        double back = dot(d, change_of(d, k), p) / d->curvature[k];
+        add(d, p, share[k] - back, step_of(d, k));
     }
 }
 
@@ -86,19 +96,19 @@ static void move(struct gc_lbfgs *d, double length)
     double curvature = dot(d, p, change);
     if (!(curvature > 0))
         return;
-    size_t k = d->pairs++ % GC_LBFGS_MEMORY;
+    size_t k = d->pairs++ % d->memory;
     d->curvature[k] = curvature;
-    memcpy(vector(d, k), p, d->n * sizeof *p);
-    memcpy(vector(d, CHANGES + k), change, d->n * sizeof *p);
+    memcpy(step_of(d, k), p, d->n * sizeof *p);
+    memcpy(change_of(d, k), change, d->n * sizeof *p);
     if (d->precondition)
         d->precondition(d->data, change);
-    d->scale = curvature / dot(d, vector(d, CHANGES + k), change);
+    d->scale = curvature / dot(d, change_of(d, k), change);
 }
 
 bool gc_lbfgs_step(struct gc_lbfgs *lbfgs)
 {
     double *p = vector(lbfgs, DIRECTION), *point = vector(lbfgs, POINT), length = 1;
-    find_direction(lbfgs, p);
+    gc_lbfgs_apply(lbfgs, memcpy(p, lbfgs->gradient, lbfgs->n * sizeof *p));
     lbfgs->promise = dot(lbfgs, p, lbfgs->gradient);
     for (int trial = 0; trial < TRIALS && lbfgs->promise > 0; trial++) {
         for (size_t i = 0; i < lbfgs->n; i++)

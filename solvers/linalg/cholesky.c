@@ -13,8 +13,8 @@
 /* Above SMALL_ORDER reordering pays, and so does LAPACK once a band takes n^3/DENSE products. */
 enum { SMALL_ORDER = 20, DENSE = 40 };
 
-#define NARROW 200    /* products a row, in a band that no other order would beat by much */
-#define BAND_COST 5   /* of each of them, in products of dense algebra */
+#define NARROW 200     /* products a row, in a band that no other order would beat by much */
+#define BAND_COST 5    /* of each of them, in products of dense algebra */
 #define OVERLAP_WORK 2 /* the verifier's, for each product of a factor in minimum-degree order */
 
 /* Works out everything that follows from c->order. */

@@ -4,24 +4,20 @@
  */
 #include "solvers/linalg/comparison.h"
 
-#include "solvers/linalg/supernodal_cholesky.h"
+#include "solvers/linalg/lu.h"
 #include "solvers/linalg/witness.h"
 
 #include <cblas.h>
 #include <lapacke.h>
-#include <limits.h>
 #include <math.h>
 #include <string.h>
-#include <suitesparse/cs.h>
 
-#define MAX_LU_PRODUCTS 1e10
-#define LU_BYTES 60       /* for each entry of one factor, with CXSparse's room to grow */
+#define MAX_LU_COST 5e11  /* in products of dense algebra */
 #define NEAR_SINGULAR 1e6 /* a growth from which a second solve spreads the slack more evenly */
 #define SOLVED 1e-9       /* a residual that further steps cannot usefully lower */
 
-#define JUDGED 0.25       /* a residual below which x is judged at every step */
-#define ROOMY 0.5         /* a residual that leaves enough slack for rounding */
-#define PIVOT_SHARE 1e-12 /* of its column's largest entry, that keeps a pivot on the diagonal */
+#define JUDGED 0.25 /* a residual below which x is judged at every step */
+#define ROOMY 0.5   /* a residual that leaves enough slack for rounding */
 
 /* Up to SMALL_ORDER, LU is quickest. The rest count the steps of each method. */
 enum { SMALL_ORDER = 200, POWERS = 4, SHORT_KRYLOV = 300, LONG_KRYLOV = 5000, INVERSE_STEPS = 6 };
@@ -115,55 +111,19 @@ static enum gc_m_matrix iterate_krylov(struct system *s, int steps)
     return answer;
 }
 
-/* K by columns, for CXSparse; NULL if its indices would not fit. */
-static cs_di *by_columns(const struct gc_sparse *K)
-{
-    size_t count = K->start[K->n];
-    cs_di *rows =
-        count < INT_MAX / 4 ? cs_di_spalloc((int)K->n, (int)K->n, (int)count, 1, 0) : NULL;
-    if (!rows)
-        return NULL;
-    for (size_t i = 0; i <= K->n; i++)
-        rows->p[i] = (int)K->start[i];
-    memcpy(rows->i, K->index, count * sizeof *rows->i);
-    memcpy(rows->x, K->value, count * sizeof *rows->x);
-    cs_di *columns = cs_di_transpose(rows, 1);
-    cs_di_spfree(rows);
-    return columns;
-}
-
-/* Whether LU with pivots on the diagonal fits: its two factors lie within that of K + K'. */
-static bool factor_fits(const struct gc_sparse *K, const struct gc_effort *effort)
-{
-    struct gc_supernodal plan;
-    gc_supernodal_plan(&plan, K, 0, 0);
-    return 2 * plan.products < MAX_LU_PRODUCTS && LU_BYTES * plan.entries < effort->bytes;
-}
-
-/* Inverse iteration from the vector of ones, on a sparse factor. */
+/* Inverse iteration from the vector of ones. */
 static enum gc_m_matrix solve_directly(struct system *s, double *x)
 {
-    int n = (int)s->K.n;
-    cs_di *K = by_columns(&s->K);
-    cs_dis *symbolic =
-        K && (n <= SMALL_ORDER || factor_fits(&s->K, s->effort)) ? cs_di_sqr(1, K, 0) : NULL;
-    cs_din *factors = symbolic ? cs_di_lu(K, symbolic, PIVOT_SHARE) : NULL;
+    GC_SCOPED(gc_lu) lu = s->K.n <= SMALL_ORDER ? (struct gc_lu){s->K.n} : gc_lu_plan(&s->K);
     enum gc_m_matrix answer = GC_M_MATRIX_UNKNOWN;
-    for (int i = 0; factors && i < n; i++)
+    if (lu.cost > MAX_LU_COST || lu.bytes > s->effort->bytes || !gc_lu_factor(&lu, &s->K))
+        return answer;
+    for (size_t i = 0; i < s->K.n; i++)
         x[i] = 1;
-    for (int step = 0; factors && step < INVERSE_STEPS && !answer; step++) {
-        cs_di_ipvec(factors->pinv, x, s->scratch, n);
-        cs_di_lsolve(factors->L, s->scratch);
-        cs_di_usolve(factors->U, s->scratch);
-        cs_di_ipvec(symbolic->q, s->scratch, x, n);
-        double growth = fabs(x[cblas_idamax(n, x, 1)]);
-        normalise(x, s->K.n);
-        if (step > 0 || growth < NEAR_SINGULAR)
+    for (int step = 0; step < INVERSE_STEPS && !answer; step++) {
+        if (gc_lu_iterate(&lu, x) < NEAR_SINGULAR || step > 0)
             answer = judge(s, x);
     }
-    cs_di_nfree(factors);
-    cs_di_sfree(symbolic);
-    cs_di_spfree(K);
     return answer;
 }
 

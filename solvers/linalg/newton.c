@@ -51,6 +51,17 @@ static bool factor_form(double *L, const struct gc_sparse *A, const double *g, d
     return LAPACKE_dpotrf(LAPACK_COL_MAJOR, 'L', (int)n, L, (int)n) == 0;
 }
 
+double *gc_newton_centre(const struct gc_sparse *A, double shift)
+{
+    GC_FREED double *halves = gc_reals(A->n, 0.5);
+    double *X = gc_reals(A->n * A->n, 0);
+    if (factor_form(X, A, halves, shift) &&
+        LAPACKE_dpotri(LAPACK_COL_MAJOR, 'L', (int)A->n, X, (int)A->n) == 0)
+        return X;
+    free(X);
+    return NULL;
+}
+
 /* Column i of C is e_i (AV)_i + A_i' V_i, where a subscript takes a row. */
 static void fill_coupling(double *C, const struct gc_sparse *A, const double *V, size_t rank)
 {

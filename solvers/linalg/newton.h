@@ -19,6 +19,9 @@ struct gc_newton {
  */
 double *gc_newton_start(size_t *rank, const double *X, size_t n);
 
+/* The lower triangle of X = (sym(A) + shift I)^-1, which the caller frees; NULL unless definite. */
+double *gc_newton_centre(const struct gc_sparse *A, double shift);
+
 /* Factors the Jacobian at a point; false if sym(GA) is far from semidefinite there. */
 bool gc_newton_linearise(struct gc_newton *newton, const double *point);
 

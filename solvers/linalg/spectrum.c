@@ -1,10 +1,12 @@
 #include "solvers/linalg/spectrum.h"
 
 #include <arpack.h>
+#include <cblas.h>
 #include <lapacke.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define ROUGH 0.02 /* the relative precision for a picture, */
 #define FINE 1e-8  /* and for a number */
@@ -85,6 +87,54 @@ size_t gc_spectrum(double *real, double *imaginary, const struct gc_sparse *A)
     bool failed =
         LAPACKE_dgeev(LAPACK_COL_MAJOR, 'N', 'N', n, dense, n, real, imaginary, NULL, 1, NULL, 1);
     return failed ? 0 : A->n;
+}
+
+/* out += sym(G^1/2 A G^-1/2) v, in one pass over A. */
+static void add_form_product(double *out, const struct gc_sparse *A, const double *root,
+                             const double *v)
+{
+    GC_FREED double *lowered = gc_reals(2 * A->n, 0);
+    double *columns = lowered + A->n;
+    for (size_t i = 0; i < A->n; i++)
+        lowered[i] = v[i] / root[i];
+    for (size_t i = 0; i < A->n; i++) {
+        double sum = 0, raised = v[i] * root[i];
+        for (size_t k = A->start[i]; k < A->start[i + 1]; k++) {
+            sum += A->value[k] * lowered[A->index[k]];
+            columns[A->index[k]] += A->value[k] * raised;
+        }
+        out[i] += root[i] * sum / 2;
+    }
+    for (size_t i = 0; i < A->n; i++)
+        out[i] += columns[i] / root[i] / 2;
+}
+
+double gc_least_ritz_value(const struct gc_sparse *A, const double *g, int steps, double enough)
+{
+    int n = (int)A->n;
+    GC_FREED double *root = gc_reals(3 * A->n, 0), *diagonal = gc_reals(4 * (size_t)steps, 0);
+    double *v = root + n, *next = v + n, *beside = diagonal + steps, *copy = beside + steps;
+    for (size_t i = 0; i < A->n; i++) {
+        root[i] = g ? sqrt(g[i]) : 1;
+        next[i] = gc_scatter(i);
+    }
+    double least = INFINITY, norm = cblas_dnrm2(n, next, 1);
+    for (int k = 0; k < steps && least >= enough && norm > FINE; k++) {
+        for (int i = 0; i < n; i++) {
+            double last = v[i];
+            v[i] = next[i] / norm;
+            next[i] = -norm * last;
+        }
+        add_form_product(next, A, root, v);
+        diagonal[k] = cblas_ddot(n, v, 1, next, 1);
+        cblas_daxpy(n, -diagonal[k], v, 1, next, 1);
+        norm = beside[k] = cblas_dnrm2(n, next, 1);
+        memcpy(copy, diagonal, 2 * (size_t)steps * sizeof *copy);
+        if (!isfinite(norm) || LAPACKE_dsterf_work(k + 1, copy, copy + steps) != 0)
+            break;
+        least = copy[0];
+    }
+    return least;
 }
 
 double gc_least_symmetric_eigenvalue(const struct gc_sparse *A)

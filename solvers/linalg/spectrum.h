@@ -14,6 +14,12 @@ size_t gc_spectrum(double *real, double *imaginary, const struct gc_sparse *A);
 double gc_leftmost_eigenvalue(const struct gc_sparse *A, double precision,
                               const struct gc_effort *effort);
 
+/*
+ * An upper bound on the least eigenvalue of sym(G^1/2 A G^-1/2), from so many steps of Lanczos. It
+ * stops early once that is below `enough`. A NULL g is all ones.
+ */
+double gc_least_ritz_value(const struct gc_sparse *A, const double *g, int steps, double enough);
+
 /* The least eigenvalue of sym(A), by LAPACK; or NAN. */
 double gc_least_symmetric_eigenvalue(const struct gc_sparse *A);
 

@@ -35,7 +35,8 @@ static double *meeting(const struct gc_supernodal *plan, double *table,
     size_t f = plan->supernode_of[rows[c]];
     struct supernode target = supernode_at(plan, table, f);
     if (c == 0 || rows[c - 1] < plan->first[f]) {
-        for (uint32_t r = (uint32_t)c, p = (uint32_t)target.width; r < (uint32_t)source->below; r++) {
+        for (uint32_t r = (uint32_t)c, p = (uint32_t)target.width; r < (uint32_t)source->below;
+             r++) {
             bool inside = rows[r] < plan->first[f + 1];
             while (!inside && target.rows[p] < rows[r])
                 p++;
@@ -67,7 +68,8 @@ static int factor_triangle(const struct supernode *f)
         f->top[0] = sqrt(f->top[0]);
     else
         failed = LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'L', f->width, f->top, f->height);
-    while (pivots < (failed ? failed - 1 : f->width) && f->top[(size_t)pivots * (f->height + 1)] > 0)
+    while (pivots < (failed ? failed - 1 : f->width) &&
+           f->top[(size_t)pivots * (f->height + 1)] > 0)
         pivots++; /* OpenBLAS lets NaN pass */
     return pivots;
 }
@@ -111,7 +113,8 @@ double gc_supernodal_factor(const struct gc_supernodal *plan, double *table)
 }
 
 /* The recurrence below for a single column, whose Y is in the place of C. */
-static void invert_column(const struct gc_supernodal *plan, double *table, const struct supernode *f)
+static void invert_column(const struct gc_supernodal *plan, double *table,
+                          const struct supernode *f)
 {
     double *Y = memcpy(plan->scratch, f->bottom, (size_t)f->below * sizeof *Y);
     memset(f->bottom, 0, (size_t)f->below * sizeof *Y);
@@ -146,7 +149,8 @@ void gc_supernodal_invert(const struct gc_supernodal *plan, double *table)
         if (f.below == 0)
             continue;
         double *Z = plan->scratch, *Y = Z + (size_t)f.below * f.below;
-        LAPACKE_dlacpy_work(LAPACK_COL_MAJOR, 'A', f.below, f.width, f.bottom, f.height, Y, f.below);
+        LAPACKE_dlacpy_work(LAPACK_COL_MAJOR, 'A', f.below, f.width, f.bottom, f.height, Y,
+                            f.below);
         for (int c = 0; c < f.below; c++) {
             const double *column = meeting(plan, table, &f, c);
             for (int r = c; r < f.below; r++)

@@ -14,10 +14,10 @@
  */
 struct gc_supernodal {
     size_t n, core;
-    uint32_t *place;          /* of each row of A, its column */
+    uint32_t *place;           /* of each row of A, its column */
     uint32_t *parent, *height; /* of each column in the elimination tree, or n; its entries */
-    double entries, products; /* the size of the factor, and the work of finding it */
-    double cost;              /* the time of that, in products of dense algebra */
+    double entries, products;  /* the size of the factor, and the work of finding it */
+    double cost;               /* the time of that, in products of dense algebra */
 
     size_t count; /* this and the rest are 0 until the plan is laid out */
     uint32_t *supernode_of;
@@ -38,7 +38,8 @@ bool gc_supernodal_plan(struct gc_supernodal *plan, const struct gc_sparse *A, d
                         double max_products);
 void gc_supernodal_clear(struct gc_supernodal *plan);
 
-/* Replaces a symmetric matrix by its factor, up to a pivot that is not positive. Counts the rest. */
+/* Replaces a symmetric matrix by its factor, up to a pivot that is not positive. Counts the rest.
+ */
 size_t gc_supernodal_eliminate(const struct gc_supernodal *plan, double *table);
 
 /* The same, but returns the log determinant; NAN unless the matrix is definite. */

@@ -72,7 +72,7 @@ static void gather_core(struct gc_supernodal *plan)
     }
     uint32_t chosen = 0;
     plan->cost = INFINITY;
-    for (uint32_t least = tallest[n]; least > 0; least = (uint32_t)(CORE_STEP * least)) {
+    for (uint32_t least = tallest[n] + 1; least > 0; least = (uint32_t)(CORE_STEP * least)) {
         double cost = cost_with_core(plan, tallest, least);
         chosen = cost < plan->cost ? least : chosen;
         plan->cost = fmin(plan->cost, cost);
@@ -137,7 +137,8 @@ static void group_columns(struct gc_supernodal *plan)
 /* Row p is in every supernode on the way up the elimination tree from one of its entries to p. */
 static void list_rows(struct gc_supernodal *plan, const struct gc_sparse *A)
 {
-    GC_SCOPED(gc_sparse) transpose = plan->count > 1 ? gc_sparse_transposed(A) : (struct gc_sparse){0};
+    GC_SCOPED(gc_sparse) transpose =
+        plan->count > 1 ? gc_sparse_transposed(A) : (struct gc_sparse){0};
     const struct gc_sparse *sides[] = {A, &transpose};
     GC_FREED uint32_t *original = gc_workspace(plan->n, sizeof *original);
     GC_FREED size_t *end = gc_workspace(plan->count, sizeof *end);

@@ -1,15 +1,18 @@
 #include "solvers/sdp/optimum.h"
 
+#include "solvers/first_order/ascent.h"
 #include "solvers/linalg/spectrum.h"
 #include "solvers/linalg/witness.h"
 #include "solvers/sdp/sdp.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     ROUNDS = 30,
+    LANCZOS_STEPS = 60,
     ARNOLDI_ORDER = 30, /* above this, an eigenvalue is found by ARPACK where that is enough */
     SPARSE_ORDER = 300, /* above this, a sparse A is quicker to bisect than to solve densely */
 };
@@ -65,6 +68,7 @@ struct round {
     double precision, shift;
     double *g;    /* as at the start of the round */
     double guess; /* of the best margin */
+    double slack; /* how far above the margin a witness is sought */
     bool finished;
 };
 
@@ -80,7 +84,7 @@ static void try_iterate(struct round *round, const struct gc_iterate *iterate)
         best->margin = margin;
         memcpy(best->g, trial, n * sizeof *best->g);
     }
-    best->slack = fmax(round->precision * fabs(best->margin), NOISE * gc_sparse_largest(round->A));
+    round->slack = fmax(round->precision * fabs(best->margin), NOISE * gc_sparse_largest(round->A));
 }
 
 static bool closes_bracket(struct round *round, const struct gc_iterate *iterate)
@@ -88,7 +92,9 @@ static bool closes_bracket(struct round *round, const struct gc_iterate *iterate
     struct gc_optimum *best = round->best;
     size_t n = round->A->n;
     GC_FREED double *value = gc_reals(round->A->start[n], 0);
-    struct gc_sparse S = transform(value, round->A, round->g, best->margin + best->slack);
+    best->level = best->margin + round->slack;
+    struct gc_sparse S = transform(value, round->A, round->g, best->level);
+    free(best->V);
     best->V = gc_witness_extract(&best->rank, &S, iterate->X[0]);
     for (size_t k = 0; best->V && k < n * best->rank; k++)
         best->V[k] /= sqrt(round->g[k % n]);
@@ -108,12 +114,12 @@ static bool watch(void *data, const struct gc_iterate *iterate)
     for (size_t i = 0; i < n; i++)
         weight += iterate->Y[0][i] * iterate->X[0][i * (n + 1)];
     round->guess = round->shift + iterate->t / weight;
-    bool useless = gap < USELESS_GAP * best->slack, near = gap < WITNESS_GAP * best->slack;
+    bool useless = gap < USELESS_GAP * round->slack, near = gap < WITNESS_GAP * round->slack;
     bool narrow = gap < (iterate->t > 0 ? POSITIVE_GAP : NEGATIVE_GAP) * fabs(iterate->t);
     if (!narrow && !near)
         return false;
     try_iterate(round, iterate);
-    round->finished = gap < WITNESS_GAP * best->slack && closes_bracket(round, iterate);
+    round->finished = gap < WITNESS_GAP * round->slack && closes_bracket(round, iterate);
     bool lagging = gap < GUESS_GAP * fabs(round->guess - best->margin); /* G is behind t */
     return round->finished || useless || (narrow && (lagging || iterate->t < 0));
 }
@@ -123,7 +129,7 @@ static void dinkelbach(const struct gc_sparse *A, struct gc_optimum *best, doubl
                        double ceiling, const struct gc_effort *effort)
 {
     GC_FREED double *value = gc_reals(A->start[A->n], 0), *g = gc_reals(A->n, 0);
-    struct round round = {A, best, precision, .g = g};
+    struct round round = {A, best, precision, .g = g, .slack = DBL_MIN};
     round.guess = best->margin = margin_of(A, best->g);
     for (int count = 0; count < ROUNDS && best->margin < ceiling && !gc_effort_expired(effort);
          count++) {
@@ -134,7 +140,7 @@ static void dinkelbach(const struct gc_sparse *A, struct gc_optimum *best, doubl
         struct gc_real_pencil pencil = gc_real_diagonal_pencil(&S);
         gc_sdp_solve(&pencil, watch, &round, effort);
         bool stalled =
-            best->margin - before < STALLED * best->slack && round.shift - before < best->slack;
+            best->margin - before < STALLED * round.slack && round.shift - before < round.slack;
         if (round.finished || stalled || !isfinite(best->margin))
             break;
         if (best->margin == before)
@@ -142,16 +148,49 @@ static void dinkelbach(const struct gc_sparse *A, struct gc_optimum *best, doubl
     }
 }
 
-struct gc_optimum gc_best_margin(const struct gc_sparse *A, double precision, double ceiling,
+struct climb {
+    struct gc_ascent ascent;
+    struct gc_optimum *best;
+};
+
+static bool is_past_ceiling(void *data, const double *g)
+{
+    const struct gc_ascent *ascent = &((struct climb *)data)->ascent;
+    return gc_least_ritz_value(ascent->A, g, LANCZOS_STEPS, ascent->ceiling) > ascent->ceiling;
+}
+
+static bool keep_witness(void *data, const double *V, size_t rank)
+{
+    struct climb *climb = data;
+    struct gc_optimum *best = climb->best;
+    size_t size = climb->ascent.A->n * rank;
+    free(best->V);
+    best->V = memcpy(gc_reals(size, 0), V, size * sizeof *V);
+    best->rank = rank;
+    best->level = climb->ascent.level;
+    return gc_ascent_is_precise(&climb->ascent);
+}
+
+struct gc_optimum gc_best_margin(const struct gc_sparse *A, struct gc_supernodal *plan,
+                                 double sdp_cost, double precision, double ceiling,
                                  const struct gc_effort *effort)
 {
     size_t n = A->n;
-    struct gc_optimum best = {NAN, gc_reals(n, 1), .slack = 1e-300};
-    struct gc_real_pencil pencil = gc_real_diagonal_pencil(A);
+    struct gc_optimum best = {NAN, gc_reals(n, 1)};
     if (n > ARNOLDI_ORDER && is_symmetric_or_cooperative(A))
         best.margin = gc_leftmost_eigenvalue(A, precision / 100, effort);
-    else if ((n <= SPARSE_ORDER || gc_sparse_is_full(A)) &&
-             gc_sdp_cost(&pencil).bytes < effort->bytes)
+    if (!isnan(best.margin))
+        return best;
+    if (n >= GC_ASCENT_ORDER) {
+        struct climb climb = {{A, plan ? is_past_ceiling : NULL, keep_witness, NULL, &climb, effort,
+                               best.g, precision, ceiling, .margin = NAN},
+                              &best};
+        bool finished = gc_ascend(&climb.ascent, plan, sdp_cost);
+        best.margin = climb.ascent.margin;
+        if (finished || !plan || (n > SPARSE_ORDER && !gc_sparse_is_full(A)))
+            return best;
+    }
+    if (isfinite(sdp_cost))
         dinkelbach(A, &best, precision, ceiling, effort);
     return best;
 }

@@ -10,6 +10,9 @@
  */
 bool gc_decide_by_refining(struct gc_scaled_component *component, const double *X, bool *converged);
 
+/* The same from the last centre of a barrier method, if that has ended on the boundary. */
+gc_stage gc_decide_by_refining_centre;
+
 /* Starts afresh, at a precision that grows as needed. For a few dozen rows. */
 gc_stage gc_decide_by_path_following;
 

@@ -207,3 +207,10 @@ bool gc_decide_by_refining(struct gc_scaled_component *component, const double *
     }
     return false;
 }
+
+bool gc_decide_by_refining_centre(struct gc_scaled_component *component)
+{
+    GC_FREED double *X =
+        component->shift != 0 ? gc_newton_centre(&component->A, component->shift) : NULL;
+    return X && gc_decide_by_refining(component, X, &(bool){false});
+}

@@ -6,6 +6,7 @@
 
 #include "formats/real.h"
 #include "solvers/linalg/comparison.h"
+#include "solvers/linalg/spectrum.h"
 
 #include <float.h>
 #include <math.h>
@@ -13,7 +14,7 @@
 #define THIN 100         /* a margin below this many times the noise may need an exact check */
 #define SURE_SLACK 1e-10 /* a slack of dominance above this needs none */
 
-enum { MANY_ROWS = 10000, ROUGH_STEPS = 2 /* of inverse iteration */ };
+enum { MANY_ROWS = 10000, ROUGH_STEPS = 2 /* of inverse iteration */, LANCZOS_STEPS = 60 };
 
 int gc_next_digits(int digits)
 {
@@ -47,6 +48,9 @@ bool gc_accept_gamma(struct gc_scaled_component *component, const double *g)
     size_t n = component->n;
     double noise = gc_scaled_noise(component);
     struct gc_cholesky *c = all_positive(g, n) ? gc_scaled_cholesky(component) : NULL;
+    if (c && gc_scaled_factor_is_dear(component) &&
+        gc_least_ritz_value(&component->A, g, LANCZOS_STEPS, -noise) < -noise)
+        return false;
     /* An exact check of a small block is cheap, so that gets the benefit of the doubt. */
     double benefit = n <= GC_EXACT_ORDER ? noise : 0;
     if (!c || !gc_cholesky_factor(c, &component->A, g, benefit))

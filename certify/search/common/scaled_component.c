@@ -9,8 +9,11 @@
 #include <math.h>
 #include <string.h>
 
-#define MAX_FINE 1e75    /* bounds the fine scales, so that a product of four stays finite */
-#define HUGE_ENTRY 1e100 /* larger entries are cut to this, so that their squares stay finite */
+#define MAX_FINE 1e75      /* bounds the fine scales, so that a product of four stays finite */
+#define HUGE_ENTRY 1e100   /* larger entries are cut to this, so that their squares stay finite */
+#define DEAR 2000          /* products of a factor, for each entry of A */
+#define SDP_COST 200       /* times n^3, */
+#define SDP_ENTRY_COST 1e5 /* and times n^2 */
 
 enum {
     MAX_EXPONENT = 400,   /* of 2, in a vector made from an exact one */
@@ -167,6 +170,26 @@ struct gc_cholesky *gc_scaled_cholesky(struct gc_scaled_component *component)
             "--max-memory and --max-work",
             c->n, bytes / 1e6, work);
     return NULL;
+}
+
+struct gc_supernodal *gc_scaled_supernodal(struct gc_scaled_component *component)
+{
+    struct gc_cholesky *c = gc_scaled_cholesky(component);
+    if (c && c->supernodal.n == 0)
+        gc_supernodal_order(&c->supernodal, &component->A);
+    return c ? &c->supernodal : NULL;
+}
+
+bool gc_scaled_factor_is_dear(struct gc_scaled_component *component)
+{
+    const struct gc_cholesky *c = gc_scaled_cholesky(component);
+    return !c || c->cost > DEAR * (double)component->A.start[component->n];
+}
+
+double gc_scaled_sdp_cost(const struct gc_scaled_component *component)
+{
+    double n = (double)component->n;
+    return gc_scaled_fits_sdp(component) ? SDP_COST * n * n * n + SDP_ENTRY_COST * n * n : INFINITY;
 }
 
 bool gc_scaled_fits_sdp(const struct gc_scaled_component *component)

@@ -30,6 +30,7 @@ struct gc_scaled_component {
     struct gc_sparse A;
     struct gc_scale row, column;
     double *coarse; /* the values of A with the powers of two alone, rounded once */
+    double shift;   /* the last s of a barrier method that has ended on the boundary; or 0 */
     struct gc_cholesky cholesky;
     struct gc_pool pool;
 };
@@ -59,7 +60,15 @@ double gc_scaled_noise(const struct gc_scaled_component *component);
 /* The planned Cholesky test; NULL, with the reason, if it or the verifier's is past the limits. */
 struct gc_cholesky *gc_scaled_cholesky(struct gc_scaled_component *component);
 
+/* Likewise the order for the barrier method's factor. */
+struct gc_supernodal *gc_scaled_supernodal(struct gc_scaled_component *component);
+
+/* Whether that test would cost far more than a few hundred products by A, or is past the limits. */
+bool gc_scaled_factor_is_dear(struct gc_scaled_component *component);
+
 bool gc_scaled_fits_sdp(const struct gc_scaled_component *component);
+/* Roughly its time, in products of dense algebra; INFINITY if it does not fit. */
+double gc_scaled_sdp_cost(const struct gc_scaled_component *component);
 
 /*
  * Between x_i and the exact x_i up_i / down_i, where `down` may be NULL; and so between g and

@@ -6,7 +6,7 @@
 
 gc_stage gc_refute_by_pair, gc_decide_by_comparison, gc_refute_by_failed_pivot,
     gc_refute_by_leading_minor;
-gc_stage gc_prove_by_plain_gamma, gc_prove_by_exact_plain_gamma;
+gc_stage gc_prove_by_cancelling, gc_prove_by_plain_gamma, gc_prove_by_exact_plain_gamma;
 gc_stage gc_refute_by_null_vector, gc_refute_by_rotation;
 gc_stage gc_decide_by_first_order;
 

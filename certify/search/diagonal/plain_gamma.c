@@ -8,6 +8,18 @@
 #define MAX_SPREAD 1e100       /* of a g that doubles can test */
 #define MIN_SPREAD (1 + 1e-13) /* of a g that differs from all ones */
 
+/* Opposite weights cancel in sym(B), which may then be dominant although B is not. */
+bool gc_prove_by_cancelling(struct gc_scaled_component *component)
+{
+    struct gc_search trial = {component->search->effort, component->search->limits};
+    if (!gc_find_dominance(&trial, component->out, component->B, &gc_ones)) {
+        gc_proof_clear(component->out);
+        return false;
+    }
+    component->search->margin = fmin(component->search->margin, trial.margin);
+    return true;
+}
+
 /* In doubles: Gamma = I, and then the balanced Gamma, which is g = 1, unless that is the same. */
 bool gc_prove_by_plain_gamma(struct gc_scaled_component *component)
 {

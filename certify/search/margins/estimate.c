@@ -21,12 +21,14 @@ static double component_margin(struct gc_search *search, struct gc_proof *witnes
     GC_SCOPED(gc_scaled_component) component = gc_scaled_of(search, &local, shape);
     for (size_t p = 0; p < component.n; p++)
         component.A.value[gc_sparse_find(&component.A, p, p)] = diagonal[members->at[p]];
-    GC_SCOPED(gc_optimum) best = gc_best_margin(&component.A, precision, ceiling, &search->effort);
+    GC_SCOPED(gc_optimum) best =
+        gc_best_margin(&component.A, gc_scaled_supernodal(&component),
+                       gc_scaled_sdp_cost(&component), precision, ceiling, &search->effort);
     GC_SCOPED(gc_vector) gamma = gc_exact_gamma(&component, best.g);
     for (size_t p = 0; p < component.n; p++) {
         if (gc_number_sign(&gamma.at[p]) > 0)
             search->hint.at[members->at[p]] = gamma.at[p];
-        component.A.value[gc_sparse_find(&component.A, p, p)] -= best.margin + best.slack;
+        component.A.value[gc_sparse_find(&component.A, p, p)] -= best.level;
     }
     if (best.V && best.margin < ceiling && gc_accept_witness(&component, best.V, best.rank)) {
         gc_proof_clear(witness);
