@@ -2,6 +2,7 @@
 #include "certify/handle.h"
 
 #include "certify/search/common/proof.h"
+#include "certify/search/one_input/one_input.h"
 #include "formats/read/reading.h"
 #include "formats/real.h"
 #include "formats/write/certificate.h"
@@ -186,7 +187,7 @@ static bool can_conclude(const struct gc_certificate *certificate, const char *r
     const struct gc_condition *condition = certificate->claim.condition;
     unsigned tags = 0;
     return gc_request_tags(&tags, required, why) &&
-           (!(tags & ~gc_tags_closure(condition->tags)) ||
+           (!(tags & ~gc_tags_closure(gc_goal_of(certificate).tags)) ||
             gc_fail(why, "%s does not conclude %s", condition->name, required));
 }
 
@@ -216,9 +217,12 @@ static enum gammacert_verdict settle(struct gammacert *handle, const char *gamma
         gc_request_claim(handle, &all, &handle->why) &&
         can_conclude(&handle->certificate, options->require, &handle->why) &&
         (!gamma || read_multiplier(&multiplier, handle, gamma, &all))) {
-        verdict = gamma ? gc_prove_given(&search, &handle->certificate, &multiplier)
-                        : gc_prove(&search, &handle->certificate);
+        verdict = gamma       ? gc_prove_given(&search, &handle->certificate, &multiplier)
+                  : all.input ? gc_prove_at_input(&search, &handle->certificate)
+                              : gc_prove(&search, &handle->certificate);
         handle->why = search.why;
+        if (verdict == GC_PROVED && !can_conclude(&handle->certificate, all.require, &handle->why))
+            verdict = GC_UNDECIDED; /* narrower slopes conclude less */
     }
     handle->margin = search.margin;
     return gc_conclude(handle, verdict, verdict == GC_REJECTED);

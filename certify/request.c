@@ -109,8 +109,11 @@ bool gc_request_claim(struct gammacert *handle, const struct gammacert_options *
                       struct gc_reason *why)
 {
     struct gc_certificate *certificate = &handle->certificate;
-    return request_claim(certificate, options, why) &&
-           gc_request_input(&certificate->claim.parts, handle, options, why) &&
+    if (!request_claim(certificate, options, why) ||
+        !gc_request_input(&certificate->claim.parts, handle, options, why))
+        return false;
+    /* C5 at one input becomes a claim only with the slopes that the search finds. */
+    return (options->input && GC_IS_ONE_OF(certificate->claim.condition, "C5")) ||
            gc_claim_validate(&(struct gc_certificate){certificate->network, certificate->claim},
                              why);
 }

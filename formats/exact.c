@@ -143,6 +143,11 @@ void gc_part_remove(struct gc_parts *parts, const char *keyword)
 void gc_parts_copy(struct gc_parts *out, const struct gc_parts *parts)
 {
     gc_parts_clear(out);
+    gc_parts_merge(out, parts);
+}
+
+void gc_parts_merge(struct gc_parts *out, const struct gc_parts *parts)
+{
     for (size_t k = 0; k < parts->n; k++) {
         const struct gc_part *part = &parts->at[k];
         struct gc_part *copy = gc_part_add(out, part->keyword);

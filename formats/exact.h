@@ -38,6 +38,8 @@ struct gc_vector *gc_part_numbers(struct gc_parts *parts, const char *keyword);
 struct gc_matrix *gc_part_matrix(struct gc_parts *parts, const char *keyword);
 void gc_part_remove(struct gc_parts *parts, const char *keyword);
 void gc_parts_copy(struct gc_parts *out, const struct gc_parts *parts);
+/* The same, but keeps what `out` has, which must be other parts. */
+void gc_parts_merge(struct gc_parts *out, const struct gc_parts *parts);
 /* Makes the proof one by way of this condition, or for NULL a direct one. */
 void gc_proof_set_via(struct gc_proof *proof, const struct gc_condition *via);
 /* Appends a zeroed block. */

@@ -1,5 +1,5 @@
 /* A claim about one constant input, where the others are about every input. */
-#include "claim_support.h"
+#include "claim_box.h"
 
 #include <string.h>
 
@@ -18,11 +18,17 @@ static bool has_length(const struct gc_vector *input, const struct gc_network *n
 static bool validate(const struct gc_certificate *cert, struct gc_reason *why)
 {
     const struct gc_claim *claim = &cert->claim;
-    if (!GC_IS_ONE_OF(claim->condition, "stability", "equilibria", "repeated", "relu-cone"))
-        return gc_fail(why, "%s is about every input", claim->condition->name);
+    bool narrowed =
+        gc_part(&claim->parts, "lower")->keyword && gc_part(&claim->parts, "upper")->keyword;
+    if (!GC_IS_ONE_OF(claim->condition, "stability", "equilibria", "repeated", "relu-cone") &&
+        !gc_takes_box(claim->condition))
+        return gc_fail(why, "%s is about every input, so it takes no --input",
+                       claim->condition->name);
+    if (claim->outcome != GC_HOLDS && claim->outcome != GC_FAILS)
+        return gc_fail(why, "a given multiplier is judged for every input");
     if (cert->network.model == GC_DELAYED_FIELD)
         return gc_fail(why, "with delays, every claim is about all inputs");
-    if (claim->parts.n > 1)
+    if (claim->parts.n > (narrowed ? 3 : 1))
         return gc_fail(why, "a claim about one input takes no rate, tolerance or every-gain");
     return has_length(gc_input(claim), &cert->network, why);
 }

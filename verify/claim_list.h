@@ -23,6 +23,7 @@
     each(gc_claim_unstable) \
     each(gc_claim_equilibria) \
     each(gc_claim_input) \
+    each(gc_claim_box) \
     each(gc_claim_via) \
     each(gc_claim_symmetric) \
     each(gc_claim_every_gain) \

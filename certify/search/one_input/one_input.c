@@ -1,0 +1,176 @@
+#include "certify/search/one_input/one_input.h"
+
+#include "certify/search/one_input/narrowing.h"
+#include "verify/claim_decision.h"
+
+/* The claim's condition with the narrower slopes, verified. */
+static enum gc_verdict prove_narrowed(struct gc_search *search, struct gc_certificate *certificate,
+                                      const struct gc_narrowing *narrowing, bool refutation_counts)
+{
+    gc_vector_copy(gc_part_numbers(&certificate->claim.parts, "lower"), &narrowing->lower);
+    gc_vector_copy(gc_part_numbers(&certificate->claim.parts, "upper"), &narrowing->upper);
+    certificate->network.low = narrowing->lower;
+    certificate->network.high = narrowing->upper;
+    enum gc_verdict verdict = gc_propose(search, certificate);
+    certificate->network.low = certificate->network.high = (struct gc_vector){0};
+    if (verdict == GC_REFUTED && !refutation_counts)
+        return verdict;
+    gc_parts_merge(&certificate->proof.parts, &narrowing->parts);
+    return gc_submit(search, certificate, verdict);
+}
+
+/* Moves the parts of the claim aside, to leave one about every input. */
+static struct gc_parts take_input(struct gc_certificate *certificate)
+{
+    struct gc_parts parts = certificate->claim.parts;
+    certificate->claim.parts = (struct gc_parts){0};
+    return parts;
+}
+
+enum gc_verdict gc_prove_at_input(struct gc_search *search, struct gc_certificate *certificate)
+{
+    const struct gc_condition *condition = certificate->claim.condition;
+    GC_SCOPED(gc_narrowing) narrowing = {0};
+    struct gc_reason unused;
+    if (!gc_takes_box(condition))
+        return gc_prove(search, certificate);
+    bool narrows = gc_narrow_to_box(&narrowing, certificate, &unused) && narrowing.box.n > 0;
+    GC_SCOPED(gc_parts) input = take_input(certificate);
+    search->unexplained = narrows;
+    enum gc_verdict verdict = gc_propose(search, certificate);
+    if (verdict == GC_PROVED)
+        return gc_submit(search, certificate, verdict);
+    gc_parts_copy(&certificate->claim.parts, &input);
+    search->unexplained = false;
+    return narrows ? prove_narrowed(search, certificate, &narrowing, true)
+                   : gc_submit(search, certificate, verdict);
+}
+
+void gc_local_facts_clear(struct gc_local_facts *facts)
+{
+    gc_claim_clear(&facts->enclosed.claim);
+    gc_proof_clear(&facts->enclosed.proof);
+    gc_unproved_clear(&facts->unproved);
+}
+
+/* Refuted if the equilibria show that; otherwise they stay in `facts`, not yet verified. */
+static enum gc_verdict examine_equilibria(struct gc_search *search,
+                                          struct gc_certificate *certificate,
+                                          struct gc_local_facts *facts)
+{
+    struct gc_certificate *enclosed = &facts->enclosed;
+    *enclosed = (struct gc_certificate){certificate->network};
+    gc_parts_copy(&enclosed->claim.parts, &certificate->claim.parts);
+    enclosed->claim.condition =
+        gc_condition_find("equilibria", &certificate->network, &search->why);
+    if (!enclosed->claim.condition || !gc_begin(search, enclosed, GC_HOLDS))
+        return GC_ERROR;
+    if (gc_search_equilibria(search, enclosed, &(struct gc_vector){0}, true, &facts->unproved) == 0)
+        return GC_ERROR;
+    if (!gc_equilibria_show(enclosed))
+        return GC_UNDECIDED;
+    certificate->claim.condition = gc_condition_named("stability");
+    gc_proof_clear(&certificate->proof);
+    gc_parts_copy(&certificate->proof.parts, &enclosed->proof.parts);
+    return gc_submit(search, certificate, GC_REFUTED) == GC_REFUTED ? GC_REFUTED : GC_ERROR;
+}
+
+/* With `rest`, which encloses the equilibrium, only the tests that take its secants are tried. */
+static bool passes_narrowed(struct gc_search *search, struct gc_certificate *certificate,
+                            const struct gc_narrowing *narrowing, const char *const *names)
+{
+    const struct gc_network *network = &certificate->network;
+    bool secants = gc_part(&narrowing->parts, "tangents")->keyword;
+    for (; *names && !gc_effort_expired(&search->effort); names++) {
+        const struct gc_condition *condition = gc_condition_find(*names, network, &search->why);
+        if (!condition || (secants && !gc_takes_secants(condition, network)))
+            continue;
+        certificate->claim.condition = condition;
+        if (prove_narrowed(search, certificate, narrowing, false) == GC_PROVED)
+            return true;
+    }
+    gc_part_remove(&certificate->claim.parts, "lower");
+    gc_part_remove(&certificate->claim.parts, "upper");
+    return false;
+}
+
+/* The diagonal tests on the box, then with secants; then the full ones with the best slopes. */
+static bool passes_with_slopes(struct gc_search *search, struct gc_certificate *certificate,
+                               const struct gc_certificate *rest)
+{
+    static const char *const diagonal[] = {"P1", "contraction", NULL};
+    static const char *const full[] = {"circle", "popov", NULL};
+    GC_SCOPED(gc_narrowing) narrowing = {0};
+    if (!gc_narrow_to_box(&narrowing, certificate, &search->why))
+        return false;
+    bool boxed = narrowing.box.n > 0;
+    if (boxed && passes_narrowed(search, certificate, &narrowing, diagonal))
+        return true;
+    bool secants = rest && gc_narrow_to_secants(&narrowing, rest, search->limits);
+    if (secants && passes_narrowed(search, certificate, &narrowing, diagonal))
+        return true;
+    return (boxed || secants) && passes_narrowed(search, certificate, &narrowing, full);
+}
+
+/* These tests refuse any input but 0. */
+static bool passes_at_zero(struct gc_search *search, struct gc_certificate *certificate,
+                           unsigned tags)
+{
+    static const char *const names[] = {"repeated", "relu-cone"};
+    for (size_t k = 0; k < GC_COUNT(names) && !gc_effort_expired(&search->effort); k++) {
+        const struct gc_condition *condition =
+            gc_condition_find(names[k], &certificate->network, &search->why);
+        if (!condition || (tags & ~gc_tags_closure(condition->tags)))
+            continue;
+        certificate->claim.condition = condition;
+        if (gc_prove(search, certificate) == GC_PROVED)
+            return true;
+    }
+    return false;
+}
+
+static struct gc_reason what_is_left(const struct gc_network *network, const char *obstacle)
+{
+    if (GC_BIT(network->model) & GC_CELLS)
+        return gc_words(
+            "for a gated cell there is no test of stability, so it can only be refuted, "
+            "and no refutation was found%s%s",
+            *obstacle ? ": " : "", obstacle);
+    return gc_words("no test proved it stable, for every input or for this one, and no refutation "
+                    "was found%s%s",
+                    *obstacle ? ": " : "", obstacle);
+}
+
+enum gc_verdict gc_decide_at_input(struct gc_search *search, struct gc_certificate *certificate,
+                                   unsigned tags, struct gc_local_facts *facts)
+{
+    const struct gc_network *network = &certificate->network;
+    GC_SCOPED(gc_parts) asked = {0};
+    gc_parts_copy(&asked, &certificate->claim.parts);
+    gc_part_remove(&certificate->claim.parts, "input");
+    enum gc_verdict verdict = GC_BIT(network->model) & GC_CELLS
+                                  ? GC_UNDECIDED
+                                  : gc_prove_stable(search, certificate, tags);
+    if (verdict != GC_UNDECIDED)
+        return verdict;
+    gc_parts_copy(&certificate->claim.parts, &asked);
+    search->unexplained = true;
+
+    verdict = examine_equilibria(search, certificate, facts);
+    if (verdict == GC_REFUTED)
+        return verdict;
+    struct gc_reason obstacle = verdict == GC_ERROR ? search->why : (struct gc_reason){""};
+    const struct gc_certificate *rest = verdict == GC_UNDECIDED ? &facts->enclosed : NULL;
+    bool suffices = !(tags & ~gc_tags_closure(GC_BIT(GC_ASYMPTOTIC) | GC_BIT(GC_UNIQUE)));
+    bool plain = GC_BIT(network->model) & GC_UNDELAYED;
+    if (plain && ((suffices && passes_with_slopes(search, certificate, rest)) ||
+                  passes_at_zero(search, certificate, tags)))
+        return GC_PROVED;
+
+    if (!rest || gc_submit(search, &facts->enclosed, GC_PROVED) != GC_PROVED)
+        facts->enclosed.claim.condition = NULL;
+    gc_proof_clear(&certificate->proof);
+    certificate->claim.condition = gc_condition_named("stability");
+    search->why = what_is_left(network, obstacle.text);
+    return gc_submit(search, certificate, GC_UNDECIDED);
+}
