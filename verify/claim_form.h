@@ -80,6 +80,10 @@ bool gc_check_form(const struct gc_form *form, const struct gc_proof *proof);
 /* The claim is that its condition holds: a form has no refutation. */
 bool gc_validate_holds(const struct gc_certificate *cert, struct gc_reason *why);
 
+/* claim_product.c. gc_add_product, but quick where a factor is 0 or 1, as most are in a form. */
+void gc_accumulate(struct gc_check *check, struct gc_number *sum, const struct gc_number *a,
+                   const struct gc_number *b, struct gc_number *scratch);
+
 /* claim_positive.c. gc_check_positive, for a matrix that is given row by row. */
 bool gc_check_positive_rows(struct gc_check *check, struct gc_symmetric *M, const char *name);
 

@@ -80,13 +80,11 @@ gc_signal gc_signal_mix(struct gc_form *form, const struct gc_vector *a, gc_sign
     GC_SCOPED(gc_number) sum = {0}, scratch = {0};
     for (size_t i = 0; i < u->rows && !check->over_limit; i++) {
         for (struct gc_row_pair pair = gc_row_pair(u, v, i); gc_row_pair_next(&pair);) {
-            gc_number_set_zero(&sum);
-            if (gc_number_sign(pair.b) != 0)
-                gc_add_product(check, &sum, gc_vector_entry(b, i), pair.b, &scratch);
+            gc_number_clear(&sum);
+            gc_accumulate(check, &sum, gc_vector_entry(b, i), pair.b, &scratch);
             if (sign < 0)
                 gc_number_negate(&sum);
-            if (gc_number_sign(pair.a) != 0)
-                gc_add_product(check, &sum, gc_vector_entry(a, i), pair.a, &scratch);
+            gc_accumulate(check, &sum, gc_vector_entry(a, i), pair.a, &scratch);
             push(form, out, pair.j, &sum);
         }
         gc_matrix_end_row(out);

@@ -2,14 +2,17 @@
  * The exact product of two matrices. Each row of A and column of B is scaled to integers, which are
  * cut into signed pieces so short that a whole dot product of pieces fits 128 bits.
  */
-#include "claim_support.h"
+#include "claim_form.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 __extension__ typedef __int128 wide;
 __extension__ typedef unsigned __int128 unsigned_wide;
 
 enum { FEW_PRODUCTS = 3 }; /* for each entry of the result: so few do not repay the cutting */
+
+enum { COPY_WORK = 10 };
 
 /* Entry k of row i is the sum of piece[p * length + k] 2^(p bits) over p < count, over c_i. */
 struct cut_rows {
@@ -126,6 +129,23 @@ static bool multiply(struct gc_check *check, struct gc_matrix *out, const struct
     return true;
 }
 
+static bool is_plain_one(const struct gc_number *x)
+{
+    return memcmp(x, &gc_one, sizeof *x) == 0;
+}
+
+void gc_accumulate(struct gc_check *check, struct gc_number *sum, const struct gc_number *a,
+                   const struct gc_number *b, struct gc_number *scratch)
+{
+    if (gc_number_sign(a) == 0 || gc_number_sign(b) == 0)
+        return;
+    const struct gc_number *other = is_plain_one(a) ? b : is_plain_one(b) ? a : NULL;
+    if (!other || gc_number_sign(sum) != 0)
+        gc_add_product(check, sum, a, b, scratch);
+    else if (gc_afford(check, gc_number_words(other) + COPY_WORK, 1))
+        gc_number_copy(sum, other);
+}
+
 /* Row by row, one product of entries at a time. */
 static bool multiply_sparse(struct gc_check *check, struct gc_matrix *out,
                             const struct gc_matrix *A, const struct gc_matrix *B)
@@ -136,7 +156,7 @@ static bool multiply_sparse(struct gc_check *check, struct gc_matrix *out,
     for (uint64_t i = 0, words = 0; i < A->rows && gc_afford(check, B->columns, 1); i++) {
         for (size_t k = A->start[i]; k < A->start[i + 1] && !check->over_limit; k++) {
             for (size_t p = B->start[A->index[k]]; p < B->start[A->index[k] + 1]; p++)
-                gc_add_product(check, &row.at[B->index[p]], &A->value[k], &B->value[p], &scratch);
+                gc_accumulate(check, &row.at[B->index[p]], &A->value[k], &B->value[p], &scratch);
         }
         for (size_t j = 0; j < B->columns; j++) {
             if (gc_number_sign(&row.at[j]) == 0)
@@ -144,7 +164,7 @@ static bool multiply_sparse(struct gc_check *check, struct gc_matrix *out,
             if (!gc_afford_table(check, words += gc_number_words(&row.at[j]) + 10, 8))
                 return false;
             gc_matrix_push(out, j, &row.at[j]);
-            gc_number_set_zero(&row.at[j]);
+            gc_number_clear(&row.at[j]);
         }
         gc_matrix_end_row(out);
     }

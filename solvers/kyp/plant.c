@@ -1,6 +1,7 @@
 #include "solvers/kyp/plant.h"
 
-#include <cblas.h>
+#include "solvers/kyp/product.h"
+
 #include <lapacke.h>
 #include <math.h>
 
@@ -16,44 +17,46 @@ static bool has_diagonal_dynamics(const struct gc_plant *plant)
     return true;
 }
 
-/* X = (i omega - A)^-1 X. */
-static bool apply_resolvent(double complex *X, const struct gc_plant *plant, double omega)
+/* X = (i omega - A)^-1 B, as its real part and then its imaginary part. */
+static bool solve_for_states(double *X, const struct gc_plant *plant, double omega)
 {
     size_t m = plant->states, n = plant->inputs;
-    if (has_diagonal_dynamics(plant)) {
-        for (size_t i = 0; i < m; i++) {
-            double complex factor = 1 / (I * omega - plant->AB[i * (m + 1)]);
-            cblas_zscal(n, &factor, X + i, m);
-        }
-        return true;
-    }
-    GC_FREED double complex *shifted = gc_workspace(m * m, sizeof *shifted);
+    const double *B = plant->AB + m * m;
+    bool diagonal = has_diagonal_dynamics(plant);
+    GC_FREED double complex *work = gc_workspace(diagonal ? m : m * (m + n), sizeof *work);
     GC_FREED lapack_int *pivots = gc_workspace(m, sizeof *pivots);
-    for (size_t k = 0; k < m * m; k++)
-        shifted[k] = (k % (m + 1) == 0 ? I * omega : 0) - plant->AB[k];
-    return LAPACKE_zgetrf_work(LAPACK_COL_MAJOR, m, m, shifted, m, pivots) == 0 &&
-           LAPACKE_zgetrs_work(LAPACK_COL_MAJOR, 'N', m, n, shifted, m, pivots, X, m) == 0;
+    if (diagonal) {
+        for (size_t i = 0; i < m; i++)
+            work[i] = 1 / (I * omega - plant->AB[i * (m + 1)]);
+    } else {
+        for (size_t k = 0; k < m * (m + n); k++)
+            work[k] = k < m * m ? -plant->AB[k] : plant->AB[k];
+        for (size_t i = 0; i < m; i++)
+            work[i * (m + 1)] += I * omega;
+        if (LAPACKE_zgetrf_work(LAPACK_COL_MAJOR, m, m, work, m, pivots) != 0)
+            return false;
+        LAPACKE_zgetrs_work(LAPACK_COL_MAJOR, 'N', m, n, work, m, pivots, work + m * m, m);
+    }
+    for (size_t j = 0; j < n; j++) {
+        for (size_t i = 0, k = j * m; i < m; i++, k++) {
+            double complex x = diagonal ? work[i] * B[k] : work[m * m + k];
+            X[k] = creal(x);
+            X[m * n + k] = cimag(x);
+        }
+    }
+    return true;
 }
 
 bool gc_plant_response(double complex *T, const struct gc_plant *plant, double omega)
 {
     size_t m = plant->states, n = plant->inputs;
-    GC_FREED double complex *X = gc_workspace(m * n, sizeof *X);
-    GC_FREED double *parts = gc_reals(2 * m * n, 0), *product = gc_reals(2 * n * n, 0);
-    for (size_t k = 0; k < m * n; k++)
-        X[k] = plant->AB[m * m + k];
-    if (!apply_resolvent(X, plant, omega))
-        return false;
-    for (size_t k = 0; k < m * n; k++) {
-        parts[k] = creal(X[k]);
-        parts[m * n + k] = cimag(X[k]);
-    }
-    cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, n, 2 * n, m, 1, plant->CD, n, parts, m,
-                0, product, n);
-    bool finite = true;
+    GC_FREED double *X = gc_workspace(2 * (m + n) * n, sizeof *X);
+    double *CX = X + 2 * m * n;
+    bool finite = solve_for_states(X, plant, omega);
+    gc_product(CX, n, 2 * n, m, plant->CD, false, X);
     for (size_t k = 0; k < n * n; k++) {
-        T[k] = plant->CD[n * m + k] + product[k] + I * product[n * n + k];
-        finite = finite && isfinite(product[k] + product[n * n + k]);
+        T[k] = plant->CD[n * m + k] + CX[k] + I * CX[n * n + k];
+        finite = finite && isfinite(CX[k] + CX[n * n + k]);
     }
     return finite;
 }

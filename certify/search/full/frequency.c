@@ -11,6 +11,7 @@
 #include "formats/common.h"
 #include "formats/real.h"
 #include "solvers/kyp/multiplier.h"
+#include "solvers/kyp/product.h"
 
 #include <cblas.h>
 #include <lapacke.h>
@@ -46,9 +47,19 @@ static double *in_loop(struct loop *loop, double sign, const double *signal, siz
 {
     size_t order = loop->plant.states + loop->plant.inputs;
     double *out = gc_pool_array(&loop->pool, rows * order, sizeof *out);
-    cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, rows, order, order, sign, signal, rows,
-                loop->J, order, 0, out, rows);
+    gc_product(out, rows, order, order, signal, false, loop->J);
+    cblas_dscal(rows * order, sign, out, 1);
     return out;
+}
+
+/* For a network whose least slopes are 0, J is triangular. */
+static bool invert(double *J, size_t n)
+{
+    if (LAPACKE_dlantr_work(LAPACK_COL_MAJOR, 'M', 'L', 'N', n - 1, n - 1, J + 1, n, NULL) == 0)
+        return LAPACKE_dtrtri_work(LAPACK_COL_MAJOR, 'U', 'N', n, J, n) == 0;
+    GC_FREED lapack_int *pivots = gc_workspace(n, sizeof *pivots);
+    return LAPACKE_dgetrf(LAPACK_COL_MAJOR, n, n, J, n, pivots) == 0 &&
+           LAPACKE_dgetri(LAPACK_COL_MAJOR, n, J, n, pivots) == 0;
 }
 
 /* J is singular only if the system with the least slopes has the eigenvalue -1, or no solution. */
@@ -57,13 +68,11 @@ static bool loop_init(struct loop *loop, const struct gc_scaled_form *form)
     const struct gc_scaled_term *storage = &form->term[GC_STORAGE_TERM];
     const struct gc_scaled_term *sector = &form->term[GC_SECTOR_TERM];
     size_t m = storage->rows, n = sector->rows, order = m + n;
-    GC_FREED lapack_int *pivots = gc_workspace(order, sizeof *pivots);
     loop->plant = (struct gc_plant){m, n};
     loop->J = gc_pool_array(&loop->pool, order * order, sizeof *loop->J);
     LAPACKE_dlacpy_work(LAPACK_COL_MAJOR, 'A', m, order, storage->R, m, loop->J, order);
     LAPACKE_dlacpy_work(LAPACK_COL_MAJOR, 'A', n, order, sector->L, n, loop->J + m, order);
-    if (LAPACKE_dgetrf(LAPACK_COL_MAJOR, order, order, loop->J, order, pivots) != 0 ||
-        LAPACKE_dgetri(LAPACK_COL_MAJOR, order, loop->J, order, pivots) != 0)
+    if (!invert(loop->J, order))
         return false;
     loop->plant.AB = in_loop(loop, -1, storage->L, m);
     loop->plant.CD = in_loop(loop, 1, sector->R, n);
@@ -160,10 +169,8 @@ static double *new_supply(const struct run *run, double reserve)
     size_t n = run->form->exact->order;
     double *F = new_reduced(run, reserve);
     GC_FREED double *FJ = gc_reals(n * n, 0);
-    cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, n, n, n, 1, F, n, run->loop.J, n, 0, FJ,
-                n);
-    cblas_dgemm(CblasColMajor, CblasTrans, CblasNoTrans, n, n, n, 1, run->loop.J, n, FJ, n, 0, F,
-                n);
+    gc_product(FJ, n, n, n, F, false, run->loop.J);
+    gc_product(F, n, n, n, run->loop.J, true, FJ);
     return F;
 }
 

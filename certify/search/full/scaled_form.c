@@ -1,6 +1,7 @@
 #include "certify/search/full/scaled_form.h"
 
 #include "formats/real.h"
+#include "solvers/kyp/product.h"
 
 #include <cblas.h>
 #include <limits.h>
@@ -70,14 +71,12 @@ void gc_scaled_add_term(double *F, const struct gc_scaled_form *form, size_t ter
                 YR[i + j * rows] = Y[i] * t->R[i + j * rows];
         }
     } else {
-        cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, rows, order, rows, 1, Y, rows, t->R,
-                    rows, 0, YR, rows);
+        gc_product(YR, rows, order, rows, Y, false, t->R);
     }
-    cblas_dgemm(CblasColMajor, CblasTrans, CblasNoTrans, order, order, rows, 0.5, t->L, rows, YR,
-                rows, 0, G, order);
+    gc_product(G, order, order, rows, t->L, true, YR);
     for (size_t j = 0; j < order; j++) {
         for (size_t i = 0; i < order; i++)
-            F[i + j * order] += G[i + j * order] + G[j + i * order];
+            F[i + j * order] += (G[i + j * order] + G[j + i * order]) / 2;
     }
 }
 
