@@ -12,9 +12,10 @@
 #include <math.h>
 
 /* Distances between values are in bits: log2 of their ratio. */
-#define MAX_STRIDE 4096    /* in looking for the two ends */
-#define MAX_BEYOND 16      /* in looking for a refutation past an undecided value */
-#define TOLERANCE_GAP 1e-3 /* the first such stride for a tolerance, whose test has a gap */
+#define MAX_STRIDE 4096      /* in looking for the two ends */
+#define MAX_STABLE_STRIDE 32 /* the same, where full matrices make each probe costly */
+#define MAX_BEYOND 16        /* in looking for a refutation past an undecided value */
+#define TOLERANCE_GAP 1e-3   /* the first such stride for a tolerance, whose test has a gap */
 
 /* Each probe is at the shortest decimal in a window: these shares of a stride from a known value.
  */
@@ -44,6 +45,7 @@ struct bisection {
     struct gc_number stop, cap; /* the least value not proved, and the largest allowed; or 0 */
     int undecided;
     struct gc_proof witness; /* from the estimate */
+    unsigned tags;           /* if not 0, any test that concludes these may prove a probe */
 };
 
 static enum gc_parameter scaled_parameter(const struct gc_network *network)
@@ -51,7 +53,7 @@ static enum gc_parameter scaled_parameter(const struct gc_network *network)
     return network->activation == GC_DECLARED ? GC_ALPHA : GC_GAIN;
 }
 
-static void end_clear(struct gc_end *end)
+void gc_end_clear(struct gc_end *end)
 {
     struct gc_certificate *certificate = &end->certificate;
     gc_vector_clear(&certificate->network.parameter[scaled_parameter(&certificate->network)]);
@@ -63,15 +65,15 @@ static void end_clear(struct gc_end *end)
 
 void gc_bracket_clear(struct gc_bracket *bracket)
 {
-    end_clear(&bracket->lower);
-    end_clear(&bracket->upper);
+    gc_end_clear(&bracket->lower);
+    gc_end_clear(&bracket->upper);
 }
 
-/* The original claim with the quantity set to the value. At 0 there is no rate or tolerance. */
-static void end_init(struct gc_end *end, const struct bisection *b, const struct gc_number *value)
+void gc_end_init(struct gc_end *end, const struct gc_certificate *given, enum gc_quantity quantity,
+                 const struct gc_number *value)
 {
-    const struct gc_network *network = &b->original->network;
-    const struct gc_claim *original = &b->original->claim;
+    const struct gc_network *network = &given->network;
+    const struct gc_claim *original = &given->claim;
     *end = (struct gc_end){true, .certificate = {*network, {original->condition}}};
     gc_number_copy(&end->value, value);
     struct gc_vector factor = {1, &end->value};
@@ -81,12 +83,12 @@ static void end_init(struct gc_end *end, const struct bisection *b, const struct
     end->certificate.network.parameter[p] = gc_ones;
     gc_vector_combine(&end->certificate.network.parameter[p], &network->parameter[p],
                       p == GC_ALPHA ? gc_number_divide : gc_number_multiply,
-                      b->quantity == GC_OF_GAIN ? &factor : &gc_ones);
+                      quantity == GC_OF_GAIN ? &factor : &gc_ones);
     gc_parts_copy(&claim->parts, &original->parts);
     gc_part_remove(&claim->parts, "constant");
-    if (b->quantity == GC_OF_GAIN)
+    if (quantity == GC_OF_GAIN)
         return;
-    const char *keyword = b->quantity == GC_OF_RATE ? "rate" : "tolerance";
+    const char *keyword = quantity == GC_OF_RATE ? "rate" : "tolerance";
     struct gc_part *part = gc_part_add(&claim->parts, keyword);
     if (gc_number_sign(value) == 0)
         gc_part_remove(&claim->parts, keyword);
@@ -109,40 +111,46 @@ static bool witness_refutes(struct bisection *b, struct gc_end *end)
 static enum gc_verdict probe(struct bisection *b, const struct gc_number *value)
 {
     struct gc_end end;
-    end_init(&end, b, value);
+    gc_end_init(&end, b->original, b->quantity, value);
     gc_effort_report(&b->search->effort, "trying %s", gc_number_brief(value).text);
-    enum gc_verdict verdict =
-        witness_refutes(b, &end) ? GC_REFUTED : gc_propose(b->search, &end.certificate);
+    enum gc_verdict verdict = b->tags ? gc_prove_stable(b->search, &end.certificate, b->tags)
+                              : witness_refutes(b, &end) ? GC_REFUTED
+                                                         : gc_propose(b->search, &end.certificate);
     if (verdict != GC_PROVED &&
         (gc_number_sign(&b->stop) == 0 || gc_number_compare(value, &b->stop) < 0))
         gc_number_copy(&b->stop, value);
-    if (verdict == GC_PROVED && b->quantity != GC_OF_TOLERANCE)
+    if (verdict == GC_PROVED && b->quantity != GC_OF_TOLERANCE && !b->tags)
         gc_proof_gamma(&b->search->hint, &end.certificate.proof,
                        gc_certificate_order(&end.certificate));
     if (verdict == GC_PROVED || verdict == GC_REFUTED) {
         struct gc_end *kept = verdict == GC_PROVED ? &b->bracket->lower : &b->bracket->upper;
-        end_clear(kept);
+        gc_end_clear(kept);
         *kept = end;
     } else {
         b->undecided++;
-        end_clear(&end);
+        gc_end_clear(&end);
     }
     return verdict;
+}
+
+void gc_short_multiple(struct gc_number *out, const struct gc_number *x, double from, double to)
+{
+    GC_SCOPED(gc_number) least = gc_number_of_power(from), most = gc_number_of_power(to);
+    gc_number_multiply(&least, &least, x);
+    gc_number_multiply(&most, &most, x);
+    for (int digits = 1; digits == 1 || gc_number_compare(out, &least) < 0; digits++) {
+        gc_number_round(out, &most, digits, GC_ROUND_DOWN);
+        if (digits > MAX_DIGITS)
+            break;
+    }
 }
 
 /* Probes in a window of the stride from x, or at the cap if that is smaller. */
 static enum gc_verdict probe_in(struct bisection *b, const struct gc_number *x,
                                 struct window window, double stride)
 {
-    GC_SCOPED(gc_number) least = gc_number_of_power(window.from * stride),
-                         most = gc_number_of_power(window.to * stride), value = {0};
-    gc_number_multiply(&least, &least, x);
-    gc_number_multiply(&most, &most, x);
-    for (int digits = 1; digits == 1 || gc_number_compare(&value, &least) < 0; digits++) {
-        gc_number_round(&value, &most, digits, GC_ROUND_DOWN);
-        if (digits > MAX_DIGITS)
-            break;
-    }
+    GC_SCOPED(gc_number) value = {0};
+    gc_short_multiple(&value, x, window.from * stride, window.to * stride);
     bool capped = gc_number_sign(&b->cap) > 0 && gc_number_compare(&value, &b->cap) > 0;
     return probe(b, capped ? &b->cap : &value);
 }
@@ -160,7 +168,7 @@ static double distance(const struct gc_number *a, const struct gc_number *b)
 static bool may_go_on(const struct bisection *b)
 {
     return !gc_effort_expired(&b->search->effort) &&
-           (b->quantity == GC_OF_TOLERANCE || b->undecided < PATIENCE);
+           (b->quantity == GC_OF_TOLERANCE || b->tags || b->undecided < PATIENCE);
 }
 
 static bool at_cap(const struct bisection *b)
@@ -177,7 +185,8 @@ static bool is_enclosed(const struct bisection *b)
 static void enclose(struct bisection *b, double stride)
 {
     const struct gc_end *lower = &b->bracket->lower;
-    while (stride <= MAX_STRIDE && may_go_on(b) && !at_cap(b) && !is_enclosed(b)) {
+    while (stride <= (b->tags ? MAX_STABLE_STRIDE : MAX_STRIDE) && may_go_on(b) && !at_cap(b) &&
+           !is_enclosed(b)) {
         if (lower->found)
             probe_in(b, &lower->value, STRIDE_UP, stride);
         else
@@ -218,10 +227,10 @@ static bool prove_every_gain(struct bisection *b)
     if (b->quantity != GC_OF_GAIN || gc_rate(claim)->n > 0 ||
         gc_tolerance(&claim->parts) != GC_RIGID)
         return false;
-    end_init(&end, b, &gc_one);
+    gc_end_init(&end, b->original, b->quantity, &gc_one);
     gc_part_add(&end.certificate.claim.parts, "every-gain");
     b->bracket->unbounded = gc_propose(b->search, &end.certificate) == GC_PROVED;
-    end_clear(b->bracket->unbounded ? &b->bracket->lower : &end);
+    gc_end_clear(b->bracket->unbounded ? &b->bracket->lower : &end);
     if (b->bracket->unbounded)
         b->bracket->lower = end;
     return b->bracket->unbounded;
@@ -279,7 +288,7 @@ static void find_ends(struct bisection *b)
         /* A rate or tolerance has a lower end only if the claim holds without it. */
         if (b->quantity != GC_OF_GAIN && !holds_cheaply(b) && probe(b, &gc_zero) != GC_PROVED)
             return;
-        end_clear(&b->bracket->lower);
+        gc_end_clear(&b->bracket->lower);
         probe(b, b->quantity == GC_OF_RATE ? &b->cap : &gc_one);
         enclose(b, 2);
         if (b->quantity == GC_OF_TOLERANCE && is_enclosed(b))
@@ -299,7 +308,7 @@ static void verify_end(struct gc_search *search, struct gc_end *end, enum gc_ver
         gc_add_constant(search, &end->certificate, &B);
     }
     if (gc_submit(search, &end->certificate, proposed) != proposed)
-        end_clear(end);
+        gc_end_clear(end);
 }
 
 enum gc_verdict gc_find_bracket(struct gc_search *search, struct gc_bracket *out,
@@ -325,4 +334,20 @@ enum gc_verdict gc_find_bracket(struct gc_search *search, struct gc_bracket *out
     if (expired)
         gc_fail(&search->why, "the time limit was reached");
     return out->lower.found && !expired ? GC_PROVED : GC_UNDECIDED;
+}
+
+void gc_raise_stable_gain(struct gc_search *search, struct gc_bracket *bracket,
+                          const struct gc_certificate *original, unsigned tags, double precision)
+{
+    struct bisection b = {search,     bracket,   original,
+                          GC_OF_GAIN, precision, log1p(WIDTH_SHARE * precision) / M_LN2};
+    b.tags = tags | GC_BIT(GC_ASYMPTOTIC);
+    gc_number_copy(&b.stop, &bracket->upper.value);
+    if (bracket->upper.found) /* the best test is often tight */
+        probe_in(&b, &bracket->upper.value, STRIDE_DOWN, b.goal);
+    else if (!bracket->lower.found)
+        probe(&b, &gc_one);
+    enclose(&b, 2);
+    bisect(&b);
+    gc_number_clear(&b.stop);
 }

@@ -13,6 +13,13 @@ struct gc_end {
     struct gc_certificate certificate;
 };
 
+/* The given claim with the quantity set to the value. At 0 there is no rate or tolerance. */
+void gc_end_init(struct gc_end *end, const struct gc_certificate *given, enum gc_quantity quantity,
+                 const struct gc_number *value);
+void gc_end_clear(struct gc_end *end);
+/* The shortest decimal from x 2^from to x 2^to; `out` is not x. */
+void gc_short_multiple(struct gc_number *out, const struct gc_number *x, double from, double to);
+
 struct gc_bracket {
     struct gc_end lower, upper; /* verified: proved and refuted */
     bool unbounded;             /* the lower certificate is about every gain */
@@ -27,6 +34,10 @@ enum gc_verdict gc_find_bracket(struct gc_search *search, struct gc_bracket *out
                                 const struct gc_certificate *original, enum gc_quantity quantity,
                                 double precision);
 void gc_bracket_clear(struct gc_bracket *bracket);
+
+/* Bisects for the greatest gain that gc_prove_stable proves, from the ends that the bracket has. */
+void gc_raise_stable_gain(struct gc_search *search, struct gc_bracket *bracket,
+                          const struct gc_certificate *original, unsigned tags, double precision);
 
 /*
  * A floating-point estimate of the critical value; INFINITY if there seems to be no limit, and NAN
