@@ -3,6 +3,7 @@
 
 #include "certify/search/given/given.h"
 #include "certify/search/instability/instability.h"
+#include "certify/search/pencil/interval_matrix.h"
 
 #include <math.h>
 
@@ -65,11 +66,9 @@ static bool join_blocks(struct gc_search *search, struct gc_vector *gamma,
     bool tolerant = gc_tolerance(&certificate->claim.parts) != GC_RIGID;
     struct gc_check check = search->limits;
     GC_SCOPED(gc_matrix) B = {0}, E = {0};
-    if (tolerant && !gc_effective_bounds(&check, &E, certificate))
-        return gc_fail(&search->why, "%s", check.why.text);
     gc_build(&B, &plain);
-    if (tolerant)
-        gc_apply_reserve(&B, &E, gc_numbers(&proof->parts, "reserve"));
+    if (tolerant && !gc_split_by_reserve(&check, &B, &E, certificate, proof))
+        return gc_fail(&search->why, "%s", check.why.text);
     return gc_assemble(search, gamma, proof, &B, tolerant ? &E : NULL) &&
            is_confirmed(search, &B, gamma) && (!tolerant || is_confirmed(search, &E, gamma));
 }

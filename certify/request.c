@@ -2,6 +2,7 @@
 #include "certify/handle.h"
 
 #include "formats/real.h"
+#include "verify/claim_delay.h"
 
 #include <math.h>
 #include <string.h>
@@ -79,10 +80,11 @@ static bool request_quantities(struct gc_parts *parts, const struct gc_network *
         return gc_fail(why, "--keep-zeros needs an absolute --tolerance");
     if ((options->delays || options->delay_slope) && network->model != GC_DELAYED_FIELD)
         return gc_fail(why, "--delays and --delay-slope need delayed weights, from --delayed");
-    return gc_tolerance_validate(parts, network->W.rows, why) &&
+    int delays = gc_choose(gc_delay_names, options->delays, "class of delays", why);
+    return delays >= 0 && gc_tolerance_validate(parts, network->W.rows, why) &&
            (!options->rate || gc_parse_rate(parts, options->rate, why)) &&
            (!(options->delays || options->delay_slope) ||
-            gc_parse_delays(parts, options->delays, options->delay_slope, why));
+            gc_parse_delays(parts, gc_delay_names[delays], options->delay_slope, why));
 }
 
 bool gc_request_parts(struct gc_parts *parts, const struct gc_network *network,
@@ -101,8 +103,9 @@ static bool request_claim(struct gc_certificate *certificate,
     const char *name = NULL;
     gc_claim_clear(claim);
     return choose_condition(&name, options->condition, why) &&
-           (claim->condition = gc_condition_find(name, network, why)) &&
-           gc_request_parts(&claim->parts, network, options, why);
+           gc_request_parts(&claim->parts, network, options, why) &&
+           (claim->condition =
+                gc_condition_find(name ? name : gc_default_condition(&claim->parts), network, why));
 }
 
 bool gc_request_claim(struct gammacert *handle, const struct gammacert_options *options,

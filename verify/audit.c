@@ -75,10 +75,10 @@ static bool same_network(const struct gc_network *a, const struct gc_network *b,
 }
 
 static bool covers(struct gc_check *check, const struct gc_parts *made,
-                   const struct gc_parts *asked, const struct gc_network *net)
+                   const struct gc_parts *asked, const struct gc_certificate *cert)
 {
     GC_EACH_KIND (kind) {
-        if (kind->covers && !kind->covers(check, made, asked, net))
+        if (kind->covers && !kind->covers(check, made, asked, cert))
             return false;
     }
     return true;
@@ -89,9 +89,10 @@ static bool settles(struct gc_check *check, const struct gc_certificate *cert,
                     const struct gc_question *question)
 {
     const struct gc_claim *claim = &cert->claim;
-    const struct gc_network *net = &cert->network;
     struct gc_reason name = gc_claim_name(claim), *why = &check->why;
-    const struct gc_condition *asked = gc_condition_find(question->condition, net, why);
+    const struct gc_condition *asked = gc_condition_find(
+        question->condition ? question->condition : gc_default_condition(&question->parts),
+        &cert->network, why);
     /* A gate that names no claim asks for stability, where the default condition gives it. */
     bool named = question->condition || question->tags;
     bool gate = !named && (question->network || question->parts.n) && asked &&
@@ -107,7 +108,7 @@ static bool settles(struct gc_check *check, const struct gc_certificate *cert,
             return gc_fail(why, "a refutation of %s neither proves nor rules out %s conclusion",
                            name.text, claim->condition->needed_for ? "that" : "a");
         if ((ruled_out || gc_condition_implies(asked, claim->condition)) &&
-            covers(check, &question->parts, &claim->parts, net))
+            covers(check, &question->parts, &claim->parts, cert))
             return true;
         return !check->over_limit &&
                gc_fail(why, "it refutes %s, which leaves open the %s that is asked", name.text,
@@ -121,7 +122,7 @@ static bool settles(struct gc_check *check, const struct gc_certificate *cert,
     if (missing)
         return gc_fail(why, "%s does not conclude %s", name.text,
                        gc_tag_names[__builtin_ctz(missing)]);
-    return covers(check, &claim->parts, &question->parts, net);
+    return covers(check, &claim->parts, &question->parts, cert);
 }
 
 enum gc_verdict gc_audit(struct gc_check *check, const struct gc_certificate *cert,

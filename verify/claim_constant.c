@@ -1,5 +1,5 @@
-/* The K of |x(t) - x*| <= K e^(-rho t) |x(0) - x*|. docs/margins.md proves the three bounds. */
-#include "claim_support.h"
+/* The K of |x(t) - x*| <= K e^(-rho t) |x(0) - x*|. docs/margins.md proves the bounds. */
+#include "claim_contraction.h"
 
 struct terms {
     struct gc_check *check;
@@ -79,12 +79,29 @@ static bool static_bound_for_any_tau(struct gc_number *square, const struct term
     return ok;
 }
 
+/* Discrete time: K^2 is the ratio of the largest weight of the contracting norm to the least. */
+static bool discrete_bound(struct gc_check *check, struct gc_number *square,
+                           const struct gc_certificate *cert, const struct gc_vector *gamma)
+{
+    GC_SCOPED(gc_vector) weights = {0};
+    GC_SCOPED(gc_number) cap = {0};
+    gc_rate_cap(&cap, &cert->network);
+    if (gc_number_compare(gc_rate(&cert->claim)->at, &cap) == 0)
+        return gc_fail(&check->why, "no norm contracts at a rate as high as the least leak");
+    gc_contraction_norm(&weights, cert, gamma);
+    gc_number_divide(square, gc_vector_extreme(&weights, 1), gc_vector_extreme(&weights, -1));
+    return true;
+}
+
 bool gc_constant_bound(struct gc_check *check, const struct gc_number **offset,
                        struct gc_number *square, const struct gc_certificate *cert,
                        const struct gc_matrix *E, const struct gc_vector *gamma,
                        const struct gc_number *m)
 {
     const struct gc_network *net = &cert->network;
+    *offset = &gc_zero;
+    if (gc_is_leaky_map(net))
+        return discrete_bound(check, square, cert, gamma);
     GC_SCOPED(gc_matrix) W = {0}, V = {0};
     GC_SCOPED(gc_vector) low = {0}, gamma_slope = {0}, room = {0};
     gc_build_effective(&W, net);
@@ -117,19 +134,24 @@ static bool validate(const struct gc_certificate *cert, struct gc_reason *why)
     return true;
 }
 
-/* K is large enough if M > floor I. Taking floor / gamma_i from b_ii makes the test show that. */
+/*
+ * In continuous time K is large enough if M > floor I. Taking floor / gamma_i from b_ii makes the
+ * test show that. Discrete time needs no floor.
+ */
 static bool check_constant(struct gc_goal *goal)
 {
     const struct gc_certificate *cert = goal->certificate;
     struct gc_check *check = goal->check;
-    const struct gc_vector *floor = &gc_take(check, &cert->proof, "floor")->numbers;
+    bool floored = !gc_is_leaky_map(&cert->network);
+    const struct gc_vector *floor =
+        floored ? &gc_take(check, &cert->proof, "floor")->numbers : &(struct gc_vector){0};
     size_t n = goal->B.rows;
     GC_SCOPED(gc_vector) gamma = {0};
     if (!gc_check_one_block(check, &cert->proof))
         return false;
     if (cert->proof.blocks->members.n != n)
         return gc_fail(&check->why, "the block does not cover the matrix");
-    if (!gc_vector_positive(floor, 1, "the floor", &check->why))
+    if (floored && !gc_vector_positive(floor, 1, "the floor", &check->why))
         return false;
     if (!gc_gather_gamma(&gamma, n, &cert->proof, &check->why) ||
         !gc_vector_positive(&gamma, n, "Γ", &check->why))
@@ -147,8 +169,10 @@ static bool check_constant(struct gc_goal *goal)
     gc_number_multiply(&excess, &excess, &excess);
     if (below_offset || gc_number_compare(&excess, &square) < 0)
         return gc_fail(&check->why, "the constant is smaller than the proof allows");
-    gc_vector_combine(&gamma, floor, gc_number_divide, &gamma);
-    gc_matrix_add_diagonal(&goal->B, -1, &gamma);
+    if (floored) {
+        gc_vector_combine(&gamma, floor, gc_number_divide, &gamma);
+        gc_matrix_add_diagonal(&goal->B, -1, &gamma);
+    }
     return true;
 }
 

@@ -74,8 +74,9 @@ static bool ask(struct gc_parts *asked, const char **texts, GC_UNUSED size_t neu
 
 /* Every input covers any one, and one input covers only itself. */
 static bool covers(struct gc_check *check, const struct gc_parts *a, const struct gc_parts *b,
-                   const struct gc_network *net)
+                   const struct gc_certificate *cert)
 {
+    const struct gc_network *net = &cert->network;
     const struct gc_vector *p = &gc_part(a, "input")->numbers, *q = &gc_part(b, "input")->numbers;
     if ((p->n > 0 && !has_length(p, net, &check->why)) ||
         (q->n > 0 && !has_length(q, net, &check->why)))

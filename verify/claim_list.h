@@ -15,6 +15,8 @@
     each(gc_claim_contraction) \
     each(gc_claim_lotka_volterra) \
     each(gc_claim_delay) \
+    each(gc_claim_delay_tests) \
+    each(gc_claim_delay_common) \
     each(gc_claim_circle) \
     each(gc_claim_popov) \
     each(gc_claim_zames_falb) \
@@ -30,6 +32,7 @@
     each(gc_claim_rate) \
     each(gc_claim_constant) \
     each(gc_claim_tolerance) \
+    each(gc_claim_reserve) \
     each(gc_claim_shift) \
     each(gc_claim_given) \
     each(gc_claim_transfer) \

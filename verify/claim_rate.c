@@ -1,16 +1,34 @@
-/* A decay rate rho: P1 or P3 with A - rho C in place of A. docs/margins.md has the proof. */
-#include "claim_support.h"
+/*
+ * A decay rate rho: P1 or P3 with A - rho C in place of A, or in discrete time a contraction by
+ * the factor 1 - rho in each step. docs/margins.md has the proofs.
+ */
+#include "claim_contraction.h"
 
 #include <string.h>
 
 bool gc_takes_quantities(const struct gc_condition *condition)
 {
-    return GC_IS_ONE_OF(condition, "P1", "P3");
+    return GC_IS_ONE_OF(condition, "P1", "P3") ||
+           (GC_IS_ONE_OF(condition, "contraction") && (condition->models & GC_LEAKY_MAPS));
+}
+
+bool gc_require_quantities(const struct gc_condition *condition, struct gc_reason *why)
+{
+    return gc_takes_quantities(condition) ||
+           gc_fail(why,
+                   "%s takes no rate or tolerance; only P1 and P3 do, and contraction in discrete "
+                   "time",
+                   condition->name);
 }
 
 const struct gc_vector *gc_rate(const struct gc_claim *claim)
 {
     return &gc_part(&claim->parts, "rate")->numbers;
+}
+
+const struct gc_number *gc_rate_or_zero(const struct gc_claim *claim)
+{
+    return gc_rate(claim)->n > 0 ? gc_rate(claim)->at : &gc_zero;
 }
 
 static bool made(const struct gc_certificate *cert)
@@ -30,30 +48,29 @@ void gc_rate_cap(struct gc_number *out, const struct gc_network *net)
         if (i == 0 || gc_number_compare(&rate, out) < 0)
             gc_number_copy(out, &rate);
     }
-    gc_number_divide(out, out, &two);
+    gc_number_divide(out, out, gc_is_leaky_map(net) ? &gc_one : &two);
 }
 
 static bool validate(const struct gc_certificate *cert, struct gc_reason *why)
 {
     const struct gc_vector *rate = gc_rate(&cert->claim);
-    if (!gc_takes_quantities(cert->claim.condition))
-        return gc_fail(why, "%s takes no rate or tolerance; only P1 and P3 do",
-                       cert->claim.condition->name);
+    if (!gc_require_quantities(cert->claim.condition, why))
+        return false;
     if (rate->n != 1 || gc_number_sign(rate->at) <= 0)
         return gc_fail(why, "the rate must be one positive number");
     GC_SCOPED(gc_number) cap = {0};
     gc_rate_cap(&cap, &cert->network);
     if (gc_number_compare(rate->at, &cap) > 0)
-        return gc_fail(why,
-                       "the rate %s is above the cap %s, half the slowest leak rate, beyond which "
-                       "the condition proves nothing",
-                       gc_number_brief(rate->at).text, gc_number_brief(&cap).text);
+        return gc_fail(
+            why, "the rate %s is above the cap %s, %s, beyond which the condition proves nothing",
+            gc_number_brief(rate->at).text, gc_number_brief(&cap).text,
+            gc_is_leaky_map(&cert->network) ? "the least leak" : "half the slowest leak rate");
     return true;
 }
 
 void gc_leak_at_rate(struct gc_vector *out, const struct gc_certificate *cert)
 {
-    struct gc_number rate = made(cert) ? *gc_rate(&cert->claim)->at : gc_zero; /* borrowed */
+    struct gc_number rate = *gc_rate_or_zero(&cert->claim); /* borrowed */
     gc_vector_combine(out, &(struct gc_vector){1, &rate}, gc_number_multiply,
                       &cert->network.parameter[GC_TAU]);
     gc_vector_combine(out, &cert->network.parameter[GC_LEAK], gc_number_difference, out);
@@ -64,6 +81,10 @@ void gc_build_at_rate(struct gc_goal *goal)
     uint64_t words = gc_vector_extra_words(gc_rate(&goal->certificate->claim));
     if (!gc_afford_entries(goal->check, &(struct gc_matrix){0}, goal->network.W.rows, words))
         return;
+    if (gc_is_leaky_map(&goal->network)) { /* this B reads the rate itself */
+        goal->certificate->claim.condition->build(goal);
+        return;
+    }
     GC_SCOPED(gc_vector) leak = {0};
     gc_leak_at_rate(&leak, goal->certificate);
     goal->network.parameter[GC_LEAK] = leak;
@@ -81,7 +102,30 @@ static void name(struct gc_reason *name, const struct gc_claim *claim)
     gc_say(name, "%s at rate %s", name->text, gc_number_brief(gc_rate(claim)->at).text);
 }
 
-static void state(struct gc_theorem *theorem, const struct gc_certificate *cert)
+static struct gc_reason constant_in_words(const struct gc_claim *claim)
+{
+    const struct gc_number *K = gc_part(&claim->parts, "constant")->numbers.at;
+    struct gc_reason words = {"for some K"};
+    if (K)
+        gc_say(&words, "with K = %s", gc_number_brief(K).text);
+    return words;
+}
+
+/* claim_contraction.c words the condition. */
+static void state_discrete(struct gc_theorem *theorem, const struct gc_claim *claim)
+{
+    GC_SCOPED(gc_number) factor = {0};
+    gc_number_difference(&factor, &gc_one, gc_rate(claim)->at);
+    struct gc_reason theta = gc_number_brief(&factor);
+    gc_say(gc_theorem_add(theorem, GC_CONCLUSION),
+           "each step multiplies their distance in that norm by at most 1 - %s = %s",
+           gc_number_brief(gc_rate(claim)->at).text, theta.text);
+    gc_say(gc_theorem_add(theorem, GC_CONCLUSION),
+           "|x(t) - y(t)| ≤ K (%s)^t |x(0) - y(0)| after t steps, %s", theta.text,
+           constant_in_words(claim).text);
+}
+
+static void state_continuous(struct gc_theorem *theorem, const struct gc_certificate *cert)
 {
     const struct gc_number *rate = gc_rate(&cert->claim)->at;
     bool local = cert->network.model == GC_LOCAL_FIELD;
@@ -92,13 +136,19 @@ static void state(struct gc_theorem *theorem, const struct gc_certificate *cert)
            gc_number_brief(rate).text, local ? "C" : "T");
     if (cert->claim.outcome == GC_FAILS)
         return;
-    const struct gc_number *K = gc_part(&cert->claim.parts, "constant")->numbers.at;
-    gc_say(gc_theorem_add(theorem, GC_CONCLUSION),
-           "|%s(t) - %s*| ≤ K e^(-%s t) |%s(0) - %s*| %s%s%s", x, x, gc_number_brief(rate).text, x,
-           x, K ? "with K = " : "for some K", K ? gc_number_brief(K).text : "",
+    gc_say(gc_theorem_add(theorem, GC_CONCLUSION), "|%s(t) - %s*| ≤ K e^(-%s t) |%s(0) - %s*| %s%s",
+           x, x, gc_number_brief(rate).text, x, x, constant_in_words(&cert->claim).text,
            gc_number_compare(rate, &cap) == 0
                ? "; this rate is at the cap, half the slowest leak rate"
                : "");
+}
+
+static void state(struct gc_theorem *theorem, const struct gc_certificate *cert)
+{
+    if (!gc_is_leaky_map(&cert->network))
+        state_continuous(theorem, cert);
+    else if (cert->claim.outcome != GC_FAILS)
+        state_discrete(theorem, &cert->claim);
 }
 
 bool gc_parse_rate(struct gc_parts *parts, const char *text, struct gc_reason *why)
@@ -117,7 +167,7 @@ static bool ask(struct gc_parts *asked, const char **texts, GC_UNUSED size_t neu
 }
 
 static bool covers(struct gc_check *check, const struct gc_parts *a, const struct gc_parts *b,
-                   GC_UNUSED const struct gc_network *net)
+                   GC_UNUSED const struct gc_certificate *cert)
 {
     const struct gc_number *rate = gc_part(a, "rate")->numbers.at,
                            *least = gc_part(b, "rate")->numbers.at;

@@ -76,13 +76,16 @@ const struct gc_condition *gc_certificate_tested(const struct gc_certificate *ce
 bool gc_scales_with_gain(const struct gc_condition *condition);
 bool gc_every_gain(const struct gc_claim *claim);
 
-/* claim_rate.c. The conditions that take a rate or a tolerance; the rate, as one number or none. */
+/* claim_rate.c. Whether the condition takes a rate or a tolerance, and if not, why. */
 bool gc_takes_quantities(const struct gc_condition *condition);
+bool gc_require_quantities(const struct gc_condition *condition, struct gc_reason *why);
+/* The rate, as one number or none. */
 const struct gc_vector *gc_rate(const struct gc_claim *claim);
+const struct gc_number *gc_rate_or_zero(const struct gc_claim *claim);
 bool gc_parse_rate(struct gc_parts *parts, const char *text, struct gc_reason *why);
-/* Half the slowest leak rate, min a_i / 2c_i: no larger rate follows from the conditions. */
+/* No larger rate follows from the conditions: min a_i / 2c_i, or in discrete time min a_i. */
 void gc_rate_cap(struct gc_number *out, const struct gc_network *net);
-/* A - rate C, and the B of P1 with it in place of A. The claim need not have a rate. */
+/* A - rate C, and the condition's B at the rate. The claim need not have a rate. */
 void gc_leak_at_rate(struct gc_vector *out, const struct gc_certificate *cert);
 void gc_build_at_rate(struct gc_goal *goal);
 
@@ -113,10 +116,6 @@ bool gc_constant_bound(struct gc_check *check, const struct gc_number **offset,
                        struct gc_number *square, const struct gc_certificate *cert,
                        const struct gc_matrix *E, const struct gc_vector *gamma,
                        const struct gc_number *m);
-
-/* claim_delay.c. Adds the part `delays`, from the texts of the two options, which may be NULL. */
-bool gc_parse_delays(struct gc_parts *parts, const char *kind, const char *slope,
-                     struct gc_reason *why);
 
 /* claim_version.c. The oldest format that can hold a certificate, or a network without a claim. */
 int gc_version_needed(const struct gc_certificate *cert);

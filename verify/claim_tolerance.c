@@ -1,11 +1,9 @@
 /*
- * A tolerance: P1 or P3 for every matrix within bounds E of the weights; claim_shift.c refutes it.
- * If sym(Gamma B) - Delta and Delta - sym(Gamma E) are positive definite for a diagonal Delta, so
- * is sym(Gamma(B - S)) for all |S| <= E, since x' Gamma S x <= |x|' Gamma E |x|.
+ * A tolerance: the condition holds for every matrix within bounds E of the weights.
+ * claim_reserve.c proves that, and claim_shift.c refutes it.
  */
 #include "claim_support.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const char *const kinds[] = {"relative", "absolute", "nonzero", "bounds", NULL};
@@ -52,9 +50,8 @@ bool gc_tolerance_validate(const struct gc_parts *parts, size_t n, struct gc_rea
 static bool validate(const struct gc_certificate *cert, struct gc_reason *why)
 {
     const struct gc_claim *claim = &cert->claim;
-    if (!gc_takes_quantities(claim->condition))
-        return gc_fail(why, "%s takes no rate or tolerance; only P1 and P3 do",
-                       claim->condition->name);
+    if (!gc_require_quantities(claim->condition, why))
+        return false;
     if (claim->outcome != GC_HOLDS && claim->outcome != GC_FAILS)
         return gc_fail(why, "a claim about a given multiplier takes no tolerance");
     return gc_tolerance_validate(&claim->parts, cert->network.W.rows, why);
@@ -109,66 +106,6 @@ bool gc_effective_bounds(struct gc_check *check, struct gc_matrix *E,
     return true;
 }
 
-struct gc_pencil gc_tolerance_pencil(const struct gc_matrix *B, const struct gc_matrix *E)
-{
-    enum { GAMMA, DELTA };
-    return (struct gc_pencil){
-        .unknown_count = 2,
-        .inequality_count = 2,
-        .term_count = 4,
-        .unknown = {{GC_POSITIVE_DIAGONAL, B->rows, "Γ"}, {GC_POSITIVE_DIAGONAL, B->rows, "Δ"}},
-        .inequality = {{B->rows}, {B->rows}},
-        .term = {{0, GAMMA, 1, .R = *B}, {0, DELTA, -1}, {1, DELTA, 1}, {1, GAMMA, -1, .R = *E}}};
-}
-
-/* The second inequality is dominant on the proof's blocks, with the spread as its weights. */
-static bool reserve_covers(struct gc_check *check, const struct gc_pencil *pencil,
-                           const struct gc_vector *Y, const struct gc_proof *proof,
-                           const struct gc_vector *spread)
-{
-    struct gc_proof dominance = {.block_count = proof->block_count,
-                                 .blocks = gc_allocate(proof->block_count, sizeof *proof->blocks)};
-    struct gc_number *u = gc_allocate(spread->n, sizeof *u), *next = u; /* borrowed numbers */
-    for (size_t b = 0; b < proof->block_count; b++) {
-        struct gc_indices members = proof->blocks[b].members;
-        dominance.blocks[b] =
-            (struct gc_block){GC_DOMINANCE, members, .weights = {members.n, next}};
-        for (size_t p = 0; p < members.n; p++)
-            *next++ = spread->at[members.at[p]];
-    }
-    bool covers = gc_check_pencil(check, pencil, 1, Y, &dominance, false);
-    free(dominance.blocks);
-    free(u);
-    return covers ||
-           gc_fail(&check->why, "the reserve does not cover the tolerance: %s", check->why.text);
-}
-
-/* Delta is Gamma times the proof's reserve. */
-static bool holds_for_all(const struct gc_goal *goal)
-{
-    struct gc_check *check = goal->check;
-    const struct gc_proof *proof = &goal->certificate->proof;
-    const struct gc_vector *reserve = &gc_take(check, proof, "reserve")->numbers;
-    const struct gc_vector *spread = &gc_take(check, proof, "spread")->numbers;
-    size_t n = goal->B.rows;
-    GC_SCOPED(gc_matrix) E = {0};
-    GC_SCOPED(gc_vector) gamma = {0}, delta = {0};
-    if (!gc_effective_bounds(check, &E, goal->certificate))
-        return false;
-    if (!gc_vector_positive(reserve, n, "the reserve", &check->why))
-        return false;
-    if (!gc_vector_positive(spread, n, "the spread", &check->why))
-        return false;
-    if (!gc_gather_gamma(&gamma, n, proof, &check->why))
-        return false;
-    gc_vector_combine(&delta, &gamma, gc_number_multiply, reserve);
-    struct gc_pencil pencil = gc_tolerance_pencil(&goal->B, &E);
-    const struct gc_vector Y[] = {gamma, delta};
-    /* The first check also shows that the blocks list each neuron once. */
-    return gc_check_pencil(check, &pencil, 0, Y, proof, false) &&
-           reserve_covers(check, &pencil, Y, proof, spread);
-}
-
 bool gc_check_within(struct gc_check *check, const struct gc_matrix *A,
                      const struct gc_parts *parts, const struct gc_network *net)
 {
@@ -189,12 +126,6 @@ bool gc_check_within(struct gc_check *check, const struct gc_matrix *A,
         }
     }
     return true;
-}
-
-static void restate(struct gc_goal *goal)
-{
-    if (goal->certificate->claim.outcome == GC_HOLDS)
-        goal->decide = holds_for_all;
 }
 
 static void name(struct gc_reason *name, const struct gc_claim *claim)
@@ -256,8 +187,9 @@ static bool ask(struct gc_parts *asked, const char **texts, size_t neurons, stru
 }
 
 static bool covers(struct gc_check *check, const struct gc_parts *a, const struct gc_parts *b,
-                   const struct gc_network *net)
+                   const struct gc_certificate *cert)
 {
+    const struct gc_network *net = &cert->network;
     GC_SCOPED(gc_matrix) least = {0};
     if (gc_tolerance(b) == GC_RIGID)
         return true;
@@ -273,10 +205,8 @@ static bool covers(struct gc_check *check, const struct gc_parts *a, const struc
 
 const struct gc_claim_kind gc_claim_tolerance = {
     .syntax[GC_OF_CLAIM][3] = {"tolerance", GC_WORD | GC_NUMBERS | GC_MATRIX},
-    .syntax[GC_OF_PROOF] = {[3] = {"reserve", GC_NUMBERS}, [4] = {"spread", GC_NUMBERS}},
     .made = made,
     .validate = validate,
-    .restate = restate,
     .name = name,
     .state = state,
     .options = {{"tolerance", required_argument}, {"keep-zeros"}},

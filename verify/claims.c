@@ -88,6 +88,15 @@ const struct gc_condition *gc_condition_find(const char *name, const struct gc_n
     return NULL;
 }
 
+const char *gc_default_condition(const struct gc_parts *asked)
+{
+    GC_EACH_KIND (kind) {
+        if (kind->default_condition && kind->default_condition(asked))
+            return kind->default_condition(asked);
+    }
+    return NULL;
+}
+
 /* Follows the arrows from a, but not to the conditions whose numbers are the bits of *seen. */
 static bool reaches(const struct gc_condition *a, const struct gc_condition *b, uint64_t *seen)
 {

@@ -86,7 +86,9 @@ struct gc_claim_kind {
     const char *help;
     bool (*ask)(struct gc_parts *, const char **texts, size_t neurons, struct gc_reason *why);
     bool (*covers)(struct gc_check *, const struct gc_parts *a, const struct gc_parts *b,
-                   const struct gc_network *);
+                   const struct gc_certificate *);
+    /* The condition that these parts ask for where none is named; or NULL. */
+    const char *(*default_condition)(const struct gc_parts *);
 };
 extern const struct gc_claim_kind gc_stability, *const gc_claim_kinds[];
 #define GC_EACH_KIND(kind)                                                                         \
@@ -98,6 +100,7 @@ bool gc_network_validate(const struct gc_network *net, struct gc_reason *why);
 const struct gc_condition *gc_condition_at(size_t k), *gc_condition_named(const char *name);
 const struct gc_condition *gc_condition_find(const char *name, const struct gc_network *net,
                                              struct gc_reason *why);
+const char *gc_default_condition(const struct gc_parts *asked); /* NULL unless they choose one */
 bool gc_condition_implies(const struct gc_condition *a, const struct gc_condition *b);
 /* The whole claim, such as "P1 at rate 0.1"; and a sentence that it holds or fails. */
 struct gc_reason gc_claim_name(const struct gc_claim *claim);

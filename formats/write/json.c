@@ -75,8 +75,9 @@ static void add_theorem(json_t *result, const struct gc_certificate *certificate
     }
     const struct gc_part *delays = gc_part(&claim->parts, "delays");
     gc_json_set(result, "delays", delays->keyword ? delays->word : NULL);
-    if (delays->numbers.n == 1)
-        json_object_set_new(result, "delay_slope", gc_json_number(delays->numbers.at));
+    const struct gc_vector *slope = gc_numbers(&claim->parts, "delay-slope");
+    if (slope->n == 1)
+        json_object_set_new(result, "delay_slope", gc_json_number(slope->at));
     if (gc_input(claim)->n > 0)
         json_object_set_new(result, "input", gc_json_vector(gc_input(claim)));
     if (gc_instability(certificate))

@@ -1,15 +1,69 @@
 #include "certify/search/delay/delay.h"
 
-enum gc_verdict gc_search_delay(struct gc_search *search,
-                                GC_UNUSED struct gc_certificate *certificate)
+#include "certify/search/common/proof.h"
+#include "certify/search/paper/paper.h"
+#include "formats/common.h"
+
+/* A refutation is of the matrix with r rounded the other way, which the witness may just miss. */
+static enum gc_verdict search_per_neuron(struct gc_search *search,
+                                         struct gc_certificate *certificate,
+                                         const struct gc_matrix *B)
 {
-    gc_fail(&search->why, "there is no search for this claim");
+    struct gc_proof *proof = &certificate->proof;
+    enum gc_verdict verdict = gc_search_diagonal(search, proof, B);
+    if (verdict != GC_REFUTED)
+        return verdict;
+    struct gc_certificate refutation = {certificate->network, certificate->claim}; /* borrowed */
+    GC_SCOPED(gc_matrix) easier = {0};
+    size_t i, j;
+    refutation.claim.outcome = GC_FAILS;
+    gc_build(&easier, &refutation);
+    if (!gc_matrix_differ(&i, &j, B, &easier) ||
+        gc_keep_vectors(search, proof, &easier, &gc_diagonal_test, NULL) ||
+        gc_search_diagonal(search, proof, &easier) == GC_REFUTED)
+        return GC_REFUTED;
+    gc_fail(&search->why, "the network is on the boundary of the test, or nearer to it than the "
+                          "search can tell");
     return GC_UNDECIDED;
 }
 
-enum gc_verdict gc_prove_with_delays(struct gc_search *search,
-                                     GC_UNUSED struct gc_certificate *certificate)
+enum gc_verdict gc_search_delay(struct gc_search *search, struct gc_certificate *certificate)
 {
-    gc_fail(&search->why, "there is no search for this claim");
+    const struct gc_claim *claim = &certificate->claim;
+    GC_SCOPED(gc_matrix) B = {0};
+    gc_build(&B, certificate);
+    if (gc_every_gain(claim))
+        return gc_search_semidefinite_blocks(search, &certificate->proof, &B);
+    if (claim->condition->test == &gc_rows_test)
+        return gc_search_rows(search, &certificate->proof, &B, &gc_rows_test);
+    if (claim->condition->test == &gc_diagonal_test)
+        return search_per_neuron(search, certificate, &B);
+    return gc_search_common_delay(search, certificate, NULL);
+}
+
+enum gc_verdict gc_prove_with_delays(struct gc_search *search, struct gc_certificate *certificate)
+{
+    struct gc_claim *claim = &certificate->claim;
+    struct gc_reason attempts = {""};
+    for (size_t k = 0; k <= gc_delays(&claim->parts) && !gc_effort_expired(&search->effort); k++) {
+        claim->condition = gc_condition_named(gc_delay_tests[k]);
+        gc_vector_clear(&search->hint); /* the tests differ in their order */
+        enum gc_verdict verdict = gc_begin(search, certificate, GC_HOLDS)
+                                      ? gc_search_delay(search, certificate)
+                                      : GC_UNDECIDED;
+        if (verdict == GC_PROVED && gc_submit(search, certificate, verdict) == GC_PROVED)
+            return GC_PROVED;
+        gc_append_item(&attempts, ", ", "%s %s%s", gc_delay_tests[k],
+                       verdict == GC_REFUTED ? "fails" : "is open, since ",
+                       verdict == GC_REFUTED ? "" : search->why.text);
+    }
+    search->why = attempts;
     return GC_UNDECIDED;
+}
+
+void gc_add_own_delays(struct gc_claim *claim)
+{
+    int own = gc_name_index(gc_delay_tests, claim->condition->name);
+    if (own >= 0)
+        gc_parse_delays(&claim->parts, gc_delay_names[own], NULL, &(struct gc_reason){""});
 }

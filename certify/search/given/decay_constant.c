@@ -2,6 +2,7 @@
 #include "certify/search/given/given.h"
 
 #include "certify/search/common/proof.h"
+#include "certify/search/pencil/interval_matrix.h"
 #include "formats/real.h"
 
 #include <float.h>
@@ -35,6 +36,15 @@ static bool find_floor(struct gc_search *search, struct gc_proof *whole, const s
         }
     }
     return false;
+}
+
+/* Discrete time needs no floor. */
+static bool find_whole(struct gc_search *search, struct gc_proof *whole, const struct gc_matrix *B,
+                       const struct gc_vector *gamma, bool discrete)
+{
+    gc_proof_clear(whole);
+    return discrete ? gc_gamma_passes(search, whole, B, gamma, &gc_diagonal_test)
+                    : find_floor(search, whole, B, gamma);
 }
 
 /* The reserve stays, but the spread must now serve the whole of `second`. */
@@ -81,8 +91,10 @@ void gc_add_constant(struct gc_search *search, struct gc_certificate *certificat
                      const struct gc_matrix *B)
 {
     const struct gc_proof *proof = &certificate->proof;
-    const struct gc_vector *reserve = gc_numbers(&proof->parts, "reserve");
-    bool tolerant = reserve->n > 0;
+    bool tolerant = gc_numbers(&proof->parts, "reserve")->n > 0;
+    bool discrete = gc_is_leaky_map(&certificate->network);
+    if (tolerant && discrete && proof->block_count > 1)
+        return; /* the spread is for y, and scaling the blocks would need another */
     struct gc_search extra = {search->effort, search->limits};
     if (proof->block_count > 1)
         extra.limits.max_work = GC_QUICK_WORK;
@@ -94,12 +106,12 @@ void gc_add_constant(struct gc_search *search, struct gc_certificate *certificat
         return;
     if (tolerant) {
         gc_matrix_copy(&reduced, B);
-        gc_matrix_copy(&second, &E);
-        gc_apply_reserve(&reduced, &second, reserve);
+        if (!gc_split_by_reserve(&check, &reduced, &second, certificate, proof))
+            return;
         B = &reduced;
     }
     if (!gc_assemble(&extra, &gamma, proof, B, tolerant ? &second : NULL) ||
-        !find_floor(&extra, &whole, B, &gamma))
+        !find_whole(&extra, &whole, B, &gamma, discrete))
         return;
     if (tolerant && !carry_tolerance(&extra, &whole, proof, &second, &gamma))
         return;
@@ -110,6 +122,6 @@ void gc_add_constant(struct gc_search *search, struct gc_certificate *certificat
     /* The search's Gamma may be widely spread. Then Gamma = I, if it passes, gives a smaller K. */
     extra.limits.max_work = GC_QUICK_WORK;
     gc_vector_fill(&gamma, B->rows, &gc_one);
-    if (find_floor(&extra, &whole, B, &gamma))
+    if (find_whole(&extra, &whole, B, &gamma, discrete))
         adopt(&extra, certificate, &whole, &E, &gamma);
 }

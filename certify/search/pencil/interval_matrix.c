@@ -1,16 +1,62 @@
 #include "certify/search/pencil/interval_matrix.h"
 
-#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
 #define LEAST_MARGIN 1e-11 /* a smaller t is lost in rounding errors */
 
+struct gc_matrix gc_less_reserve(const struct gc_matrix *B, const struct gc_matrix *K,
+                                 const struct gc_vector *reserve)
+{
+    if (K->rows == 0)
+        return gc_lowered(B, reserve);
+    GC_SCOPED(gc_matrix) reserved = {0};
+    struct gc_matrix less;
+    gc_matrix_copy(&reserved, K);
+    gc_matrix_scale(&reserved, reserve, NULL);
+    gc_matrix_sum(&less, B, -1, &reserved);
+    return less;
+}
+
+/* The matrix of y'Ey as a form in z: [0, 0; E, -Ea] where y = (z_1 - a z_2, z_2). */
+static struct gc_matrix in_own_coordinates(const struct gc_matrix *E, const struct gc_matrix *K)
+{
+    size_t pairs = K->rows / 2;
+    struct gc_matrix out;
+    GC_SCOPED(gc_number) entry = {0};
+    for (gc_matrix_init(&out, E->rows); out.rows < E->rows; gc_matrix_end_row(&out)) {
+        size_t first = E->start[out.rows], end = E->start[out.rows + 1];
+        for (size_t k = first; k < end; k++)
+            gc_matrix_push(&out, E->index[k], &E->value[k]);
+        for (size_t k = first; pairs > 0 && k < end; k++) {
+            size_t j = E->index[k];
+            gc_number_multiply(&entry, &E->value[k], gc_matrix_entry(K, j, pairs + j));
+            gc_number_shift(&entry, -1, 0);
+            gc_matrix_push(&out, pairs + j, &entry);
+        }
+    }
+    return out;
+}
+
+bool gc_split_by_reserve(struct gc_check *check, struct gc_matrix *B, struct gc_matrix *second,
+                         const struct gc_certificate *certificate, const struct gc_proof *proof)
+{
+    const struct gc_vector *reserve = gc_numbers(&proof->parts, "reserve");
+    GC_SCOPED(gc_matrix) E = {0}, K = {0};
+    if (!gc_reserve_terms(check, &E, &K, certificate))
+        return false;
+    GC_SCOPED(gc_matrix) whole = *B, bounds = in_own_coordinates(&E, &K);
+    *B = gc_less_reserve(&whole, &K, reserve);
+    *second = gc_less_reserve(&bounds, &K, reserve);
+    gc_matrix_negate(second);
+    return true;
+}
+
 bool gc_interval_matrix_init(struct gc_interval_matrix *whole, const struct gc_matrix *B,
-                             const struct gc_matrix *E)
+                             const struct gc_matrix *E, const struct gc_matrix *K)
 {
     GC_SCOPED(gc_matrix) comparison = {0};
-    *whole = (struct gc_interval_matrix){B, E};
+    *whole = (struct gc_interval_matrix){B, E, K};
     gc_matrix_copy(&comparison, B);
     gc_comparison_matrix(&comparison, false);
     gc_matrix_sum(&whole->worst, &comparison, -1, E);
@@ -29,23 +75,31 @@ void gc_interval_matrix_clear(struct gc_interval_matrix *whole)
 
 static void round_pencil(struct gc_interval_component *interval)
 {
-    enum { B_TERM = 0, E_TERM = 3 };
-    struct gc_pencil exact = gc_tolerance_pencil(&interval->B, &interval->E);
-    assert(exact.term[B_TERM].R.start == interval->B.start);
-    assert(exact.term[E_TERM].R.start == interval->E.start);
+    GC_SCOPED(gc_matrix) E = in_own_coordinates(&interval->E, &interval->K);
+    struct gc_pencil exact = gc_tolerance_pencil(&interval->B, &E);
+    exact.term[GC_TERM_RESERVED].R = exact.term[GC_TERM_SPENT].R = interval->K;
     gc_rounded_pencil_clear(&interval->pencil);
+    gc_sparse_clear(&interval->F);
     interval->pencil = gc_round_pencil(&exact, &interval->component);
-    interval->A = &interval->pencil.term[B_TERM].R;
-    interval->F = &interval->pencil.term[E_TERM].R;
+    interval->F = gc_scaled_image(&interval->component, &interval->E);
+    interval->form.A = &interval->pencil.term[GC_TERM_B].R;
+    interval->form.F = &interval->F;
+    const struct gc_sparse *K = &interval->pencil.term[GC_TERM_RESERVED].R;
+    for (size_t p = 0; p < interval->form.pairs; p++) /* row p is (1, -2 alpha), scaled */
+        interval->form.alpha[p] = -K->value[K->start[p] + 1] / (2 * K->value[K->start[p]]);
 }
 
 void gc_interval_init(struct gc_interval_component *interval, struct gc_interval_matrix *whole,
                       size_t c)
 {
     struct gc_indices members = gc_scc_members(&whole->scc, c);
-    interval->direction = gc_reals(members.n, 1);
+    interval->direction = gc_reals(members.n * GC_DIRECTION_RANK, 1);
     gc_matrix_select(&interval->B, whole->B, &members, whole->scc.place);
     gc_matrix_select(&interval->E, whole->E, &members, whole->scc.place);
+    if (whole->K->rows > 0 && members.n > 1)
+        gc_matrix_select(&interval->K, whole->K, &members, whole->scc.place);
+    interval->form.pairs = interval->K.rows / 2;
+    interval->form.alpha = gc_reals(interval->form.pairs, 0);
     interval->component =
         gc_scaled_of(interval->search, interval->out, gc_scc_matrix(&whole->scc, c));
     round_pencil(interval);
@@ -63,7 +117,22 @@ void gc_interval_component_clear(struct gc_interval_component *interval)
     gc_rounded_pencil_clear(&interval->pencil);
     gc_matrix_clear(&interval->B);
     gc_matrix_clear(&interval->E);
+    gc_matrix_clear(&interval->K);
+    gc_sparse_clear(&interval->F);
+    free(interval->form.alpha);
     free(interval->direction);
+}
+
+double *gc_interval_budget(const struct gc_interval_component *interval, const double *delta)
+{
+    const struct gc_sparse *K = &interval->pencil.term[GC_TERM_RESERVED].R;
+    size_t n = interval->component.n, pairs = interval->form.pairs;
+    double *budget = gc_reals(n, 0);
+    for (size_t i = 0; i < n; i++)
+        budget[i] = delta[i] * (pairs > 0 ? K->value[K->start[i]] : 1);
+    for (size_t p = 0; p < pairs; p++)
+        budget[pairs + p] -= pow(interval->form.alpha[p], 2) * budget[p];
+    return budget;
 }
 
 bool gc_interval_solve(const struct gc_interval_component *interval, gc_sdp_watch *watch,
@@ -77,22 +146,28 @@ bool gc_interval_solve(const struct gc_interval_component *interval, gc_sdp_watc
 }
 
 /*
- * With d_i^2 = x_ii, pair the first inequality with X and the second with dd'. Delta drops out, and
- * the sum of g_i ((AX)_ii - d_i (Fd)_i) is left. It cannot be positive if no bracket is.
+ * With d_i^2 = x_ii in y, pair the first inequality with X and the second with dd'. Delta drops
+ * out, and the sum of g_i ((AX)_ii - d_i (Fd)_i) is left. It cannot be positive if no bracket is.
  */
 bool gc_interval_is_hopeless(const struct gc_interval_component *interval,
                              const struct gc_iterate *iterate)
 {
-    const struct gc_sparse *A = interval->A, *F = interval->F;
+    const struct gc_sparse *A = interval->form.A, *F = interval->form.F;
     const double *X = iterate->X[0];
-    size_t n = A->n;
+    size_t n = A->n, pairs = interval->form.pairs;
+    GC_FREED double *d = gc_reals(n, 0);
+    for (size_t i = 0; i < n; i++) {
+        double alpha = i < pairs ? interval->form.alpha[i] : 0;
+        size_t j = i < pairs ? pairs + i : i;
+        d[i] = sqrt(X[i * (n + 1)] - 2 * alpha * X[i * n + j] + alpha * alpha * X[j * (n + 1)]);
+    }
     double bracket = 0;
     for (size_t i = 0; i < n && bracket <= 0; i++) {
         bracket = 0;
         for (size_t k = A->start[i]; k < A->start[i + 1]; k++)
             bracket += A->value[k] * X[i * n + A->index[k]];
         for (size_t k = F->start[i]; k < F->start[i + 1]; k++)
-            bracket -= F->value[k] * sqrt(X[i * (n + 1)] * X[F->index[k] * (n + 1)]);
+            bracket -= F->value[k] * d[i] * d[F->index[k]];
     }
     return bracket <= 0 || iterate->bound < LEAST_MARGIN;
 }

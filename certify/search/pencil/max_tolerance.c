@@ -44,7 +44,7 @@ static bool watch(void *data, const struct gc_iterate *iterate)
  */
 static double spectral_radius(const struct solution *s)
 {
-    const struct gc_sparse *F = s->interval->F;
+    const struct gc_sparse *F = &s->interval->F;
     size_t n = F->n;
     GC_FREED double *x = gc_reals(n, 1), *y = gc_reals(n, 0);
     double most = INFINITY, least = 0;
@@ -86,8 +86,8 @@ static double max_factor(struct gc_interval_component *interval, double precisio
         step = 1 / spectral_radius(&s) - 1;
         factor *= 1 + STEP_SHARE * step;
         gc_interval_rescale(interval, s.g);
-        for (size_t k = 0; k < interval->F->start[n]; k++)
-            interval->F->value[k] *= factor;
+        for (size_t k = 0; k < interval->F.start[n]; k++)
+            interval->pencil.term[GC_TERM_E].R.value[k] = interval->F.value[k] *= factor;
         s.gap = LATER_GAP;
     }
     return factor;
@@ -97,13 +97,13 @@ double gc_max_tolerance(struct gc_search *search, const struct gc_certificate *c
                         double precision)
 {
     struct gc_check check = search->limits;
-    GC_SCOPED(gc_matrix) B = {0}, E = {0};
+    GC_SCOPED(gc_matrix) B = {0}, E = {0}, K = {0};
     GC_SCOPED(gc_interval_matrix) whole = {0};
     double least = INFINITY;
-    if (!gc_effective_bounds(&check, &E, certificate))
+    if (!gc_reserve_terms(&check, &E, &K, certificate) || K.rows > 0) /* Delta + tI needs K = I */
         return NAN;
     gc_build(&B, certificate);
-    bool usable = gc_interval_matrix_init(&whole, &B, &E) && gc_has_positive_off_diagonal(&B);
+    bool usable = gc_interval_matrix_init(&whole, &B, &E, &K) && gc_has_positive_off_diagonal(&B);
     for (size_t c = 0; usable && c < whole.scc.count; c++) {
         GC_SCOPED(gc_interval_component) interval = {search};
         gc_interval_init(&interval, &whole, c);

@@ -1,7 +1,8 @@
 /*
  * Every matrix within the bounds E. For Gamma and a spread s > 0, the reserve
  * d_i = sum over j of (gamma_i e_ij + gamma_j e_ji) s_j / (2 gamma_i s_i) makes D - E dominant,
- * and what remains is the usual test of B - D. If none is found, vertices of the box are tried.
+ * and what remains is the usual test of B - D, or in discrete time B - DK.
+ * If none is found, vertices of the box are tried.
  */
 #include "certify/search/pencil/pencil.h"
 
@@ -12,15 +13,32 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 enum {
-    PLAIN_ORDER = 200,  /* above this, plain searches on B - D are tried before the pencil */
-    PLAIN_ROUNDS = 4,   /* and so many of them */
-    INVERSE_STEPS = 4,  /* of the inverse iteration that estimates a margin */
-    EARLY_ITERATES = 5, /* after these, X shows the direction in which the test is tightest */
+    ASCENT_ORDER = 60,   /* above this, the low-rank search is tried before the pencil, */
+    ASCENT_STEPS = 1500, /* for so many steps */
+    PLAIN_ORDER = 200,   /* above this, plain searches on B - D are too, */
+    PLAIN_ROUNDS = 4,    /* and so many of them */
+    INVERSE_STEPS = 4,   /* of the inverse iteration that estimates a margin */
+    EARLY_ITERATES = 5,  /* after these, X shows the direction in which the test is tightest */
 };
 
 #define RESERVE_EXCESS 1.1 /* allows for the reserve's change with Gamma */
+
+/* Reserving d_p for y_p = z_p - a z_q takes a further a^2 d_p gamma_p / gamma_q from row q. */
+static void add_spill(struct gc_number *sum, const struct gc_matrix *K, const struct gc_vector *d,
+                      const struct gc_vector *gamma, size_t p)
+{
+    size_t q = K->rows / 2 + p;
+    GC_SCOPED(gc_number) spill = {0};
+    gc_number_multiply(&spill, gc_matrix_entry(K, p, q), gc_matrix_entry(K, p, q));
+    gc_number_shift(&spill, -2, 0);
+    gc_number_multiply(&spill, &spill, &d->at[p]);
+    gc_number_multiply(&spill, &spill, &gamma->at[p]);
+    gc_number_divide(&spill, &spill, &gamma->at[q]);
+    gc_number_add(sum, &spill);
+}
 
 /* d for Gamma and s, enlarged by 10^-digits of the diagonal of B and rounded up. */
 static struct gc_vector find_reserve(const struct gc_interval_component *interval,
@@ -39,11 +57,14 @@ static struct gc_vector find_reserve(const struct gc_interval_component *interva
         }
     }
     struct gc_number share = gc_number_of(false, 1, -digits, -digits);
+    size_t pairs = interval->form.pairs;
     for (size_t i = 0; i < E->rows; i++) {
         gc_number_multiply(&term, &gamma->at[i], &s->at[i]);
         gc_number_divide(&term, &d.at[i], &term);
         gc_number_shift(&term, -1, 0);
         gc_add_product(&unlimited, &term, &share, gc_matrix_entry(&interval->B, i, i), &scratch);
+        if (pairs > 0 && i >= pairs)
+            add_spill(&term, &interval->K, &d, gamma, i - pairs);
         gc_number_round(&d.at[i], &term, digits + 1, GC_ROUND_UP);
     }
     return d;
@@ -64,7 +85,7 @@ static bool accept(struct gc_interval_component *interval, const double *g, cons
         GC_SCOPED(gc_vector) gamma = gc_vector_rounded(&exact_gamma, digits);
         GC_SCOPED(gc_vector) spread = gc_vector_rounded(&exact_s, digits);
         GC_SCOPED(gc_vector) d = find_reserve(interval, &gamma, &spread, digits);
-        GC_SCOPED(gc_matrix) reduced = gc_lowered(&interval->B, &d);
+        GC_SCOPED(gc_matrix) reduced = gc_less_reserve(&interval->B, &interval->K, &d);
         if (gc_gamma_passes(interval->search, interval->out, &reduced, &gamma, &gc_diagonal_test)) {
             gc_vector_copy(gc_part_numbers(&interval->out->parts, "reserve"), &d);
             gc_vector_copy(gc_part_numbers(&interval->out->parts, "spread"), &spread);
@@ -75,8 +96,10 @@ static bool accept(struct gc_interval_component *interval, const double *g, cons
 }
 
 /* The caller frees it. */
-static double *estimate_reserve(const struct gc_sparse *F, const double *g, const double *s)
+static double *estimate_reserve(const struct gc_interval_form *form, const double *g,
+                                const double *s)
 {
+    const struct gc_sparse *F = form->F;
     double *d = gc_reals(F->n, 0);
     for (size_t i = 0; i < F->n; i++) {
         for (size_t k = F->start[i]; k < F->start[i + 1]; k++) {
@@ -85,21 +108,27 @@ static double *estimate_reserve(const struct gc_sparse *F, const double *g, cons
             d[j] += g[i] * F->value[k] * s[i] / (2 * g[j] * s[j]);
         }
     }
+    for (size_t p = 0, q = form->pairs; p < form->pairs; p++, q++)
+        d[q] += pow(form->alpha[p], 2) * d[p] * g[p] / g[q];
     return d;
 }
 
 /* Tests sym(GA) - GD for the reserve of g and s, in floating point first. */
-static bool try_pair(struct gc_interval_component *interval, const double *g, const double *s)
+static bool try_pair(void *data, const double *g, const double *s)
 {
-    const struct gc_sparse *A = interval->A;
+    struct gc_interval_component *interval = data;
+    const struct gc_interval_form *form = &interval->form;
+    const struct gc_sparse *A = form->A;
     struct gc_cholesky *c = gc_scaled_cholesky(&interval->component);
     if (!c)
         return false;
-    GC_FREED double *value = gc_reals(A->start[A->n], 0), *d = estimate_reserve(interval->F, g, s);
+    GC_FREED double *value = gc_reals(A->start[A->n], 0), *d = estimate_reserve(form, g, s);
     for (size_t i = 0; i < A->n; i++) {
         for (size_t k = A->start[i]; k < A->start[i + 1]; k++)
             value[k] = A->value[k] - (A->index[k] == i ? d[i] : 0);
     }
+    for (size_t p = 0; p < form->pairs; p++)
+        value[gc_sparse_find(A, p, form->pairs + p)] += 2 * form->alpha[p] * d[p];
     return gc_cholesky_factor(c, &(struct gc_sparse){A->n, A->start, A->index, value}, g, 0) &&
            accept(interval, g, s, gc_cholesky_least(c, NULL, INVERSE_STEPS));
 }
@@ -110,14 +139,14 @@ static double *search_with_reserve(struct gc_interval_component *interval, const
                                    const double *s)
 {
     const struct gc_scaled_component *component = &interval->component;
-    GC_FREED double *d = estimate_reserve(interval->F, g, s);
+    GC_FREED double *d = estimate_reserve(&interval->form, g, s);
     GC_SCOPED(gc_vector) reserve = gc_vector_filled(component->n, &gc_zero), gamma = {0};
     /* d is in units of the worst case's diagonal; the cap only keeps it finite. */
     for (size_t i = 0; i < component->n; i++) {
         struct gc_number share = gc_number_of_double(fmin(RESERVE_EXCESS * d[i], 2));
         gc_number_multiply(&reserve.at[i], &share, gc_matrix_entry(component->B, i, i));
     }
-    GC_SCOPED(gc_matrix) reduced = gc_lowered(&interval->B, &reserve);
+    GC_SCOPED(gc_matrix) reduced = gc_less_reserve(&interval->B, &interval->K, &reserve);
     GC_SCOPED(gc_proof) proof = {0};
     struct gc_search plain = {interval->search->effort, interval->search->limits,
                               .max_order = interval->search->max_order, .unexplained = true};
@@ -126,21 +155,23 @@ static double *search_with_reserve(struct gc_interval_component *interval, const
     return found ? gc_real_gamma(component, &gamma) : NULL;
 }
 
-/* Tries g and s, which start as all ones. The reserve depends on g, so it may take a few rounds. */
+/* From g and s of all ones. The reserve depends on g, so it may take a few rounds. */
 static bool alternate(struct gc_interval_component *interval)
 {
     size_t n = interval->component.n;
     GC_FREED double *g = gc_reals(n, 1), *s = gc_reals(n, 1);
-    for (int round = 0; !try_pair(interval, g, s); round++) {
-        GC_FREED double *next = round < PLAIN_ROUNDS ? search_with_reserve(interval, g, s) : NULL;
+    for (int round = 0; round < PLAIN_ROUNDS; round++) {
+        GC_FREED double *next = search_with_reserve(interval, g, s);
         if (!next)
             return false;
         for (size_t i = 0; i < n; i++) {
             g[i] = next[i];
             s[i] = 1 / sqrt(g[i]);
         }
+        if (try_pair(interval, g, s))
+            return true;
     }
-    return true;
+    return false;
 }
 
 /* Delta - sym(GF) > 0 has no positive entry off its diagonal, so one solve gives its spread. */
@@ -151,37 +182,55 @@ static bool watch(void *data, const struct gc_iterate *iterate)
     size_t n = interval->component.n, heaviest = 0;
     for (size_t i = 0; i < n; i++)
         heaviest = X[i * (n + 1)] > X[heaviest * (n + 1)] ? i : heaviest;
-    for (size_t i = 0; i < n; i++)
-        interval->direction[i] = X[heaviest * n + i];
+    for (size_t k = 0; k < n * GC_DIRECTION_RANK; k++)
+        interval->direction[k] = X[heaviest * n + k / GC_DIRECTION_RANK];
+    gc_interval_errors(interval->direction, &interval->form, GC_DIRECTION_RANK);
     if (iterate->t <= 0)
         return iterate->number > EARLY_ITERATES && gc_interval_is_hopeless(interval, iterate);
-    GC_FREED double *s = gc_reals(n, 0);
-    return gc_spread_solve(s, interval->F, g, iterate->Y[GC_DELTA_UNKNOWN]) &&
-           try_pair(interval, g, s);
+    GC_FREED double *s = gc_reals(n, 0),
+                    *budget = gc_interval_budget(interval, iterate->Y[GC_DELTA_UNKNOWN]);
+    return gc_spread_solve(s, &interval->F, g, budget) && try_pair(interval, g, s);
 }
 
-/* Gamma = I, the Gamma that makes the worst case dominant, and plain searches. */
+/* The balanced Gamma, and the Gamma that makes the worst case dominant. */
 static bool prove_directly(struct gc_interval_component *interval)
 {
     const struct gc_sparse *worst = &interval->component.A;
     size_t n = worst->n;
-    GC_FREED double *g = gc_reals(n, 1), *s = gc_reals(n, 1);
-    if (n <= PLAIN_ORDER && try_pair(interval, g, s))
+    GC_FREED double *g = gc_reals(n, 1), *s = gc_reals(n, 1), *ones = gc_reals(n, 1);
+    if (n <= PLAIN_ORDER && try_pair(interval, ones, ones))
         return true;
-    if (gc_dominant_multiplier(g, s, worst, &interval->search->effort) == GC_M_MATRIX_YES &&
+    if (interval->form.pairs == 0 &&
+        gc_dominant_multiplier(g, s, worst, &interval->search->effort) == GC_M_MATRIX_YES &&
         accept(interval, g, s, gc_dominance_slack(worst, g, s)))
         return true;
-    return n > PLAIN_ORDER && alternate(interval);
+    return n > PLAIN_ORDER && try_pair(interval, ones, ones);
+}
+
+/* All that is cheaper than the semidefinite program. */
+static enum gc_interval_answer search_cheaply(struct gc_interval_component *interval)
+{
+    size_t n = interval->component.n;
+    struct gc_interval_ascent ascent = {&interval->form, try_pair, interval,
+                                        &interval->search->effort, interval->direction};
+    if (prove_directly(interval))
+        return GC_INTERVAL_PASSED;
+    /* The worst case is then within the bounds, and it has failed. */
+    if (interval->form.pairs == 0 && !gc_has_positive_off_diagonal(&interval->B))
+        return GC_INTERVAL_HOPELESS;
+    enum gc_interval_answer answer = n > ASCENT_ORDER && gc_scaled_cholesky(&interval->component)
+                                         ? gc_ascend_interval(&ascent, ASCENT_STEPS)
+                                         : GC_INTERVAL_OPEN;
+    bool passed = answer == GC_INTERVAL_OPEN && n > PLAIN_ORDER && alternate(interval);
+    return passed ? GC_INTERVAL_PASSED : answer;
 }
 
 static bool prove_interval(struct gc_interval_component *interval)
 {
-    if (!interval->search->only_sdp) {
-        if (prove_directly(interval))
-            return true;
-        if (!gc_has_positive_off_diagonal(&interval->B))
-            return false; /* the worst case is then within the bounds, and it has failed */
-    }
+    enum gc_interval_answer answer =
+        interval->search->only_sdp ? GC_INTERVAL_OPEN : search_cheaply(interval);
+    if (answer != GC_INTERVAL_OPEN)
+        return answer == GC_INTERVAL_PASSED;
     return gc_interval_solve(interval, watch, interval) && interval->out->block_count > 0;
 }
 
@@ -194,9 +243,11 @@ static bool prove_component(struct gc_search *search, struct gc_proof *out,
     GC_SCOPED(gc_interval_component) interval = {search, &local};
     gc_interval_init(&interval, whole, c);
     bool proved = prove_interval(&interval);
+    size_t row = GC_DIRECTION_RANK;
     gc_proof_lift(out, &local, &members, whole->B->rows);
     for (size_t p = 0; p < members.n; p++)
-        direction[members.at[p]] = interval.direction[p];
+        memcpy(direction + members.at[p] * row, interval.direction + p * row,
+               row * sizeof *direction);
     for (size_t k = 0; proved && k < local.parts.n; k++) {
         struct gc_vector *list = gc_part_numbers(&out->parts, local.parts.at[k].keyword);
         for (size_t p = 0; p < members.n; p++)
@@ -205,15 +256,34 @@ static bool prove_component(struct gc_search *search, struct gc_proof *out,
     return proved;
 }
 
+/* A row i < n that is a block alone has gamma_i = 1, as has row n + i, which must bear its spill.
+ */
+static void limit_spill(struct gc_proof *proof, size_t n)
+{
+    struct gc_number *reserve = gc_part_numbers(&proof->parts, "reserve")->at;
+    GC_SCOPED(gc_number) half = {0};
+    for (size_t b = 0; b < proof->block_count; b++) {
+        size_t i = proof->blocks[b].members.at[0];
+        if (proof->blocks[b].members.n > 1 || i >= n)
+            continue;
+        gc_number_copy(&half, &reserve[n + i]);
+        gc_number_shift(&half, -1, 0);
+        if (gc_number_compare(&half, &reserve[i]) < 0)
+            gc_number_copy(&reserve[i], &half);
+    }
+}
+
 static bool prove_all(struct gc_search *search, struct gc_proof *out, const struct gc_matrix *B,
-                      const struct gc_matrix *E, double *direction)
+                      const struct gc_matrix *E, const struct gc_matrix *K, double *direction)
 {
     GC_SCOPED(gc_interval_matrix) whole = {0};
-    bool proved = gc_interval_matrix_init(&whole, B, E);
+    bool proved = gc_interval_matrix_init(&whole, B, E, K);
     gc_vector_fill(gc_part_numbers(&out->parts, "reserve"), B->rows, &gc_one);
     gc_vector_fill(gc_part_numbers(&out->parts, "spread"), B->rows, &gc_one);
     for (size_t c = 0; proved && c < whole.scc.count; c++)
         proved = prove_component(search, out, &whole, c, direction);
+    if (proved && K->rows > 0)
+        limit_spill(out, K->rows / 2);
     return proved;
 }
 
@@ -222,14 +292,14 @@ enum gc_verdict gc_search_tolerance(struct gc_search *search, struct gc_proof *o
                                     const struct gc_matrix *B)
 {
     struct gc_check check = search->limits;
-    GC_SCOPED(gc_matrix) E = {0};
-    if (!gc_effective_bounds(&check, &E, certificate)) {
+    GC_SCOPED(gc_matrix) E = {0}, K = {0};
+    if (!gc_reserve_terms(&check, &E, &K, certificate)) {
         gc_fail(&search->why, "%s; --keep-zeros keeps the bounds sparse", check.why.text);
         return GC_UNDECIDED;
     }
-    GC_FREED double *direction = gc_reals(B->rows, 1);
+    GC_FREED double *direction = gc_reals(B->rows * GC_DIRECTION_RANK, 1);
     enum gc_verdict verdict = GC_PROVED;
-    if (!prove_all(search, out, B, &E, direction)) {
+    if (!prove_all(search, out, B, &E, &K, direction)) {
         gc_proof_clear(out);
         verdict =
             gc_refute_at_vertex(search, out, certificate, B, direction) ? GC_REFUTED : GC_UNDECIDED;

@@ -1,0 +1,17 @@
+/* The proof of a tolerance, as the search needs it too. */
+#ifndef GC_CLAIM_RESERVE_H
+#define GC_CLAIM_RESERVE_H
+
+#include "claim_contraction.h"
+
+/*
+ * Initialises E to the claim's bounds in the order of B, and K to the matrix that spreads a reserve
+ * over B. K is left zeroed where it is I, as in continuous time.
+ */
+bool gc_reserve_terms(struct gc_check *check, struct gc_matrix *E, struct gc_matrix *K,
+                      const struct gc_certificate *cert);
+
+/* The terms of gc_tolerance_pencil. K may replace the factor I of the two with Delta. */
+enum { GC_TERM_B, GC_TERM_RESERVED, GC_TERM_SPENT, GC_TERM_E };
+
+#endif
