@@ -1,4 +1,5 @@
 /* `gamma-holds` and `gamma-fails`: the very multiplier that is listed is a proof, or is none. */
+#include "claim_delay.h"
 #include "claim_form.h"
 
 static bool made(const struct gc_certificate *cert)
@@ -15,6 +16,8 @@ static bool validate(const struct gc_certificate *cert, struct gc_reason *why)
     if (GC_IS_ONE_OF(condition, "circle"))
         return gc_input(&cert->claim)->n == 0 ||
                gc_fail(why, "someone's P and Λ are judged for every input, not for one");
+    if (GC_IS_ONE_OF(condition, "delay-common"))
+        return true;
     if (condition->decide)
         return gc_fail(why, "%s has no one multiplier to judge", condition->name);
     if (!has_gamma && !gc_is_row_test(test) && !gc_needs_symmetry(condition))
@@ -56,11 +59,18 @@ static bool multiplier_fails(const struct gc_goal *goal, const struct gc_vector 
     struct gc_check *check = goal->check;
     const struct gc_test *test = goal->tested.test;
     bool symmetric = gc_needs_symmetry(goal->certificate->claim.condition), passes;
-    size_t n = symmetric ? goal->network.W.rows : goal->B.rows;
+    bool delayed = GC_IS_ONE_OF(&goal->tested, "delay-common");
+    size_t n = symmetric || delayed ? goal->network.W.rows : goal->B.rows;
     if (gamma->n != n)
         return gc_fail(&check->why, "the multiplier has %zu entries, not %zu", gamma->n, n);
     if (!gc_vector_positive(gamma, n, "the multiplier", &check->why))
         return true;
+    if (delayed) {
+        bool fails = gc_check_common_delay(goal, gamma);
+        if (fails)
+            gc_say(&check->why, "exact vectors show that no Q goes with it");
+        return fails;
+    }
     if (symmetric) {
         passes = gc_check_symmetry(check, &goal->network, gamma);
     } else if (gc_is_row_test(test)) {

@@ -49,10 +49,16 @@ static void advise(struct advice *advice, const struct gammacert *handle,
     search.max_order = GC_QUICK_ORDER;
     search.unexplained = given->network.W.rows > GC_QUICK_ORDER;
     if (gamma->n > 0) {
+        GC_SCOPED(gc_parts) delayed = {0};
+        if (given->network.model == GC_DELAYED_FIELD) {
+            gc_matrix_transpose(gc_part_matrix(&delayed, "delayed"),
+                                &gc_part(&given->network.parts, "delayed")->matrix);
+            other.network.parts = delayed;
+        }
         gc_matrix_transpose(&other.network.W, &given->network.W);
         advice->fits_transpose = gc_given_passes(&search, &other, gamma);
         gc_matrix_clear(&other.network.W);
-        other.network.W = given->network.W;
+        other.network = given->network;
     }
     advice->other = gc_prove(&search, &other);
     advice->found = describe_other(advice->other, &other);
@@ -70,7 +76,9 @@ static void print_advice(const struct advice *advice, const struct gc_certificat
         gc_append(&row, "%s", V->index[k] < n ? "" : "'");
         gc_append_item(&v, ", ", "v[%.12s] = %s", row.text, gc_number_brief(&V->value[k]).text);
     }
-    if (V->nonzeros > SHOWN_ENTRIES)
+    if (V->rows > 1)
+        gc_print_line("vector", "there are %zu vectors; -o gives them", V->rows);
+    else if (V->nonzeros > SHOWN_ENTRIES)
         gc_print_line("vector", "v has %zu nonzero entries; -o and --json give them", V->nonzeros);
     else if (V->nonzeros > 0)
         gc_print_line("vector", "%s%s", v.text,
@@ -87,9 +95,9 @@ static json_t *advice_json(const struct advice *advice, const struct gammacert *
 {
     const struct gc_matrix *V = &handle->certificate.proof.V;
     json_t *result = gc_result_json(handle, call->file, call->output);
-    if (V->rows > 0)
+    if (V->rows == 1)
         json_object_set_new(result, "vector", json_array());
-    for (size_t j = 0; V->rows > 0 && j < V->columns; j++)
+    for (size_t j = 0; V->rows == 1 && j < V->columns; j++)
         json_array_append_new(json_object_get(result, "vector"),
                               gc_json_number(gc_matrix_entry(V, 0, j)));
     json_object_set_new(result, "fits_transpose", json_boolean(advice->fits_transpose));

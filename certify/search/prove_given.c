@@ -1,6 +1,7 @@
 /* Someone's multiplier: a certificate that it is a proof, or one that it is not. */
 #include "certify/search/prove.h"
 
+#include "certify/search/delay/delay.h"
 #include "certify/search/given/given.h"
 
 /* Has the verifier confirm that the multiplier fails; the proof already holds any vector. */
@@ -23,6 +24,8 @@ static enum gc_verdict examine_given(struct gc_search *search, struct gc_certifi
     const struct gc_test *test = gc_certificate_tested(certificate)->test;
     struct gc_check check = search->limits;
     enum gc_verdict verdict;
+    if (GC_IS_ONE_OF(certificate->claim.condition, "delay-common"))
+        return gc_search_common_delay(search, certificate, multiplier);
     GC_SCOPED(gc_matrix) B = {0};
     gc_build(&B, certificate);
     if (test == &gc_diagonal_test || test == &gc_semidefinite_test) {

@@ -1,6 +1,7 @@
 #include "certify/search/survey.h"
 
 #include "certify/search/common/proof.h"
+#include "certify/search/delay/delay.h"
 #include "certify/search/prove.h"
 
 #include <stdlib.h>
@@ -60,6 +61,7 @@ void gc_survey_run(struct gc_search *search, struct gc_survey *out,
         struct gc_finding *finding = &out->findings[out->count];
         const struct gc_condition *fitting = gc_condition_find(row->name, network, &finding->why);
         finding->certificate = (struct gc_certificate){*network, {fitting ? fitting : row}};
+        gc_add_own_delays(&finding->certificate.claim);
         if (fitting)
             settle(search, out, finding, certificates);
         out->count++;
@@ -68,8 +70,10 @@ void gc_survey_run(struct gc_search *search, struct gc_survey *out,
 
 void gc_survey_clear(struct gc_survey *survey)
 {
-    for (size_t k = 0; k < survey->count; k++)
+    for (size_t k = 0; k < survey->count; k++) {
+        gc_claim_clear(&survey->findings[k].certificate.claim);
         gc_proof_clear(&survey->findings[k].certificate.proof);
+    }
     free(survey->findings);
 }
 
