@@ -118,7 +118,7 @@ void gc_set_exhaustion_line(const char *line);
 /* Ends the process as undecided unless a little memory is left. */
 void gc_need_spare_memory(void);
 
-/* equilibria.c: a short table of two JSON lists, each of which may be NULL. */
+/* equilibria_table.c: a short table of two JSON lists, each of which may be NULL. */
 void gc_print_equilibria(const json_t *proved, const json_t *unproved);
 
 /* result.c */
