@@ -111,14 +111,19 @@ static void basis(double complex *phi, double omega, const void *data)
     }
 }
 
-/* The plant's s is half the system's, and Popov's terms have y where the plant has (L - l) y. */
+/*
+ * The plant's s is half the system's, and Popov's terms have y where the plant has (L - l) y. Only
+ * their difference counts in M, and what they have in common would be taken out of P. With one of
+ * them 0 for each neuron, some linear activation makes both integrals 0, so P stays definite.
+ */
 static void exact_multiplier(struct gc_number *out, const struct run *run, size_t b, size_t i)
 {
     const struct gc_lure *system = &run->form->exact->system;
-    double y = run->multiplier.y[b * run->form->exact->neurons + i];
+    const double *y = run->multiplier.y + i;
+    size_t n = run->form->exact->neurons;
     bool popov = b > 0 && !system->discrete;
-    struct gc_number x = gc_number_ldexp(popov ? y / (2 * run->rate) : y,
-                                         2 * run->circle->term[GC_SECTOR_TERM].power[i]);
+    double value = popov ? (y[b * n] - fmin(y[n], y[2 * n])) / (2 * run->rate) : y[b * n];
+    struct gc_number x = gc_number_ldexp(value, 2 * run->circle->term[GC_SECTOR_TERM].power[i]);
     gc_number_difference(out, gc_vector_entry(&system->high, i), gc_vector_entry(&system->low, i));
     gc_number_multiply(out, popov ? out : &gc_one, &x);
     gc_number_round(out, out, gc_digits_for(run->multiplier.margin * FIRST_RESERVE) - 1,
@@ -213,7 +218,7 @@ static enum gc_form_result judge_storage(const struct run *run, double *P)
     if (LAPACKE_dpotrf(LAPACK_COL_MAJOR, 'L', states, P, run->loop.plant.states) == 0)
         return GC_FORM_FOUND;
     gc_fail(&run->search->why, "with the least slopes, the linear system looks unstable");
-    return GC_FORM_NONE;
+    return GC_FORM_UNKNOWN;
 }
 
 static enum gc_form_result no_multiplier(const struct run *run)
