@@ -50,6 +50,7 @@ struct gammacert_options {
     /* of the file, the network and the claim; last, so that the others keep their places */
     const char *layer, *delayed;
     const char *input, *delays, *delay_slope;
+    const char *storage; /* for gammacert_check: the file that holds the P of `circle` */
 };
 
 struct gammacert;

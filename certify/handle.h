@@ -119,4 +119,8 @@ json_t *gc_result_json(const struct gammacert *handle, const char *input, const 
 /* The same for an input that has only a reason. */
 json_t *gc_failure_json(enum gc_verdict verdict, const char *input, const char *reason);
 
+/* storage.c. Initialises `out` to the P that the options name, if the condition has one. */
+bool gc_read_storage(struct gc_matrix *out, const struct gc_certificate *certificate,
+                     const struct gammacert_options *options, struct gc_reason *why);
+
 #endif

@@ -2,6 +2,7 @@
 #include "certify/handle.h"
 
 #include "certify/search/common/proof.h"
+#include "certify/search/full/full.h"
 #include "certify/search/one_input/one_input.h"
 #include "formats/read/reading.h"
 #include "formats/real.h"
@@ -211,13 +212,16 @@ static enum gammacert_verdict settle(struct gammacert *handle, const char *gamma
 {
     GC_SCOPED(gc_search) search = {0};
     GC_SCOPED(gc_vector) multiplier = {0};
+    GC_SCOPED(gc_matrix) P = {0};
     struct gammacert_options all = gc_with_file_options(handle, options);
     enum gc_verdict verdict = GC_ERROR;
     if (gc_begin_question(handle, &search, options) &&
         gc_request_claim(handle, &all, &handle->why) &&
         can_conclude(&handle->certificate, options->require, &handle->why) &&
-        (!gamma || read_multiplier(&multiplier, handle, gamma, &all))) {
-        verdict = gamma       ? gc_prove_given(&search, &handle->certificate, &multiplier)
+        (!gamma || (read_multiplier(&multiplier, handle, gamma, &all) &&
+                    gc_read_storage(&P, &handle->certificate, &all, &handle->why)))) {
+        verdict = P.rows  ? gc_prove_given_storage(&search, &handle->certificate, &P, &multiplier)
+                  : gamma ? gc_prove_given(&search, &handle->certificate, &multiplier)
                   : all.input ? gc_prove_at_input(&search, &handle->certificate)
                               : gc_prove(&search, &handle->certificate);
         handle->why = search.why;

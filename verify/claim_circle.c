@@ -72,8 +72,10 @@ bool gc_circle_fails(const struct gc_goal *goal)
     if (!gc_form_unknown(&form, &P, GC_STORAGE_TERM, proof) ||
         !gc_form_unknown(&form, &lambda, GC_SECTOR_TERM, proof))
         return false;
-    if (!gc_check_symmetric(check, &P, "P") || !gc_check_cone(&form, GC_SECTOR_TERM, &lambda))
-        return !check->over_limit;
+    if (!gc_check_symmetric(check, &P, "storage"))
+        return false;
+    if (!gc_check_cone(&form, GC_SECTOR_TERM, &lambda))
+        return !gc_fail(&check->why, "Λ must not be negative, but %s", check->why.text);
     return check_counterexample(&form, (struct gc_matrix[]){P, lambda},
                                 &gc_take(check, proof, "counterexample")->numbers);
 }

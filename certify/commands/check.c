@@ -1,17 +1,20 @@
 /* Someone's multiplier: the verdict and, where it fails, what might have been meant. */
 #include "certify/commands/command.h"
 
-enum { GAMMA };
+#include "certify/search/full/full.h"
+
+enum { GAMMA, STORAGE };
 enum { SHOWN_ENTRIES = 12 };
 
 static const struct gc_option options[] = {
     [GAMMA] = {"gamma", "VECTOR",
                "the claimed multiplier: a list, a vector file or a diagonal matrix"},
+    [STORAGE] = {"storage", "MATRIX", "the claimed P of circle, whose Λ is --gamma"},
     {0},
 };
 
 struct advice {
-    bool fits_transpose;
+    bool fits_transpose, fits_doubled;
     enum gc_verdict other; /* of the search for any multiplier */
     struct gc_reason found;
 };
@@ -36,6 +39,18 @@ static struct gc_reason describe_other(enum gc_verdict verdict, const struct gc_
     return text;
 }
 
+/* Whether the given P passes on the other network, with the given Lambda times a factor. */
+static bool storage_passes(struct gc_search *search, struct gc_certificate *other,
+                           const struct gc_proof *given, uint64_t factor)
+{
+    struct gc_number number = gc_number_of(false, factor, 0, 0);
+    GC_SCOPED(gc_vector) lambda = {0};
+    gc_vector_combine(&lambda, gc_numbers(&given->parts, "sector"), gc_number_multiply,
+                      &(struct gc_vector){1, &number});
+    return gc_prove_given_storage(search, other, &gc_part(&given->parts, "storage")->matrix,
+                                  &lambda) == GC_PROVED;
+}
+
 /* Large components get only the cheap tries: a false claim should cost no more than a true one. */
 static void advise(struct advice *advice, const struct gammacert *handle,
                    const struct gc_call *call)
@@ -48,7 +63,10 @@ static void advise(struct advice *advice, const struct gammacert *handle,
     gc_request_search(&search, &call->options, &search.why);
     search.max_order = GC_QUICK_ORDER;
     search.unexplained = given->network.W.rows > GC_QUICK_ORDER;
-    if (gamma->n > 0) {
+    bool full = GC_IS_ONE_OF(given->claim.condition, "circle"),
+         system = GC_BIT(given->network.model) & GC_LURE_SYSTEMS;
+    advice->fits_doubled = full && storage_passes(&search, &other, &given->proof, 2);
+    if (gamma->n > 0 || (full && !system)) {
         GC_SCOPED(gc_parts) delayed = {0};
         if (given->network.model == GC_DELAYED_FIELD) {
             gc_matrix_transpose(gc_part_matrix(&delayed, "delayed"),
@@ -56,7 +74,8 @@ static void advise(struct advice *advice, const struct gammacert *handle,
             other.network.parts = delayed;
         }
         gc_matrix_transpose(&other.network.W, &given->network.W);
-        advice->fits_transpose = gc_given_passes(&search, &other, gamma);
+        advice->fits_transpose = full ? storage_passes(&search, &other, &given->proof, 1)
+                                      : gc_given_passes(&search, &other, gamma);
         gc_matrix_clear(&other.network.W);
         other.network = given->network;
     }
@@ -64,6 +83,26 @@ static void advise(struct advice *advice, const struct gammacert *handle,
     advice->found = describe_other(advice->other, &other);
     gc_proof_clear(&other.proof);
     gc_claim_clear(&other.claim);
+}
+
+static void print_counterexample(const struct gc_vector *v)
+{
+    struct gc_reason entries = {""};
+    for (size_t k = 0; k < v->n && v->n <= SHOWN_ENTRIES; k++)
+        gc_append_item(&entries, ", ", "%s", gc_number_brief(&v->at[k]).text);
+    if (v->n > 0)
+        gc_print_line("vector", "%s", *entries.text ? entries.text : "-o and --json give it");
+}
+
+static const char *convention(const struct advice *advice, const struct gc_certificate *certificate)
+{
+    if (advice->fits_doubled)
+        return "twice this Λ is a proof; the term in Λ has no factor 2 here";
+    if (advice->fits_transpose)
+        return "this multiplier is a proof for the transpose of W; was --transpose meant?";
+    if (GC_BIT(certificate->network.model) & GC_LURE_SYSTEMS)
+        return "it does not pass with a factor 2 on the term in Λ either";
+    return "it does not fit the other convention (rows as sources) either";
 }
 
 static void print_advice(const struct advice *advice, const struct gc_certificate *certificate)
@@ -83,10 +122,8 @@ static void print_advice(const struct advice *advice, const struct gc_certificat
     else if (V->nonzeros > 0)
         gc_print_line("vector", "%s%s", v.text,
                       V->nonzeros < V->columns ? ", and 0 elsewhere" : "");
-    gc_print_line("convention", "%s",
-                  advice->fits_transpose
-                      ? "this multiplier is a proof for the transpose of W; was --transpose meant?"
-                      : "it does not fit the other convention (rows as sources) either");
+    print_counterexample(gc_numbers(&certificate->proof.parts, "counterexample"));
+    gc_print_line("convention", "%s", convention(advice, certificate));
     gc_print_line("instead", "%s", advice->found.text);
 }
 
@@ -100,9 +137,14 @@ static json_t *advice_json(const struct advice *advice, const struct gammacert *
     for (size_t j = 0; V->rows == 1 && j < V->columns; j++)
         json_array_append_new(json_object_get(result, "vector"),
                               gc_json_number(gc_matrix_entry(V, 0, j)));
+    const struct gc_vector *v = gc_numbers(&handle->certificate.proof.parts, "counterexample");
+    if (v->n > 0)
+        json_object_set_new(result, "vector", gc_json_vector(v));
     json_object_set_new(result, "fits_transpose", json_boolean(advice->fits_transpose));
     gc_json_set(result, "any_multiplier", gc_verdict_name(advice->other));
-    gc_json_set(result, "advice", advice->found.text);
+    gc_json_set(result, "advice",
+                advice->fits_doubled ? convention(advice, &handle->certificate)
+                                     : advice->found.text);
     return result;
 }
 
@@ -110,6 +152,9 @@ static int run(struct gc_call *call)
 {
     GC_SCOPED(gammacert) handle = {0};
     struct advice advice = {0};
+    call->options.storage = call->own[STORAGE];
+    if (call->options.storage && !call->options.condition)
+        call->options.condition = "circle";
     if (!call->own[GAMMA])
         gc_fail(&handle.why, "check needs the claimed multiplier, as --gamma VECTOR");
     else if (gc_start_timer(call, 0, &handle.why) &&
@@ -138,7 +183,8 @@ const struct gc_command gc_check_command = {
     "result\n"
     "is rejected, with the offending entry or a vector v with v'Mv <= 0, which -o saves.\n",
     "  gammacert check weights.csv --gamma 1,4,4 -o claim.cert\n"
-    "  gammacert check weights.csv --gamma xi.txt --condition D1\n",
+    "  gammacert check weights.csv --gamma xi.txt --condition D1\n"
+    "  gammacert check weights.csv --model discrete --gamma lambda.txt --storage P.csv\n",
     1,
     1,
     GC_NETWORK_OPTIONS | GC_CONDITION_OPTIONS | GC_DELAY_OPTIONS | GC_SEARCH_OPTIONS |
