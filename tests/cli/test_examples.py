@@ -24,10 +24,11 @@ class Examples(Claims):
                 stored = ROOT / words[-1]
                 if words[0] == "generate":
                     self.assertEqual((self.folder / words[-1]).read_text(), stored.read_text())
-                elif words[0] == "certify":
-                    self.assertIn(shown, done.stdout)
+                elif words[0] != "margin":
+                    self.assertIn(shown.removesuffix("..."), done.stdout)
                     self.confirm(stored, code)
-                    self.gammacert("verify", stored, *words[1:-2], expect=code)
+                    named = ["--condition", "equilibria"] * (words[0] == "equilibria")
+                    self.gammacert("verify", stored, *words[1:-2], *named, expect=code)
                 else:
                     self.assert_stored_bracket(stored, words[1])
 
