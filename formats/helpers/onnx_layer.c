@@ -135,7 +135,7 @@ static bool is_zero(const struct gc_onnx_array *array)
 static bool get_operands(struct gc_onnx_layer *out, const struct gc_onnx_scope *scope,
                          const GcOnnx__Node *node, size_t direction, struct gc_reason *why)
 {
-    struct gc_onnx_array peepholes, *bias = &out->bias;
+    struct gc_onnx_array peepholes = {0}, *bias = &out->bias;
     if (!get_operand(&out->recurrence, scope, node, RECURRENCE, direction, why) ||
         !get_operand(&out->input_weights, scope, node, INPUT_WEIGHTS, direction, why))
         return false;

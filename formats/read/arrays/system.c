@@ -1,6 +1,7 @@
 /* A Lur'e system, x' = Ax + Bf with f = g(Cx + Df), from the arrays of those names. */
 #include "formats/read/arrays/binary.h"
 
+#include <assert.h>
 #include <ctype.h>
 
 enum letter { A, B, C, D, E, LETTERS };
@@ -77,6 +78,7 @@ static bool misfit(const struct gc_member *member, const char *needed, struct gc
 static bool check_shapes(struct system *system, bool transposed, struct gc_reason *why)
 {
     const struct gc_member *const *array = system->array;
+    assert(array[A] && array[B] && array[C]);
     size_t n = system->states = array[A]->tensor.rows;
     if (n == 0 || n > GC_MAX_NEURONS || !has_shape(array[A], n, n))
         return misfit(array[A], "be a square matrix", why);
@@ -141,7 +143,7 @@ static bool find_system(struct system *out, const struct gc_members *members, co
 
 bool gc_holds_system(const struct gc_members *members)
 {
-    struct system system;
+    struct system system = {0};
     struct gc_reason unused;
     return find_system(&system, members, NULL, &unused) && check_shapes(&system, false, &unused);
 }
@@ -185,7 +187,7 @@ bool gc_read_system(struct gc_reading *reading, const struct gc_container *conta
 {
     static const char *const keywords[] = {[A] = "A", [B] = "B", [C] = "C"};
     const struct gc_read_options *options = reading->options;
-    struct system system;
+    struct system system = {0};
     if (options->undirected || options->layer)
         return gc_fail(reading->why, "--%s has no meaning for a Lur'e system",
                        options->layer ? "layer" : "undirected");

@@ -52,7 +52,7 @@ static struct parameter parse(const char *name)
                 return split(name, at, role, end);
         }
     }
-    return (struct parameter){ROLES};
+    return (struct parameter){ROLES, {name}, {name}, name};
 }
 
 static bool is_plain(const struct parameter *parameter)
