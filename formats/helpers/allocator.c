@@ -4,12 +4,21 @@
  * These functions stand in front of the C library's, or of a preloaded allocator's. The helper
  * programs and gammacert are linked with this file, and the library is not.
  */
+#include "formats/helpers/allocator.h"
+
 #include "verify/support.h"
 
 #include <dlfcn.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+static size_t largest_request = SIZE_MAX;
+
+void gc_limit_requests(size_t bytes)
+{
+    largest_request = bytes;
+}
 
 #ifndef __SANITIZE_ADDRESS__ /* which has its own, and cannot run under a memory cap */
 
@@ -28,7 +37,7 @@ void *malloc(size_t size)
     static void *(*_Atomic next)(size_t);
     if (!next)
         next = dlsym(RTLD_NEXT, "malloc");
-    return checked(next(size), size);
+    return size > largest_request ? NULL : checked(next(size), size);
 }
 
 void *calloc(size_t count, size_t size)
@@ -36,7 +45,8 @@ void *calloc(size_t count, size_t size)
     static void *(*_Atomic next)(size_t, size_t);
     if (!next)
         next = dlsym(RTLD_NEXT, "calloc");
-    return checked(next(count, size), count && size);
+    bool refused = largest_request < SIZE_MAX && count && size > largest_request / count;
+    return refused ? NULL : checked(next(count, size), count && size);
 }
 
 void *realloc(void *memory, size_t size)
@@ -44,7 +54,7 @@ void *realloc(void *memory, size_t size)
     static void *(*_Atomic next)(void *, size_t);
     if (!next)
         next = dlsym(RTLD_NEXT, "realloc");
-    return checked(next(memory, size), size);
+    return size > largest_request ? NULL : checked(next(memory, size), size);
 }
 
 #endif

@@ -1,13 +1,25 @@
 /* gammacert-read-hdf5: the data sets of an HDF5 file, alone or inside a .keras archive. */
+#include "formats/helpers/allocator.h"
 #include "formats/helpers/archive.h"
 #include "formats/helpers/keras.h"
 
+/* Nothing but an inflated array, or a chunk of one, is much longer than the file. */
+enum { SPARE_BYTES = 128 << 20 };
+
 static hid_t file = H5I_INVALID_HID;
+static size_t file_length;
 
 static void open_path(const char *path)
 {
     H5PLset_loading_state(0); /* a file may name a filter, but never has its code loaded */
     file = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT);
+}
+
+static bool open_file(struct gc_span bytes, const char *path, struct gc_reason *why)
+{
+    file_length = bytes.length;
+    gc_limit_requests(SPARE_BYTES + file_length);
+    return gc_open_by_name(open_path, bytes, path, why);
 }
 
 static bool is_bfloat(hid_t set)
@@ -122,7 +134,7 @@ static bool open_keras_archive(struct gc_bytes *configuration, struct gc_span by
     bool ok = archive &&
               gc_archive_load(configuration, archive, bytes.length, "config.json", why) &&
               gc_archive_load(&weights, archive, bytes.length, GC_KERAS_WEIGHTS, why) &&
-              gc_open_by_name(open_path, (struct gc_span){weights.at, weights.length}, NULL, why);
+              open_file((struct gc_span){weights.at, weights.length}, NULL, why);
     free(weights.at);
     return ok;
 }
@@ -133,7 +145,7 @@ bool gc_container_list(struct gc_members *members, GC_UNUSED const char **kind,
     static struct gc_bytes configuration;
     size_t visits = 0;
     if (gc_is_zip(bytes) ? !open_keras_archive(&configuration, bytes, why)
-                         : !gc_open_by_name(open_path, bytes, path, why))
+                         : !open_file(bytes, path, why))
         return false;
     gc_say(why, "the HDF5 file is truncated or corrupt");
     if (file < 0 || H5Literate(file, H5_INDEX_NAME, H5_ITER_INC, NULL, visit,
@@ -153,6 +165,7 @@ bool gc_container_load(struct gc_message parts[GC_MAX_PIECES], const struct gc_m
         return gc_fail(why, GC_NOT_STORED);
     *parts =
         (struct gc_message){GC_PART, member->tensor.count * member->tensor.size, member->tensor};
+    gc_limit_requests(SPARE_BYTES + file_length + 2 * parts->length);
     free(buffer);
     parts->tensor.data = buffer = gc_allocate(parts->length, 1);
     gc_prefer_huge_pages(buffer, parts->length);

@@ -14,7 +14,7 @@ char *gc_text_attribute(hid_t place, const char *path, const char *name)
     char *text = NULL;
     if (H5Tget_class(type) == H5T_STRING && H5Sget_simple_extent_npoints(space) == 1) {
         bool variable = H5Tis_variable_str(type) > 0;
-        text = variable ? NULL : gc_allocate(H5Tget_size(type) + 1, 1);
+        text = variable ? NULL : calloc(H5Tget_size(type) + 1, 1); /* the size may be damaged */
         H5Aread(attribute, type, variable ? (void *)&text : text);
     }
     H5Sclose(space);

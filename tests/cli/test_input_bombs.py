@@ -1,9 +1,11 @@
 """Small model files that ask for much memory, time or depth end as errors, under a cap of 1 GB."""
+import gzip
 import resource
 import struct
+import unittest
 import zipfile
 
-from support import ERROR, SANITIZED, Case
+from support import ERROR, ROOT, SANITIZED, Case
 from test_input import archive, safetensors
 
 
@@ -87,6 +89,13 @@ class Bombs(Case):
         self.refused('{"a":' + "[" * 100000 + "]" * 100000 + "}", "depth")
         header = safetensors({"a": [{}] * 1000001})
         self.refused(header, "past the limit")
+
+    @unittest.skipIf(SANITIZED, "the sanitizer has its own allocator")
+    def test_a_damaged_length_in_hdf5_is_no_lack_of_memory(self):
+        content = bytearray(gzip.decompress((ROOT / "tests/cli/keras/keras3.h5.gz").read_bytes()))
+        length_of_text = content.index(b"model_config") + 48
+        struct.pack_into("<I", content, length_of_text, 3 << 30)
+        self.refused(bytes(content), "configuration is corrupt")
 
     def test_layers(self):
         layers = {f"m{k}.weight_hh": ("F32", [1, 1], bytes(4)) for k in range(1001)}

@@ -31,7 +31,7 @@ static struct parameter split(const char *name, const char *at, enum role role,
     if (after(rest, "_l") && isdigit((unsigned char)rest[2]))
         rest += 2 + strspn(rest + 2, "0123456789");
     if (after(rest, "_reverse"))
-        rest = after(rest, "_reverse");
+        rest += strlen("_reverse");
     size_t length = (size_t)(at - name);
     bool wrapped = length >= strlen(wrapper) && after(at - strlen(wrapper), wrapper);
     return (struct parameter){role,
