@@ -1,19 +1,9 @@
-"""The recipes in examples/: the gate, and the wrappers for Python and Octave."""
-import fractions
+"""The recipes in examples/: the gate, and the wrapper for Octave."""
 import os
 import shutil
-import sys
 import unittest
 
 from support import BUILD, Case, ERROR, PROVED, REJECTED, ROOT
-
-sys.path.insert(0, str(ROOT / "examples" / "python"))
-import gammacert  # noqa: E402
-
-try:
-    import numpy
-except ImportError:
-    numpy = None
 
 os.environ["PATH"] = f"{BUILD}{os.pathsep}{os.environ['PATH']}"
 RING = [[0, 0, -1], [4, 0, 0], [0, 1.5, 0]]
@@ -41,49 +31,6 @@ class Gate(Case):
         self.gammacert("certify", self.matrix(RING), "-o", "my net.cert", expect=PROVED)
         self.gammacert("certify", self.matrix([[0]], "other.csv"), "-o", "w.csv", expect=PROVED)
         self.gate(expect=(REJECTED, ERROR))
-
-
-class Python(Case):
-    def test_only_a_proof_is_true(self):
-        proved = gammacert.certify(RING, activation="tanh", transpose=False, rate=None)
-        self.assertTrue(proved and proved.verdict)
-        self.assertIn("globally-exponentially-stable", proved.conclusions)
-        for verdict, options in ("REFUTED", {"gain": 2}), ("UNDECIDED", {"max_work": 1}):
-            result = gammacert.certify(RING, **options)
-            self.assertIs(result.verdict, gammacert.Verdict[verdict])
-            self.assertFalse(result or result.verdict or result.conclusions)
-        with self.assertRaisesRegex(gammacert.Error, "did you mean 'gain'"):
-            gammacert.certify(RING, gian=2)
-
-    def test_options_are_exact(self):
-        below = float.fromhex("0x1.9999999999999p-4")
-        for gain, proved in ((0.1, False), ("0.1", False), (fractions.Fraction(1, 10), False),
-                             (below, True), ([below], True)):
-            self.assertEqual(bool(gammacert.certify([[10]], gain=gain)), proved, gain)
-        self.assertTrue(gammacert.certify([[10]], leak=0.1, gain="0.01"))
-
-    @unittest.skipUnless(numpy, "NumPy is absent")
-    def test_arrays_of_every_type_and_layout_are_exact(self):
-        path = self.folder / "net.cert"
-        wide = numpy.random.default_rng(1).normal(size=(4, 8)) / 9
-        arrays = [wide[:, ::2], wide[:, :4].T, wide[::-1, 4:], numpy.eye(2, k=1, dtype=bool),
-                  numpy.array([[0, 2**63 + 1], [0, 0]], dtype="u8"), -numpy.eye(2, dtype="i1")]
-        arrays += [wide[:, :4].astype(kind) for kind in ("f2", "f4", ">f8", ">f4")]
-        for array in arrays:
-            self.assertTrue(gammacert.certify(array, output=path))
-            exact = self.matrix([map(fractions.Fraction, row) for row in array.tolist()])
-            self.assertTrue(gammacert.verify(path, exact))
-        self.assertIs(gammacert.verify(path, arrays[0]).verdict, gammacert.Verdict.REJECTED)
-        self.assertTrue(gammacert.certify(numpy.array(RING), gain=numpy.float32(0.5),
-                                          leak=numpy.arange(1, 4), tau=numpy.int64(2),
-                                          tolerance=numpy.full((3, 3), 0.001)))
-
-    @unittest.skipUnless(numpy, "NumPy is absent")
-    def test_arrays_without_an_exact_meaning_are_refused(self):
-        for array in numpy.eye(2, dtype=complex), numpy.ma.masked_equal(numpy.eye(2), 1):
-            self.assertRaises(TypeError, gammacert.certify, array)
-        for array in numpy.full((2, 2), numpy.nan), numpy.zeros((2, 3)):
-            self.assertRaises(gammacert.Error, gammacert.certify, array)
 
 
 @unittest.skipUnless(shutil.which("octave-cli"), "Octave is absent")

@@ -1,0 +1,209 @@
+"""Writes Python's objects, without rounding, in formats that the program reads.
+
+No library is imported: an object of one can exist only if its owner has imported it.
+"""
+from __future__ import annotations
+
+import csv
+import io
+import math
+import numbers
+import os
+import pathlib
+import struct
+import sys
+import zipfile
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import Any
+
+from ._results import Error
+
+_KINDS = {"f": "efd", "i": "bhilq", "u": "BHILQ", "b": "?"}  # of .npy, by struct's letters
+
+
+def is_a(value: object, library: str, name: str) -> bool:
+    return isinstance(value, getattr(sys.modules.get(library), name, ()))
+
+
+def _is_scipy_sparse(value: object) -> bool:
+    return "scipy.sparse" in sys.modules and bool(sys.modules["scipy.sparse"].issparse(value))
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, float):
+        return value.hex()
+    if isinstance(value, str):
+        return value
+    if hasattr(value, "item") and not isinstance(value.item(), type(value)):
+        return _text(value.item())  # of NumPy's scalars, all but long double have a Python type
+    if isinstance(value, numbers.Rational):
+        return str(Fraction(value))
+    if not hasattr(value, "as_integer_ratio"):
+        raise TypeError(f"{value!r} is not a real number")
+    return str(Fraction(*value.as_integer_ratio())) if value == value else "nan"
+
+
+def _brackets(value: Any) -> str:
+    """Unlike a bare table, this cannot be taken for an edge list, or a row of it for a header."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if not isinstance(value, (list, tuple, range)):
+        return _text(value)
+    return f"[{', '.join(map(_brackets, value))}]"
+
+
+def _npy_of(data: bytes, descr: str, shape: object) -> bytes:
+    header = f"{dict(descr=descr, fortran_order=False, shape=shape)}\n".encode()
+    return b"\x93NUMPY\x01\x00" + len(header).to_bytes(2, "little") + header + data
+
+
+def _on_cpu(tensor: Any) -> Any:
+    """Every narrower float is also a float32."""
+    if tensor.is_quantized or tensor.is_complex():
+        raise TypeError(f"a tensor of {tensor.dtype} has no exact real values; convert it first")
+    tensor = tensor.detach().cpu()
+    return tensor.float() if tensor.is_floating_point() and tensor.element_size() < 4 else tensor
+
+
+def _npy(value: Any) -> bytes:
+    if is_a(value, "torch", "Tensor"):
+        value = _on_cpu(value).to_dense().resolve_neg().numpy()
+    if hasattr(value, "mask"):
+        raise TypeError("a masked array has no exact meaning; fill it first")
+    if hasattr(value, "__array__"):
+        value = value.__array__()
+        if value.dtype.name.startswith(("bfloat", "float8")):
+            value = value.astype("float32")
+    view = memoryview(value)
+    letter = view.format.lstrip("@=<>!")
+    kinds = [kind for kind, letters in _KINDS.items() if letter in tuple(letters)]
+    if not kinds:
+        raise TypeError(f"an array must hold real numbers of at most 64 bits, not {view.format}")
+    native = "<" if sys.byteorder == "little" else ">"
+    order = {"<": "<", ">": ">", "!": ">"}.get(view.format[0], native)
+    return _npy_of(view.tobytes(), f"{order}{kinds[0]}{view.itemsize}", view.shape)
+
+
+def _npy_of_list(value: Any) -> bytes:
+    """A number, a list or a list of rows, as doubles."""
+    nested = (list, tuple)
+    shape: list[int] = []
+    entries = [value]
+    while entries and all(isinstance(row, nested) for row in entries):
+        if len(set(map(len, entries))) > 1:
+            raise Error("the rows of a list differ in length")
+        shape.append(len(entries[0]))
+        entries = [entry for row in entries for entry in row]
+    if any(float(entry) != entry and not math.isnan(entry) for entry in entries):
+        raise TypeError("the numbers of a list in a dictionary must be exact as floats")
+    return _npy_of(struct.pack(f"<{len(entries)}d", *entries), "<f8", tuple(shape))
+
+
+def _npz(arrays: Mapping[object, Any]) -> bytes:
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, value in arrays.items():
+            plain = isinstance(value, (list, tuple, int, float))
+            archive.writestr(f"{name}.npy", _npy_of_list(value) if plain else _npy(value))
+    return file.getvalue()
+
+
+def _label(name: object) -> str:
+    return "/".join(map(str, name)) if isinstance(name, tuple) else str(name)
+
+
+def _table(header: Iterable[object], rows: Iterable[tuple[Any, ...]]) -> str:
+    """Each row begins with its label. Quotes keep one from beginning a comment."""
+    file = io.StringIO()
+    writer = csv.writer(file, quoting=csv.QUOTE_ALL)
+    writer.writerow(["", *map(_label, header)])
+    writer.writerows([_label(name), *map(_text, row)] for name, *row in rows)
+    return file.getvalue()
+
+
+def _network(rows: list[dict[int, Any]], labels: list[str]) -> str:
+    """A network file keeps the order of the neurons, and those without an edge."""
+    if len({label.strip() for label in labels}) < len(labels) or not all(
+            map(str.isprintable, labels)):
+        raise Error("the names of the nodes must be printable, and distinct as text")
+    lines = ["gammacert network 1", f"neurons {len(rows)}", "model local-field",
+             "activation monotone", *(f"label {label}" for label in labels), "weights sparse"]
+    lines += [" ".join(["row", *(f"{j + 1}:{row[j]}" for j in sorted(row))]) for row in rows]
+    return "\n".join([*lines, "end\n"])
+
+
+def _exact(value: Any, where: object) -> Fraction:
+    try:
+        return Fraction(value.item() if hasattr(value, "item") else value)
+    except (ValueError, OverflowError, TypeError):
+        raise Error(f"the weight of {where} is {value!r}, which is no finite number") from None
+
+
+def _graph(graph: Any, attribute: object) -> str:
+    """An edge runs from its source to its target, or both ways. Parallel edges add up."""
+    place = {node: k for k, node in enumerate(graph)}
+    rows: list[dict[int, Any]] = [{} for _ in place]
+    bare = attribute is None and not any(data for _, _, data in graph.edges(data=True))
+    attribute = "weight" if attribute is None else attribute
+    for source, target, data in graph.edges(data=True):
+        if not bare and attribute not in data:
+            raise Error(f"the edge {source, target} has no {attribute!r}, but {list(data)}; "
+                        "edge_weight names the attribute that holds the weights")
+        weight = 1 if bare else _exact(data[attribute], (source, target))
+        i, j = place[target], place[source]
+        for row, column in {(i, j)} if graph.is_directed() else {(i, j), (j, i)}:
+            rows[row][column] = rows[row].get(column, 0) + weight
+    return _network(rows, [_label(node) for node in place])
+
+
+def _sparse_tensor(tensor: Any) -> str:
+    tensor = _on_cpu(tensor if tensor.is_sparse else tensor.to_sparse_coo())
+    if tensor.sparse_dim() != 2 or tensor.dim() != 2 or tensor.shape[0] != tensor.shape[1]:
+        raise Error(f"a sparse tensor must be a square matrix, not {tuple(tensor.shape)}")
+    tensor = tensor.coalesce()
+    rows: list[dict[int, Any]] = [{} for _ in range(tensor.shape[0])]
+    for i, j, value in zip(*tensor.indices().tolist(), tensor.values().tolist()):
+        rows[i][j] = _exact(value, (i, j))
+    return _network(rows, [])
+
+
+def _content(value: Any, edge_weight: object) -> str | bytes:
+    if _is_scipy_sparse(value):
+        file = io.BytesIO()
+        sys.modules["scipy.sparse"].save_npz(file, value.tocoo(), compressed=False)
+        return file.getvalue()
+    if is_a(value, "torch", "Tensor") and value.layout != sys.modules["torch"].strided:
+        return _sparse_tensor(value)
+    if is_a(value, "pandas", "DataFrame"):
+        return _table(value.columns, value.itertuples(name=None))
+    if is_a(value, "pandas", "Series") or isinstance(value, Mapping):
+        return _table(["value"], value.items())
+    if is_a(value, "networkx", "Graph"):
+        return _graph(value, edge_weight)
+    if isinstance(value, (list, tuple, range)) or getattr(value, "dtype", None) == "O":
+        return _brackets(value)
+    return _npy(value)
+
+
+def _saved(content: str | bytes, spare: pathlib.Path) -> str:
+    spare.write_bytes(content.encode() if isinstance(content, str) else content)
+    return str(spare)
+
+
+def option(value: Any, spare: pathlib.Path, edge_weight: object) -> str:
+    """The word for the command line. Anything larger than a number goes through the spare file."""
+    if isinstance(value, os.PathLike):
+        return str(pathlib.Path(value).absolute())
+    if isinstance(value, (str, numbers.Number)) or getattr(value, "shape", None) == ():
+        return _text(value)
+    return _saved(_content(value, edge_weight), spare)
+
+
+def weights(value: Any, spare: pathlib.Path, edge_weight: object) -> str:
+    """The same for the weights, where a dictionary holds named arrays."""
+    if value is None or isinstance(value, numbers.Number):
+        raise TypeError(f"the weights must be a matrix, a model or a path, not {value!r}")
+    if isinstance(value, Mapping) and not _is_scipy_sparse(value):  # a dok_matrix is both
+        return _saved(_npz(value), spare)
+    return option(value, spare, edge_weight)
