@@ -17,6 +17,11 @@ def transcripts(page):
             yield command, [line.strip() for line in shown.splitlines()]
 
 
+def anchors(page):
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+            for heading in re.findall(r"^#+ (.*)", page.read_text(), re.M)}
+
+
 class Documents(Case):
     def test_commands_print_what_is_shown(self):
         environment = dict(os.environ, PATH=f"{BUILD}{os.pathsep}{os.environ['PATH']}")
@@ -26,6 +31,7 @@ class Documents(Case):
             shutil.copytree(ROOT / "examples", root / "examples")
             (root / "tests").mkdir()
             shutil.copy(ROOT / "tests" / "second_verifier.py", root / "tests")
+            shutil.copytree(ROOT / "tests" / "second", root / "tests" / "second")
             status = 0
             for command, shown in transcripts(page):
                 count += 1
@@ -44,8 +50,11 @@ class Documents(Case):
     def test_links_lead_somewhere(self):
         for page in PAGES:
             text = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.S)
-            for target in re.findall(r"\]\((?!https?:)([^)#\s]+)[^)\s]*\)", text):
-                self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
+            for path, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", text):
+                with self.subTest(page=page.name, link=f"{path}#{anchor}"):
+                    target = page.parent / path if path else page
+                    self.assertTrue(target.exists())
+                    self.assertTrue(not anchor or anchor in anchors(target))
 
     def test_every_page_is_listed_in_the_readme(self):
         for page in ROOT.glob("docs/*.md"):

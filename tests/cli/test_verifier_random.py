@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from support import PROVED, REFUTED, REJECTED, ROOT, UNDECIDED
 from test_verifier_combinations import ALLOWED, CONDITIONS
-from verifier_support import BothVerifiers, certificate, rows, second_verifier
+from verifier_support import BothVerifiers, PARAMETERS, ROW_TESTS, TESTS, certificate, rows
 from verifier_true_cases import VALID
 
 POSITIVE = "1 1 1 2 3 0.5 1/3 0.25 1.5 0x1.4p0".split()
@@ -32,7 +32,7 @@ class Draw(random.Random):
         if activation in ("elu 1", "leaky-relu 0.1"):
             activation = activation.split()[0] + " " + self.numbers(1)
         net = f"{model} {activation}"
-        for key in second_verifier.PARAMETERS[model].split():
+        for key in PARAMETERS[model].split():
             if self.random() < 0.6 and not (declared and key == "gain"):
                 pool = ["1", "0.5", "0.1"] if (model, key) == ("discrete", "leak") else POSITIVE
                 net += f"; {key} " + self.numbers(1 if "proj" in net else self.choice((1, n)), pool)
@@ -76,10 +76,10 @@ class Draw(random.Random):
         return claim, proof + floor
 
     def certificate(self, name):
-        n, test = self.choice((1, 2, 2, 3)), second_verifier.TESTS[name]
+        n, test = self.choice((1, 2, 2, 3)), TESTS[name]
         outcome = self.choice(("holds",) * 3 + ("fails",) * 2 + ("gamma-holds", "gamma-fails"))
         order = 2 * n if name in ("H1", "contraction") else n
-        symmetric, by_rows = name in ("H1", "convergence"), test in second_verifier.ROW_TESTS
+        symmetric, by_rows = name in ("H1", "convergence"), test in ROW_TESTS
         claim, proof = self.refinements(n, outcome) if name in ("P1", "P3") else ("", "")
         if name in ("C4", "contraction") and outcome == "holds" and self.random() < 0.3:
             claim, order = ";every-gain", n

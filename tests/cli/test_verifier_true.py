@@ -2,7 +2,7 @@
 import sys
 
 from support import ERROR, PROVED, REFUTED, REJECTED, ROOT, UNDECIDED
-from verifier_support import BothVerifiers, certificate, second_verifier
+from verifier_support import BothVerifiers, TESTS, certificate
 from verifier_true_cases import FAILS, GAMMA_FAILS, HOLDS, ONE
 
 
@@ -28,7 +28,7 @@ class TrueCertificates(BothVerifiers):
 
     def test_every_condition_has_a_proof_here(self):
         claimed = {text.split("\nclaim ")[1].split()[0] for text in HOLDS.values()}
-        self.assertEqual(claimed, set(second_verifier.TESTS))
+        self.assertEqual(claimed, set(TESTS))
 
     def test_carriage_returns_and_tabs(self):
         text = HOLDS["labels"].replace("\n", " \r\n").replace("row ", "\trow\t ")

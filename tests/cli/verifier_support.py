@@ -5,6 +5,8 @@ from support import Case, REFUTED, ROOT, SANITIZED, VERIFIER
 
 sys.path.append(str(ROOT / "tests"))
 import second_verifier  # noqa: E402
+from second.conditions import ROW_TESTS, TESTS  # noqa: E402, F401
+from second.network import PARAMETERS  # noqa: E402, F401
 
 WITHIN_1_GB = () if SANITIZED else ("sh", "-c", 'ulimit -v 1048576 && exec "$@"', "sh")
 

@@ -1,0 +1,1 @@
+"""The parts of tests/second_verifier.py, each written from its page in docs/."""
