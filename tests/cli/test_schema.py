@@ -33,6 +33,18 @@ margin zero.csv
 certify w.csv --simulate
 certify w.csv --gain 2 --activation tanh --simulate
 simulate w.cert
+decide w.csv --activation tanh --gain 1.2
+decide w.csv --activation tanh --gain 1.2 --input 0
+decide w.csv --activation tanh --gain 1.2 --input 0.5,0,0
+decide w.csv --activation tanh --gain 1.2 --input 1,0,0 --simulate
+decide w.csv --delayed all --delays common --delay-slope 0.5 --gain 0.1
+decide w.csv --model discrete-field --gain 0.1
+decide one.csv --activation tanh
+decide layer.json
+equilibria one.csv --activation tanh --input 0
+equilibria w.csv --activation tanh --input 0
+margin w.csv --of stability --precision 0.1
+check zero.csv --storage one.csv --gamma 1
 """
 
 
@@ -47,6 +59,8 @@ class Schema(Case):
         validator = jsonschema.Draft202012Validator({**SCHEMA, "additionalProperties": False})
         self.matrix([[0, 0, -1], [4, 0, 0], [0, 1.5, 0]])
         self.matrix([[0]], "zero.csv")
+        self.matrix([[1]], "one.csv")
+        self.write("layer.json", '{"rnn.weight_hh_l0": [[0.5]], "rnn.weight_ih_l0": [[1.0]]}')
         calls = CALLS.strip().splitlines()
         for command, text in self.help_texts().items():
             if "  --json " in text:
