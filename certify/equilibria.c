@@ -84,13 +84,11 @@ enum gammacert_verdict gammacert_equilibria(struct gammacert *handle, const char
     struct gammacert_options all = gc_with_file_options(handle, options);
     if (!gc_begin_question(handle, &search, &all) || !request_list(handle, &first, start, &all))
         return gc_conclude(handle, GC_ERROR, false);
-    size_t count = gc_search_equilibria(&search, &handle->certificate, &first, false, &unproved);
-    enum gc_verdict verdict =
-        gc_submit(&search, &handle->certificate, count > 0 ? GC_PROVED : GC_UNDECIDED);
+    enum gc_verdict verdict = gc_prove_equilibria(&search, &handle->certificate, &first, &unproved);
     handle->why = search.why;
     handle->known =
         json_pack("{s:o*, s:s*}", "unproved_equilibria", gc_unproved_json(&unproved), "known",
-                  unproved.cut_short && count > 0
+                  unproved.cut_short && verdict == GC_PROVED
                       ? "the search stopped at its limit while it was still finding equilibria"
                       : NULL);
     return gc_conclude(handle, verdict, false);

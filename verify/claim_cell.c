@@ -115,10 +115,16 @@ void gc_unit_clear(struct gc_unit *unit)
         gc_interval_clear(&unit->result[o]);
 }
 
+/* Both activations of a cell rise with a slope of at most 1, so one end of y is enough. */
 static void squash(const struct gc_precision *p, struct gc_interval *out,
                    enum gc_activation activation, const struct gc_interval *y)
 {
-    gc_enclose_values(p, out, &(struct gc_neuron){activation, NULL, &gc_one}, y);
+    GC_SCOPED(gc_interval) start = {0}, rise = {0};
+    gc_interval_add(p, &start, GC_POINT(&y->low), GC_POINT(&gc_zero));
+    gc_interval_subtract(p, &rise, y, GC_POINT(&start.low));
+    gc_enclose_values(p, out, &(struct gc_neuron){activation, NULL, &gc_one}, GC_POINT(&start.low));
+    gc_number_set_zero(&rise.low);
+    gc_interval_add(p, out, out, &rise);
 }
 
 /* out = factor s(1 - s) for a value s of the logistic function, or factor (1 - s^2) for tanh. */

@@ -51,8 +51,20 @@ static void round_scaled(mpz_ptr out, const struct gc_number *x, long shift, int
     mpz_neg(out, out);
 }
 
+/* Whether x is a binary fraction that has no more bits than that already. */
+static bool is_short(const struct gc_precision *p, const struct gc_number *x)
+{
+    long two, five;
+    mpq_t room;
+    mpq_srcptr q = gc_number_factors(room, &two, &five, x);
+    return five == 0 && mpz_cmp_ui(mpq_denref(q), 1) == 0 &&
+           (long)mpz_sizeinbase(mpq_numref(q), 2) <= p->bits;
+}
+
 void gc_round_towards(const struct gc_precision *p, struct gc_number *x, int direction)
 {
+    if (is_short(p, x))
+        return;
     mpz_t z;
     mpz_init(z);
     long shift = p->bits - gc_number_log2(x);
@@ -124,14 +136,27 @@ void gc_interval_multiply(const struct gc_precision *p, struct gc_interval *out,
     deliver(p, out, product);
 }
 
+/* A bound on a/b in this direction, for b > 0. A quotient of integers needs no common divisor. */
+static void bound_quotient(const struct gc_precision *p, struct gc_number *out,
+                           const struct gc_number *a, const struct gc_interval *b, int direction)
+{
+    GC_SCOPED(gc_integers) z = gc_integers_new(2);
+    int side = gc_number_sign(a) < 0 ? direction : -direction;
+    long above = 2 * p->bits - gc_number_log2(a), below = p->bits - gc_number_log2(end(b, side));
+    round_scaled(z.at[0], a, above, direction);
+    round_scaled(z.at[1], end(b, side), below, side);
+    (direction < 0 ? mpz_fdiv_q : mpz_cdiv_q)(z.at[0], z.at[0], z.at[1]);
+    set_binary(out, z.at[0], above - below);
+}
+
 void gc_interval_divide(const struct gc_precision *p, struct gc_interval *out,
                         const struct gc_interval *a, const struct gc_interval *b)
 {
     struct gc_interval quotient = {0};
     if (!afford(p, a, b))
         return;
-    gc_number_divide(&quotient.low, &a->low, end(b, gc_number_sign(&a->low)));
-    gc_number_divide(&quotient.high, &a->high, end(b, -gc_number_sign(&a->high)));
+    bound_quotient(p, &quotient.low, &a->low, b, -1);
+    bound_quotient(p, &quotient.high, &a->high, b, 1);
     deliver(p, out, quotient);
 }
 

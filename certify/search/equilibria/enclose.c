@@ -8,18 +8,19 @@
 #include "formats/real.h"
 
 #include <cblas.h>
+#include <float.h>
 #include <lapacke.h>
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define CLEAR_MARGIN 1e6 /* a form with so much more decrease than it needs is not checked here */
-#define LAST_STEP 0.1    /* of the centre, in radii: the next would be 2^-50 of that or so */
-#define KINK_DELTA 1e-9  /* relative to J: a greater one is due to a jump of the slope */
+#define LAST_STEP 0.1   /* of the centre, in radii: the next would be 2^-50 of that or so */
+#define KINK_DELTA 1e-9 /* relative to J: a greater one is due to a jump of the slope */
 #define LEAST_GAP 1e-10
 
-enum { CHECKED_ORDER = 64 }; /* up to which every form is checked, whatever its margin */
+enum { ROOM = 4 }; /* another verifier's delta and epsilon may be so many times ours */
+enum { SHALLOW_DEPTH = 26 };
 enum { CENTRE_BITS = 60, GUARD_BITS = 16, MOST_REFINEMENTS = 40 }; /* the bits below a radius */
 static const long depths[] = {44, 100, 200}; /* the bits from the scale of the state to a radius */
 
@@ -40,15 +41,20 @@ void gc_enclosed_equilibrium_clear(struct gc_enclosed_equilibrium *enclosed)
     *enclosed = (struct gc_enclosed_equilibrium){0};
 }
 
-static void balance(long *shape, struct gc_root_finder *finder, const double *x)
+/* Sets the shape, and J to the Jacobian of F in the coordinates of such a box, by columns. */
+static void balance(struct attempt *a, double *J, const double *x)
 {
-    int n = (int)finder->n, first, last;
-    GC_FREED double *J = gc_reals(finder->n * finder->n, 0), *scale = gc_reals(finder->n, 1);
-    gc_jacobian_move(&finder->J, x);
-    gc_jacobian_dense(J, &finder->J);
+    int n = (int)a->finder->n, first, last;
+    GC_FREED double *scale = gc_reals(a->finder->n, 1);
+    gc_jacobian_move(&a->finder->J, x);
+    gc_jacobian_dense(J, &a->finder->J);
+    for (size_t i = 0, order = a->finder->n; i < order; i++)
+        cblas_dswap((int)i, J + i, n, J + i * order, 1);
     LAPACKE_dgebal(LAPACK_COL_MAJOR, 'S', n, J, n, &first, &last, scale);
-    for (int i = 0; i < n; i++) /* LAPACK sees the transpose */
-        shape[i] = -ilogb(scale[i]);
+    for (size_t i = 0; i < a->finder->n; i++) {
+        a->shape[i] = ilogb(scale[i]);
+        J[i * n + i] += a->system->discrete;
+    }
 }
 
 /* Sets the radii and the precision, and returns the greatest exponent. */
@@ -114,42 +120,74 @@ static void refine_centre(struct attempt *a, long top)
     }
 }
 
-/* The entries times *scale, a power of two, rounded to integers that the verifier takes. */
-static int64_t *to_integers(const double *x, size_t count, double *scale)
+/* The entries times a power of two, rounded to integers that the verifier takes. */
+static int64_t *to_integers(const double *x, size_t count)
 {
     int64_t *whole = gc_workspace(count, sizeof *whole);
-    *scale = ldexp(1, GC_FORM_BITS - 1 - ilogb(x[cblas_idamax((int)count, x, 1)]));
+    double scale = ldexp(1, GC_FORM_BITS - 1 - ilogb(x[cblas_idamax((int)count, x, 1)]));
     for (size_t k = 0; k < count; k++)
-        whole[k] = (int64_t)(x[k] * *scale);
+        whole[k] = (int64_t)(x[k] * scale);
     return whole;
 }
 
-/* Whether the rounded form proves the equilibrium, with room for another verifier's rounding. */
-static bool take_form(struct attempt *a, struct gc_linearisation *linear,
-                      const struct gc_decreasing_form *form)
+static void round_form(struct gc_enclosed_equilibrium *out, const struct gc_decreasing_form *form,
+                       size_t n)
 {
-    struct gc_enclosed_equilibrium *out = a->out;
-    struct gc_number room = gc_number_of(false, 9, -3, 0);
-    size_t n = linear->n;
-    double scale, unused;
-    GC_SCOPED(gc_number) needed = {0};
     free(out->P);
     free(out->escape);
-    out->P = to_integers(form->P, n * n, &scale);
-    out->escape = form->escape ? to_integers(form->escape, n, &unused) : NULL;
+    out->P = to_integers(form->P, n * n);
+    out->escape = form->escape ? to_integers(form->escape, n) : NULL;
     for (size_t i = 0; i < n; i++) {
         for (size_t j = 0; j < i; j++)
             out->P[j * n + i] = out->P[i * n + j];
     }
-    gc_number_multiply(&linear->delta, &linear->delta, &room);
+}
+
+static bool is_smooth(const struct gc_system *system)
+{
+    return GC_BIT(system->network->activation) & (GC_SIGMOID | GC_DIPPING);
+}
+
+/* Whether the rounded form proves the equilibrium, with room for another verifier's rounding. */
+static bool check_form(struct attempt *a, struct gc_linearisation *linear)
+{
+    const struct gc_enclosed_equilibrium *out = a->out;
+    struct gc_number room = gc_number_of(false, ROOM, 0, 0),
+                     at_kink = gc_number_of(false, 9, -3, 0);
+    GC_FREED int64_t *none = gc_workspace(linear->n, sizeof *none);
+    gc_number_multiply(&linear->delta, &linear->delta, is_smooth(a->system) ? &room : &at_kink);
     gc_number_multiply(&linear->epsilon, &linear->epsilon, &room);
-    gc_needed_decrease(&needed, linear, out->P);
-    if (n > CHECKED_ORDER &&
-        CLEAR_MARGIN * gc_number_to_double(&needed, 0) < scale * form->decrease)
-        return true;
-    GC_FREED int64_t *none = gc_workspace(n, sizeof *none);
     return gc_check_decrease(a->precision.check, linear, out->P) &&
-           gc_check_inertia(a->precision.check, out->P, out->escape ? out->escape : none, n);
+           gc_check_inertia(a->precision.check, out->P, out->escape ? out->escape : none,
+                            linear->n);
+}
+
+/*
+ * A proof that is only estimated to pass, which saves repeating the verifier's work. Where the form
+ * is well conditioned, a wider box even spares the exact Newton step.
+ */
+static bool estimate(struct attempt *a, const double *J, const double *x)
+{
+    const struct gc_root_finder *finder = a->finder;
+    int n = (int)finder->n;
+    GC_SCOPED(gc_decreasing_form) form = {0};
+    if (!a->factored || !gc_find_decreasing_form(&form, J, finder->n, a->system->discrete))
+        return false;
+    double j = LAPACKE_dlange(LAPACK_COL_MAJOR, 'I', n, n, J, n), epsilon = 0;
+    double allowed = form.decrease / ROOM / LAPACKE_dlange(LAPACK_COL_MAJOR, '1', n, n, form.P, n) /
+                     (a->system->discrete ? 1 + 2 * j : 1);
+    double bending = j * sqrt(n) / finder->unit; /* about delta, over the greatest radius */
+    long top = size_box(a, x, SHALLOW_DEPTH);
+    for (int i = 0; i < n; i++)
+        epsilon += scalbln(finder->noise[i], -a->out->box.exponent[i]);
+    if (epsilon + scalbln(bending, top) > allowed) {
+        top = size_box(a, x, depths[0]);
+        if (scalbln(bending, top) + j * n * DBL_EPSILON > allowed)
+            return false;
+        refine_centre(a, top);
+    }
+    round_form(a->out, &form, finder->n);
+    return true;
 }
 
 static enum gc_obstacle prove(struct attempt *a)
@@ -164,20 +202,22 @@ static enum gc_obstacle prove(struct attempt *a)
     for (size_t k = 0; k < n * n; k++)
         J[k] = (double)linear.entry[k] * quantum;
     bool solved = gc_find_decreasing_form(&form, J, n, linear.discrete);
-    if (solved && take_form(a, &linear, &form))
+    if (solved)
+        round_form(a->out, &form, n);
+    if (solved && check_form(a, &linear))
         return GC_NO_OBSTACLE;
     for (size_t i = 0; solved && i < n; i++)
         a->shape[i] -= form.P[i * n + i] != 0 ? ilogb(form.P[i * n + i]) / 2 : 0;
-    bool kinked = !(GC_BIT(a->system->network->activation) & (GC_SIGMOID | GC_DIPPING));
     double size = fabs(J[cblas_idamax((int)(n * n), J, 1)]) + linear.discrete;
-    if (kinked && gc_number_to_double(&linear.delta, 0) > KINK_DELTA * size && size > 0)
+    if (!is_smooth(a->system) && gc_number_to_double(&linear.delta, 0) > KINK_DELTA * size &&
+        size > 0)
         return GC_ON_A_KINK;
     return form.gap < LEAST_GAP || !a->factored ? GC_NOT_HYPERBOLIC : GC_TOO_SENSITIVE;
 }
 
 enum gc_obstacle gc_enclose_equilibrium(struct gc_check *check, struct gc_enclosed_equilibrium *out,
                                         struct gc_root_finder *finder,
-                                        const struct gc_system *system, const double *x)
+                                        const struct gc_system *system, const double *x, bool hasty)
 {
     size_t n = finder->n;
     GC_FREED long *shape = gc_workspace(n, sizeof *shape);
@@ -187,7 +227,10 @@ enum gc_obstacle gc_enclose_equilibrium(struct gc_check *check, struct gc_enclos
         struct gc_number entry = gc_number_of_double(x[i]);
         gc_vector_push(&out->box.centre, &entry);
     }
-    balance(shape, finder, x);
+    GC_FREED double *J = gc_reals(n * n, 0);
+    balance(&a, J, x);
+    if (hasty && is_smooth(system) && estimate(&a, J, x))
+        return GC_NO_OBSTACLE;
     enum gc_obstacle obstacle = GC_TOO_SENSITIVE;
     for (size_t k = 0; k < GC_COUNT(depths) && obstacle && !check->over_limit; k++) {
         long top = size_box(&a, x, depths[k]);

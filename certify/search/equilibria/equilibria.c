@@ -7,16 +7,18 @@
 
 #define gc_model_in_doubles_clear gc_model_clear /* for GC_SCOPED */
 
-#define LISTED_WORK 2e9 /* the list ends at this many times n^-3 equilibria, within these bounds:  \
-                         */
+#define LISTED_WORK                                                                                \
+    2e9 /* the list ends at this many times n^-3 equilibria, within these bounds:                  \
+         */
 enum { LEAST_LISTED = 8, MOST_LISTED = 100, MOST_UNPROVED = 8 };
+enum { HASTY_ORDER = 64 }; /* from which a first list is left to the verifier alone to check */
 
 struct list {
     struct gc_search *search;
     struct gc_root_finder finder;
     struct gc_system system;
     struct gc_check charged; /* with what the verifier will spend on the list */
-    bool until_refuted;
+    bool until_refuted, hasty;
     size_t count, most;
     struct gc_enclosed_equilibrium at[MOST_LISTED];
     struct gc_unproved *unproved;
@@ -34,6 +36,7 @@ void gc_unproved_clear(struct gc_unproved *unproved)
 {
     gc_matrix_clear(&unproved->states);
     gc_indices_clear(&unproved->obstacles);
+    unproved->cut_short = false;
 }
 
 static void add_unproved(struct gc_unproved *unproved, const double *x, size_t n,
@@ -65,7 +68,7 @@ static bool take_root(void *data, const double *x)
     GC_SCOPED(gc_enclosed_equilibrium) enclosed = {0};
     gc_effort_report(&list->search->effort, "enclosing equilibrium %zu", list->count + 1);
     enum gc_obstacle obstacle =
-        gc_enclose_equilibrium(&check, &enclosed, &list->finder, &list->system, x);
+        gc_enclose_equilibrium(&check, &enclosed, &list->finder, &list->system, x, list->hasty);
     if (check.over_limit) {
         list->charged = check;
     } else if (obstacle) {
@@ -166,9 +169,9 @@ static bool can_afford(struct gc_search *search, const struct gc_network *networ
            gc_fail(&search->why, "for one equilibrium, %s", check.why.text);
 }
 
-size_t gc_search_equilibria(struct gc_search *search, struct gc_certificate *certificate,
-                            const struct gc_vector *start, bool until_refuted,
-                            struct gc_unproved *unproved)
+static size_t search_list(struct gc_search *search, struct gc_certificate *certificate,
+                          const struct gc_vector *start, bool until_refuted, bool hasty,
+                          struct gc_unproved *unproved)
 {
     const struct gc_network *network = &certificate->network;
     const struct gc_vector *input = gc_input(&certificate->claim);
@@ -180,7 +183,8 @@ size_t gc_search_equilibria(struct gc_search *search, struct gc_certificate *cer
     free(model.dynamics.input);
     model.dynamics.input = gc_vector_in_doubles(input, model.dynamics.inputs);
     GC_FREED double *first = start->n > 0 ? gc_vector_in_doubles(start, n) : NULL;
-    GC_SCOPED(list) list = {search, .charged = search->limits, until_refuted, .unproved = unproved};
+    GC_SCOPED(list) list = {search, .charged = search->limits, until_refuted, hasty,
+                            .unproved = unproved};
     list.most = (size_t)fmax(LEAST_LISTED, fmin(MOST_LISTED, LISTED_WORK / pow(n, 3)));
     gc_system_of(&list.system, network, input);
     gc_root_finder_init(&list.finder, &model.dynamics, bending_scale(&list.system));
@@ -192,4 +196,24 @@ size_t gc_search_equilibria(struct gc_search *search, struct gc_certificate *cer
     else
         explain_none(&list);
     return list.count;
+}
+
+size_t gc_search_equilibria(struct gc_search *search, struct gc_certificate *certificate,
+                            const struct gc_vector *start, bool until_refuted,
+                            struct gc_unproved *unproved)
+{
+    return search_list(search, certificate, start, until_refuted, false, unproved);
+}
+
+enum gc_verdict gc_prove_equilibria(struct gc_search *search, struct gc_certificate *certificate,
+                                    const struct gc_vector *start, struct gc_unproved *unproved)
+{
+    for (bool hasty = gc_state_length(&certificate->network) >= HASTY_ORDER;; hasty = false) {
+        gc_unproved_clear(unproved);
+        if (search_list(search, certificate, start, false, hasty, unproved) == 0)
+            return GC_UNDECIDED;
+        enum gc_verdict verdict = gc_submit(search, certificate, GC_PROVED);
+        if (verdict == GC_PROVED || !hasty)
+            return verdict;
+    }
 }

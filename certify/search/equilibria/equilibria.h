@@ -24,5 +24,8 @@ void gc_unproved_clear(struct gc_unproved *unproved);
 size_t gc_search_equilibria(struct gc_search *search, struct gc_certificate *certificate,
                             const struct gc_vector *start, bool until_refuted,
                             struct gc_unproved *unproved);
+/* The same for the claim `equilibria`, with the verifier's verdict on the whole list. */
+enum gc_verdict gc_prove_equilibria(struct gc_search *search, struct gc_certificate *certificate,
+                                    const struct gc_vector *start, struct gc_unproved *unproved);
 
 #endif

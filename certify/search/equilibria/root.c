@@ -38,6 +38,13 @@ void gc_root_finder_clear(struct gc_root_finder *finder)
     gc_pool_clear(&finder->pool);
 }
 
+void gc_root_confine(double *x, const struct gc_root_finder *finder)
+{
+    const struct gc_dynamics *dynamics = finder->dynamics;
+    for (size_t i = 0; dynamics->gates.rows.n > 0 && i < dynamics->W.n; i++)
+        x[i] = fmax(-1, fmin(x[i], 1));
+}
+
 bool gc_root_velocity(double *out, struct gc_root_finder *finder, const double *x)
 {
     finder->work += finder->velocity_work;
@@ -101,6 +108,7 @@ bool gc_root_find(double *x, struct gc_root_finder *finder)
     GC_FREED double *step = gc_reals(n, 0), *trial = gc_reals(n, 0), *next = gc_reals(n, 0);
     double length = 0;
     bool fresh = true; /* the factor is to be that of x */
+    gc_root_confine(x, finder);
     for (int count = 0, damped = 0; count < MOST_STEPS && damped < MOST_DAMPED_STEPS; count++) {
         if (fresh && !gc_root_factor(finder, x))
             return gc_root_is_at_rest(finder, x, 1);
@@ -111,6 +119,7 @@ bool gc_root_find(double *x, struct gc_root_finder *finder)
         while (following > (1 - share / 4) * length && (share /= 2) >= (fresh ? LEAST_SHARE : 1)) {
             memcpy(trial, x, n * sizeof *x);
             cblas_daxpy((int)n, -share, step, 1, trial, 1);
+            gc_root_confine(trial, finder);
             following = correct(next, finder, trial);
         }
         if (following > (1 - share / 4) * length) {

@@ -23,6 +23,8 @@ struct gc_root_finder {
 void gc_root_finder_init(struct gc_root_finder *finder, const struct gc_dynamics *dynamics,
                          double unit);
 void gc_root_finder_clear(struct gc_root_finder *finder);
+/* A cell has no equilibrium with h outside [-1, 1], though its gates shut there in doubles. */
+void gc_root_confine(double *x, const struct gc_root_finder *finder);
 bool gc_root_velocity(double *out, struct gc_root_finder *finder, const double *x);
 /* Whether the velocity at x is within `slack` times that noise. */
 bool gc_root_is_at_rest(struct gc_root_finder *finder, const double *x, double slack);
@@ -58,10 +60,11 @@ struct gc_enclosed_equilibrium {
     long precision;
     int64_t *P, *escape; /* the second is NULL if it is stable */
 };
-/* `out` starts zeroed. Past the limits of the check, the answer means nothing. */
+/* `out` starts zeroed. A hasty proof may fail the verifier, and so may any past the limits. */
 enum gc_obstacle gc_enclose_equilibrium(struct gc_check *check, struct gc_enclosed_equilibrium *out,
                                         struct gc_root_finder *finder,
-                                        const struct gc_system *system, const double *x);
+                                        const struct gc_system *system, const double *x,
+                                        bool hasty);
 void gc_enclosed_equilibrium_clear(struct gc_enclosed_equilibrium *enclosed);
 
 #endif
