@@ -2,29 +2,10 @@
 from fractions import Fraction as Q
 import math
 import random
-import shutil
 
-from claims_support import Claims, chain, listed, negative_ring, random_matrix
+from claims_support import chain, listed, negative_ring, random_matrix
+from margin_support import Margins
 from support import PROVED, REFUTED
-
-
-class Margins(Claims):
-    def margin(self, W, options="", expect=PROVED):
-        shutil.rmtree(self.folder / "ends", ignore_errors=True)
-        result = self.json("margin", self.weights(W), *options.split(), "--out-dir", "ends",
-                           expect=expect)
-        for end, code in (("lower", PROVED), ("upper", REFUTED)):
-            path = self.folder / "ends" / f"{end}.cert"
-            self.assertEqual(path.exists(), result[end] is not None)
-            if path.exists():
-                self.confirm(path, code)
-        return result
-
-    def assert_brackets(self, W, options, critical, width=1e-6):
-        result = self.margin(W, options)
-        lower, upper = Q(result["lower"]), Q(result["upper"])
-        self.assertTrue(lower < critical <= upper, (result["message"], float(critical)))
-        self.assertLessEqual(upper / lower - 1, width)
 
 
 class Gain(Margins):
@@ -102,7 +83,7 @@ class Gain(Margins):
         for options, reason in (("--beta 1", "monotone in the gain"),
                                 ("--activation sat --condition C1", "monotone in the gain"),
                                 ("--model lotka-volterra", "monotone in the gain"),
-                                ("--model discrete --of rate", "P1 and P3"),
+                                ("--activation gelu --of rate", "P1 and P3"),
                                 ("--of rate --rate 0.1", "excludes"),
                                 ("--of speed", "speed"), ("--precision 0", "positive"),
                                 ("--precision 1e-20", "1e-13")):

@@ -35,17 +35,21 @@ enum gc_verdict gc_find_bracket(struct gc_search *search, struct gc_bracket *out
                                 double precision);
 void gc_bracket_clear(struct gc_bracket *bracket);
 
-/* Bisects for the greatest gain that gc_prove_stable proves, from the ends that the bracket has. */
-void gc_raise_stable_gain(struct gc_search *search, struct gc_bracket *bracket,
-                          const struct gc_certificate *original, unsigned tags, double precision);
+/* Floating-point estimates of critical values: INFINITY for no limit, and NAN for none. */
+struct gc_estimate {
+    double critical;
+    double provable;         /* less than that where a factor is past the verifier's limits */
+    struct gc_proof witness; /* may be empty */
+    double refuted;          /* from here on, the witness is likely to refute */
+};
 
 /*
- * A floating-point estimate of the critical value; INFINITY if there seems to be no limit, and NAN
- * where only bisection can tell. It leaves a hint in the search, and perhaps a witness that is
- * likely to refute every value that is larger by the relative `precision`.
+ * To the relative `precision`. `halved` is the original at half its gains. It leaves a hint in the
+ * search. Where it gives no estimate, only bisection can tell.
  */
-double gc_estimate_critical(struct gc_search *search, struct gc_proof *witness,
-                            const struct gc_certificate *original, enum gc_quantity quantity,
-                            double precision);
+struct gc_estimate gc_estimate_critical(struct gc_search *search,
+                                        const struct gc_certificate *original,
+                                        const struct gc_certificate *halved,
+                                        enum gc_quantity quantity, double precision);
 
 #endif
