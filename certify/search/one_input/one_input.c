@@ -120,10 +120,11 @@ static bool passes_at_zero(struct gc_search *search, struct gc_certificate *cert
     for (size_t k = 0; k < GC_COUNT(names) && !gc_effort_expired(&search->effort); k++) {
         const struct gc_condition *condition =
             gc_condition_find(names[k], &certificate->network, &search->why);
-        if (!condition || (tags & ~gc_tags_closure(condition->tags)))
+        if (!condition)
             continue;
         certificate->claim.condition = condition;
-        if (gc_prove(search, certificate) == GC_PROVED)
+        bool suffices = !(tags & ~gc_tags_closure(gc_goal_of(certificate).tags));
+        if (suffices && gc_prove(search, certificate) == GC_PROVED)
             return true;
     }
     return false;
