@@ -54,28 +54,33 @@ static bool is_class(const struct gc_parts *parts, struct gc_reason *why)
     return true;
 }
 
+static bool test_covers(const struct gc_condition *test, const struct gc_parts *parts,
+                        struct gc_reason *why)
+{
+    int widest = gc_name_index(gc_delay_tests, test->name); /* -1 for `stability` */
+    return widest <= (int)gc_delays(parts) ||
+           gc_fail(why, "%s does not cover the class of delays %s; it is for --delays %s",
+                   test->name, gc_delay_names[gc_delays(parts)], gc_delay_names[widest]);
+}
+
 static bool validate(const struct gc_certificate *cert, struct gc_reason *why)
 {
     const struct gc_claim *claim = &cert->claim;
-    int widest = gc_name_index(gc_delay_tests, claim->condition->name); /* -1 for `stability` */
     if (cert->network.model != GC_DELAYED_FIELD)
         return gc_fail(why, "a class of delays needs a network with delayed weights");
     if (!gc_part(&claim->parts, "delays")->keyword)
         return gc_fail(why, "a claim about a network with delays must name their class");
-    if (!is_class(&claim->parts, why))
-        return false;
-    if (widest > (int)gc_delays(&claim->parts))
-        return gc_fail(why, "%s does not cover the class of delays %s; it is for --delays %s",
-                       claim->condition->name, gc_delay_names[gc_delays(&claim->parts)],
-                       gc_delay_names[widest]);
-    return true;
+    return is_class(&claim->parts, why) && test_covers(claim->condition, &claim->parts, why);
 }
 
 static void name(struct gc_reason *name, const struct gc_claim *claim)
 {
     static const char *const words[] = {"any delays", "one delay per neuron", "one common delay"};
-    gc_say(name, "%s with %s", name->text, words[gc_delays(&claim->parts)]);
-    if (gc_number_sign(slope_of(&claim->parts)) != 0)
+    enum gc_delays kind = gc_delays(&claim->parts);
+    bool varying = gc_number_sign(slope_of(&claim->parts)) != 0;
+    if (varying || !GC_IS_ONE_OF(claim->condition, gc_delay_tests[kind]))
+        gc_say(name, "%s with %s", name->text, words[kind]);
+    if (varying)
         gc_say(name, "%s of slope at most %s", name->text,
                gc_number_brief(slope_of(&claim->parts)).text);
 }
@@ -87,15 +92,14 @@ static void state(struct gc_theorem *theorem, const struct gc_certificate *cert)
         "the output of each neuron has its own bounded delay τ(t) ≥ 0",
         "all weights of W1 share one bounded delay τ(t) ≥ 0"};
     const struct gc_claim *claim = &cert->claim;
+    if (claim->condition->needed_for) /* claim_unstable.c says that the delay is 0 */
+        return;
     struct gc_reason *line = gc_theorem_add(theorem, GC_ASSUMPTION);
     gc_say(line, "%s", words[gc_delays(&claim->parts)]);
     if (gc_delays(&claim->parts) != GC_ANY_DELAYS)
-        gc_say(line, "%s, constant or with τ' ≤ M = %s", line->text,
+        gc_say(line, "%s, constant or varying with τ' ≤ M = %s", line->text,
                gc_number_brief(slope_of(&claim->parts)).text);
-    if (claim->condition->needed_for)
-        gc_say(gc_theorem_add(theorem, GC_CONCLUSION),
-               "this is shown for the delay 0, which every class of delays contains");
-    else if (claim->outcome != GC_FAILS)
+    if (claim->outcome != GC_FAILS)
         gc_say(gc_theorem_add(theorem, GC_CONCLUSION),
                "this holds for bounded delays of any size; only the rate of decay depends on it");
 }
@@ -132,6 +136,8 @@ static bool covers(struct gc_check *check, const struct gc_parts *a, const struc
     if (cert->network.model != GC_DELAYED_FIELD)
         return (!has_delays(a) && !has_delays(b)) ||
                gc_fail(&check->why, "it is about a network without delays");
+    if (!test_covers(cert->claim.condition, a, &check->why))
+        return false;
     if (cert->claim.condition->needed_for || gc_delays(a) == GC_ANY_DELAYS)
         return true;
     if (gc_delays(a) > gc_delays(b))

@@ -58,7 +58,7 @@ static void build_per_neuron(struct gc_goal *goal)
     struct gc_number minus_two = gc_number_of(true, 2, 0, 0);
     struct gc_matrix quarter[4];
     GC_SCOPED(gc_number) r = {0};
-    gc_delay_ratio(&r, claim, claim->outcome != GC_FAILS);
+    gc_delay_ratio(&r, claim, claim->outcome == GC_HOLDS || claim->outcome == GC_GAMMA_HOLDS);
     if (!gc_afford_entries(goal->check, W1, 0, gc_number_words(&r)))
         return;
     gc_build_at_ratio(&quarter[0], &goal->network, &r);
