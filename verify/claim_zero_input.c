@@ -113,20 +113,16 @@ static const struct gc_activations through_zero = {THROUGH_ZERO,
                                                    "one named monotone activation with g(0) = 0"},
                                    relu = {GC_BIT(GC_RELU), "relu"};
 
-#define AT_ZERO                                                                                    \
-    GC_BIT(GC_UNIQUE) | GC_BIT(GC_EXPONENTIAL),                                                    \
-        "for this input, 0 is the only equilibrium, and it is globally exponentially stable",      \
-        .decide = decide
-
+/* A row's tags are what it concludes for every input, so these have none until restated. */
 static const struct gc_condition conditions[] = {
     {"repeated", GC_UNDELAYED, &through_zero,
      .statement = "for some positive definite P and doubly dominant M, the decrease of P, with any "
                   "Popov terms, exceeds (Ly - f)ᵀMf, for f = g(y)",
-     AT_ZERO, .title = "the test for a repeated activation"},
+     .decide = decide, .title = "the test for a repeated activation"},
     {"relu-cone", GC_UNDELAYED, &relu,
      .statement = "for some positive definite P, the decrease of P, with any Popov terms, exceeds "
                   "a form that the signs of f and f - ky keep from being negative, for f = g(y)",
-     AT_ZERO, .title = "the test on the cone of the ReLU"}};
+     .decide = decide, .title = "the test on the cone of the ReLU"}};
 
 static bool made(const struct gc_certificate *cert)
 {
@@ -149,6 +145,18 @@ static bool validate(const struct gc_certificate *cert, struct gc_reason *why)
     return gc_validate_holds(cert, why);
 }
 
+static void restate(struct gc_goal *goal)
+{
+    goal->tags = GC_BIT(GC_UNIQUE) | GC_BIT(GC_EXPONENTIAL);
+}
+
+static void state(struct gc_theorem *theorem, GC_UNUSED const struct gc_certificate *cert)
+{
+    gc_say(gc_theorem_add(theorem, GC_CONCLUSION),
+           "for this input, 0 is the only equilibrium, and it is globally exponentially stable");
+}
+
 const struct gc_claim_kind gc_claim_zero_input = {
-    conditions, GC_COUNT(conditions), .syntax[GC_OF_PROOF][11] = {"coupling", GC_SHAPED},
-    .made = made, .validate = validate};
+    conditions,    GC_COUNT(conditions), .syntax[GC_OF_PROOF][11] = {"coupling", GC_SHAPED},
+    .made = made,  .validate = validate, .restate = restate,
+    .state = state};

@@ -1,5 +1,5 @@
 """Certificates for the tests with a full matrix: true ones, and for each hypothesis a false one."""
-from support import ERROR, PROVED, REJECTED, UNDECIDED
+from support import ERROR, PROVED, REFUTED, REJECTED, UNDECIDED
 from verifier_support import (BothVerifiers, WITHIN_1_GB, certificate_2, lines, network_lines,
                               shaped)
 
@@ -353,6 +353,12 @@ class Gates(BothVerifiers):
         for options in (("--network", own), ("--input", "0,1"), ("--condition", "stability"),
                         ("--require", "globally-asymptotically-stable")):
             self.first(repeated(), *options, expect=REJECTED)
+
+    def test_instability_at_some_input_does_not_refute_a_test_for_input_0(self):
+        text = certificate_2("0 -2; -2 0", "stability fails", "flip 1 1", "discrete relu")
+        self.first(text, expect=REFUTED)
+        for condition in ("relu-cone", "repeated"):
+            self.first(text, "--condition", condition, expect=REJECTED)
 
     def test_it_stands_for_no_other_condition(self):
         self.first(popov(), "--condition", "circle", expect=REJECTED)

@@ -128,16 +128,3 @@ enum gc_verdict gc_search_full(struct gc_search *search, struct gc_certificate *
     search->margin = 0;
     return found ? GC_PROVED : GC_UNDECIDED;
 }
-
-/* The slopes at a smaller gain lie within [l, L] only if l <= 0. zames-falb takes 0 for l. */
-bool gc_covers_smaller_gains(const struct gc_condition *condition, const struct gc_network *network,
-                             struct gc_reason *why)
-{
-    GC_SCOPED(gc_vector) low = {0}, high = {0};
-    gc_network_slopes(&low, &high, network);
-    return !GC_IS_ONE_OF(condition, "circle", "popov") || gc_number_sign(low.at) <= 0 ||
-           gc_fail(why,
-                   "with a least slope above 0, %s at one gain says nothing of smaller gains; "
-                   "use --activation monotone, with the greatest slope as --gain",
-                   condition->name);
-}

@@ -7,10 +7,6 @@
 /* Proposes a proof of the claim's condition, with the slopes of gc_network_slopes. */
 enum gc_verdict gc_search_full(struct gc_search *search, struct gc_certificate *certificate);
 
-/* Whether a proof of the condition at one gain holds at all smaller gains too. */
-bool gc_covers_smaller_gains(const struct gc_condition *condition, const struct gc_network *network,
-                             struct gc_reason *why);
-
 /* Like gc_prove_given, for someone's symmetric P and Lambda for `circle`, of the right sizes. */
 enum gc_verdict gc_prove_given_storage(struct gc_search *search, struct gc_certificate *certificate,
                                        const struct gc_matrix *P, const struct gc_vector *lambda);
