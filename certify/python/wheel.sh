@@ -42,7 +42,7 @@ cp -RL /usr/share/common-licenses "$package/licences"
 {
     echo "The libraries are Debian's builds, with only their names and search paths changed."
     echo "Each line gives the package, whose notice is in this folder, and its source package and"
-    echo "version, which https://snapshot.debian.org keeps."
+    echo "version, which Debian's snapshot archive keeps."
     # shellcheck disable=SC2016,SC2086
     dpkg-query --show --showformat '${Package} ${source:Package} ${source:Version}\n' $carried
 } >"$package/licences/SOURCES"

@@ -4,6 +4,7 @@ import importlib
 import subprocess
 import sys
 import unittest
+import warnings
 
 from support import GAMMACERT, ROOT, Case
 
@@ -80,6 +81,26 @@ class Python(Case):
             self.assertEqual((found.verdict, bool(found)), (verdict, weight < 1))
         self.assertTrue(gammacert.margin([[-1]]).unbounded)
 
+    def test_decide_proves_either_answer(self):
+        self.assertIn("unique-equilibrium", gammacert.decide(RING, activation="tanh").conclusions)
+        self.assertTrue(gammacert.decide(RING, require=["unique-equilibrium"], max_work=1e9))
+        refuted = gammacert.decide([[2]], activation="tanh")
+        self.assertIs(refuted.verdict, Verdict.REFUTED)
+        self.assertIn("several-equilibria", refuted.instability)
+        self.assertTrue(gammacert.decide([[2]], activation="tanh", input=[5.0]))
+
+    def test_equilibria(self):
+        found = gammacert.equilibria([[2]], 0, activation="sat").equilibria
+        self.assertEqual(sorted((round(point.state[0], 9), point.stable) for point in found),
+                         [(-2, True), (0, False), (2, True)])
+
+    def test_a_nested_dictionary_is_a_checkpoint(self):
+        saved = {"epoch": 3, "note": "x", "best": None, "model": {"rnn": {"weight_hh": [[0.5]]}}}
+        self.assertEqual(gammacert.decide(saved).details["layer"], "model.rnn")
+        self.assertRaisesRegex(TypeError, "model.W is no array", gammacert.decide,
+                               {"model": {"W": object()}, "J": RING})
+        self.assertRaises(gammacert.Error, gammacert.decide, {"a": {"b": 0.5}})
+
     def test_check_judges_a_multiplier(self):
         self.assertTrue(gammacert.check([[0, 10], [-0.1, 0]], [1, 100]))
         self.assertIs(gammacert.check([[0, 10], [-0.1, 0]], 1).verdict, Verdict.REJECTED)
@@ -117,6 +138,7 @@ class Objects(Case):
             for given in leak[::-1], dict(leak[::-1]):
                 self.same(frame.iloc[:, ::-1], frame.to_numpy(), {"leak": [1, 2, 3.1]}, leak=given)
         self.same(pandas.DataFrame(RING), RING)
+        self.assertRaisesRegex(TypeError, "labels", gammacert.certify, {"W": frame})
         self.same(pandas.DataFrame({"post": ["b", "a"], "pre": ["a", "b"], "weight": [0.1, 0.1]}),
                   [[0, 0.1], [0.1, 0]])
         self.assertRaises(gammacert.Error, gammacert.certify, frame.where(frame != 0))
@@ -141,6 +163,7 @@ class Objects(Case):
 
     @unittest.skipUnless(torch, "PyTorch is absent")
     def test_tensors(self):
+        warnings.filterwarnings("ignore", "Sparse CSR tensor support is in beta")
         W = torch.tensor(RING, requires_grad=True) / 7
         for tensor in W, W.T, W.half(), W.bfloat16(), W.double(), (7 * W).long(), W > 0:
             self.same(tensor, tensor.tolist(), {"gain": W[1, 0].item()}, gain=W[1, 0])
@@ -177,6 +200,12 @@ class Modules(Case):
                 for parameter in layer.parameters():  # as an optimiser does, after the last step
                     parameter.data *= 0.9
                 self.check_against_a_step(layer)
+
+    def test_a_gated_cell_rests_where_pytorch_leaves_it(self):
+        u = torch.tensor([0.5, -1], dtype=torch.double)
+        for layer in torch.nn.GRU(2, 3).double(), torch.nn.LSTM(2, 3).double():
+            found, = gammacert.equilibria(layer, u).equilibria
+            numpy.testing.assert_allclose(found.state[:3], layer(u.expand(300, 2))[0][-1].tolist())
 
     def test_the_chosen_layer_brings_its_activation(self):
         model = torch.nn.ModuleDict({"a": torch.nn.RNN(2, 3, 2, nonlinearity="relu"),

@@ -21,7 +21,7 @@ def _class_of(module: Any) -> Any:
 
 
 def _arrays(layer: Any) -> dict[str, Any]:
-    """Hooks and parametrisations compute weights only as a step begins, so one is taken."""
+    """Hooks, parametrisations and PyTorch 2 fetch the weights only as a step begins."""
     torch = sys.modules["torch"]
     stacked = isinstance(layer, torch.nn.RNNBase)
     modes = {part: part.training for part in layer.modules()}
@@ -31,6 +31,8 @@ def _arrays(layer: Any) -> dict[str, Any]:
             if layer._forward_pre_hooks or hasattr(layer, "parametrizations"):
                 shape = (1, 1, layer.input_size) if stacked else (1, layer.input_size)
                 layer(next(layer.parameters()).new_zeros(shape))
+            if hasattr(layer, "_update_flat_weights"):
+                layer._update_flat_weights()
             if stacked:
                 return dict(zip(layer._flat_weights_names, layer._flat_weights))
             names = "weight_ih", "weight_hh", "bias_ih", "bias_hh"
