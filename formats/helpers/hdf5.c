@@ -71,10 +71,17 @@ static bool is_elsewhere(hid_t set)
     return elsewhere;
 }
 
+/* The stored numbers are not the matrix: netCDF scales them, and pandas orders them by labels. */
+static bool is_encoded(hid_t set, hid_t group)
+{
+    return H5Aexists(set, "scale_factor") > 0 || H5Aexists(set, "add_offset") > 0 ||
+           H5Aexists(group, "pandas_type") > 0;
+}
+
 /* Octave and MATLAB mark their arrays, which lie by columns and have their axes reversed. */
 static struct gc_tensor tensor_of(hid_t set, hid_t group)
 {
-    if (is_elsewhere(set))
+    if (is_elsewhere(set) || is_encoded(set, group))
         return gc_tensor(GC_OTHER, 0);
     hsize_t lengths[H5S_MAX_RANK];
     hid_t type = H5Dget_type(set), space = H5Dget_space(set);

@@ -86,16 +86,39 @@ static bool add_layer(struct gc_members *members, const struct gc_onnx_scope *sc
 }
 
 /* One that a recurrent node uses is not taken for a layer of its own, whatever its name. */
+static bool add_stored(struct gc_members *members, const char *name, const GcOnnx__Tensor *stored,
+                       const struct gc_onnx_scope *scope, struct gc_reason *why)
+{
+    if (!add(members, name, gc_onnx_shape(stored), (struct listed){stored}, why))
+        return false;
+    struct gc_member *member = &members->at[members->n - 1];
+    if (scope->sources[gc_names_find(&scope->names, gc_span_of(member->name))].used)
+        gc_member_state(member, &(struct gc_statement){GC_ONNX_OPERAND});
+    return true;
+}
+
+/* An exporter writes a matrix that is no parameter, such as a reservoir, as a constant node. */
+static bool add_constants(struct gc_members *members, const GcOnnx__Graph *graph,
+                          const struct gc_onnx_scope *scope, struct gc_reason *why)
+{
+    for (size_t k = 0; k < graph->n_nodes; k++) {
+        const GcOnnx__Node *node = graph->nodes[k];
+        const GcOnnx__Attribute *value = gc_onnx_attribute(node, "value");
+        if (gc_onnx_is(node, "Constant") && node->n_outputs == 1 && value && value->tensor &&
+            gc_onnx_shape(value->tensor).long_axes > 1 &&
+            !add_stored(members, node->outputs[0], value->tensor, scope, why))
+            return false;
+    }
+    return true;
+}
+
 static bool add_initializers(struct gc_members *members, const GcOnnx__Graph *graph,
                              const struct gc_onnx_scope *scope, struct gc_reason *why)
 {
     for (size_t k = 0; k < graph->n_initializers; k++) {
         const GcOnnx__Tensor *stored = graph->initializers[k];
-        if (!add(members, stored->name, gc_onnx_shape(stored), (struct listed){stored}, why))
+        if (!add_stored(members, stored->name, stored, scope, why))
             return false;
-        struct gc_member *member = &members->at[members->n - 1];
-        if (scope->sources[gc_names_find(&scope->names, gc_span_of(member->name))].used)
-            gc_member_state(member, &(struct gc_statement){GC_ONNX_OPERAND});
     }
     for (size_t k = 0; k < graph->n_sparse_initializers; k++) {
         const GcOnnx__Tensor *values = graph->sparse_initializers[k]->values;
@@ -145,7 +168,10 @@ static bool list_graph(struct gc_members *members, const GcOnnx__Graph *graph,
         if (!list_node(members, graph->nodes[k], &scope, depth, why))
             return false;
     }
-    return gc_onnx_is_over_limit() ? corrupt(why) : add_initializers(members, graph, &scope, why);
+    if (gc_onnx_is_over_limit())
+        return corrupt(why);
+    return add_initializers(members, graph, &scope, why) &&
+           add_constants(members, graph, &scope, why);
 }
 
 bool gc_container_list(struct gc_members *members, GC_UNUSED const char **kind,

@@ -48,12 +48,23 @@ static bool read_byte_order(struct gc_reason *why)
            gc_fail(why, "the checkpoint is corrupt: its byte order is neither little nor big");
 }
 
+static size_t count_pickles(zip_t *archive)
+{
+    size_t count = 0;
+    const char *name;
+    for (zip_uint64_t k = 0; (name = zip_get_name(archive, k, 0)); k++)
+        count += gc_name_matches(name, "*/data.pkl");
+    return count;
+}
+
 bool gc_torch_list(struct gc_members *members, zip_t *archive, struct gc_span bytes,
                    struct gc_reason *why)
 {
     static struct gc_bytes pickle;
     if (!archive)
         return gc_legacy_checkpoint_list(&checkpoint, members, bytes, why);
+    if (count_pickles(archive) > 1)
+        return gc_fail(why, "this zip archive holds several checkpoints; give each its own file");
     const char *name = gc_torch_pickle_name(archive);
     source = archive;
     file_length = bytes.length;

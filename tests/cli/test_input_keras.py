@@ -146,6 +146,13 @@ class Hdf5(ModelCase):
             self.assert_refused(self.path, f"{key} (cannot be read)")
             self.assert_refused(self.path, "does not hold", "--key", key)
 
+    def test_numbers_that_stand_for_others_are_not_taken(self):
+        for place, mark in ("t/W", "scale_factor"), ("t/W", "add_offset"), ("t", "pandas_type"):
+            with self.create() as file:
+                file["t/W"] = W
+                file[place].attrs[mark] = 2
+            self.assert_refused(self.path, "t/W (cannot be read)")
+
     def test_what_was_never_written_is_not_zero(self):
         with self.create() as file:
             file.create_dataset("part", (2, 2), "f8", chunks=(1, 2))[0] = 1

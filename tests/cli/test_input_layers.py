@@ -100,6 +100,20 @@ class Layers(LayerCase):
                 self.assert_refused(self.save(arrays), reason, *options.split())
         self.assert_refused(self.matrix(W), "single matrix", "--layer", "rnn")
 
+    def test_an_array_that_may_change_the_step_is_not_passed_over(self):
+        cell = {"weight_hh": W, "weight_ih": W}
+        for arrays, layer in [({**RNN, "rnn.mask": W}, "rnn"), ({**cell, "M": W}, "cell"),
+                              ({**cell, "tau": 2}, "cell"), ({"own": {**cell, "k": 1}}, "own")]:
+            self.assert_refused(self.save(arrays), "may change its step")
+            self.network("m.json", "--layer", layer)
+        self.network(self.save({**cell, "W_out": W, "epoch": 3, "losses": [3, 2, 1]}))
+
+    def test_absent_biases_are_zero_only_in_a_whole_layer(self):
+        self.assert_refused(self.save({"weight_hh": GRU["weight_hh"]}), "save the whole layer")
+        path = self.save({name: GRU[name] for name in ("weight_hh", "weight_ih")})
+        self.assertIn("no biases for it, so they are 0", self.description(path))
+        self.assertNotIn("no biases", self.description(self.save(GRU)))
+
     def test_a_stored_cell_is_not_changed_in_part(self):
         path = self.write("net", self.network(self.save(GRU)))
         self.assertEqual(self.network(path), path.read_text())
@@ -124,6 +138,17 @@ class Json(LayerCase):
             path = self.save({"J": damaged, "W": W})
             self.assert_refused(path, "J (cannot be read)")
             self.assert_refused(path, "ragged, or holds more than numbers", "--key", "J")
+
+    def test_a_setting_is_no_network(self):
+        path = self.save({"name": "run", "dropout": 0.5})
+        self.assert_refused(path, "not matrices of numbers")
+        self.assertEqual(self.imported(path, "--key", "dropout"), [[0.5]])
+        self.assertEqual(self.imported(self.save({"W": [[0.5]]})), [[0.5]])
+
+    def test_the_labels_of_a_table_are_not_ignored(self):
+        table = {"index": ["a", "b"], "data": W}
+        self.assertEqual(self.imported(self.save({**table, "columns": ["a", "b"]})), W)
+        self.assert_refused(self.save({**table, "columns": ["b", "a"]}), "save it as CSV")
 
     def test_bad_syntax_has_its_line(self):
         for rest in ',\n"J": [[NaN]]}', ',\n"W": 2}', ',\n"J": [[1]', "}\n{}":

@@ -56,6 +56,13 @@ class Initialisers(OnnxCase):
             self.assertEqual(self.imported(path, "--key", name), W, name)
         self.assert_refused(path, "choose one with --key: f2 (2 x 2), f4 (2 x 2)")
 
+    def test_a_constant_matrix_is_not_passed_over(self):
+        reservoir = helper.make_node("Constant", [], ["J"],
+                                     value=numpy_helper.from_array(numpy.float32(W)))
+        path = self.save([reservoir], {"readout": numpy.eye(2)})
+        self.assert_refused(path, "--key: readout (2 x 2), J (2 x 2)")
+        self.assertEqual(self.imported(path, "--key", "J"), W)
+
     def test_external_data_is_never_opened(self):
         whole = model([node("RNN")], operands("RNN"))
         onnx.save(whole, str(self.folder / "m.onnx"), save_as_external_data=True, location="data",

@@ -9,6 +9,7 @@ import zipfile
 from fractions import Fraction
 
 from model_support import ModelCase, named_arrays
+from support import PROVED, REJECTED
 from test_input import archive
 
 try:
@@ -122,6 +123,8 @@ class Tensors(TorchCase):
             members = {name: file.read(name) for name in file.namelist()}
         members.update({"m/data/0": tensor.numpy().astype(">f4").tobytes(), "m/byteorder": "big"})
         self.assertEqual(self.read(archive(members, "")), exactly(tensor))
+        self.refused(archive({**members, "n/data.pkl": members["m/data.pkl"]}, ""),
+                     "several checkpoints")
 
     def test_damage(self):
         tensor = torch.randn(8, 8)
@@ -161,6 +164,14 @@ class Layers(TorchCase):
             for k, path in enumerate(self.files(model.state_dict())):
                 with self.subTest(kind, file=k):
                     self.assert_step(path, *step, "--activation", "tanh")
+
+    def test_a_certificate_is_bound_to_the_checkpoint(self):
+        module = torch.nn.RNN(2, 3)
+        module.weight_hh_l0.data /= 3
+        self.gammacert("decide", self.save(module.state_dict()), "-o", "c", expect=PROVED)
+        self.gammacert("verify", "c", self.save(module.state_dict(), legacy=True), expect=PROVED)
+        module.weight_hh_l0.data[2, 1] *= 1 + 2**-23
+        self.gammacert("verify", "c", self.save(module.state_dict()), expect=REJECTED)
 
     def test_cells_without_biases_and_of_one_unit(self):
         for cell in (torch.nn.RNNCell(2, 3, nonlinearity="relu"), torch.nn.GRUCell(3, 1),

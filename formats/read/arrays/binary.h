@@ -128,6 +128,7 @@ bool gc_read_system(struct gc_reading *reading, const struct gc_container *conta
 bool gc_name_matches(const char *name, const char *pattern);
 bool gc_is_layer_recurrence(const char *name); /* as a library of discrete-time layers names it */
 bool gc_is_named_recurrent(const char *name);  /* so, or as in W_rec */
+bool gc_is_named_feedforward(const char *name);
 bool gc_has_sources_in_rows(const char *name);
 bool gc_is_cell_variable(const char *name); /* as in lstm/cell/vars/0, or gru_cell_1/vars/2 */
 bool gc_name_has_word(const char *name, const char *words); /* one of these, which blanks part */

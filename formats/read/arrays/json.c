@@ -97,12 +97,24 @@ static bool list_inside(struct document *document, json_t *value, const char *ou
     return list(document, value, name, depth + 1, why);
 }
 
+/* As pandas writes a table with orient="split". Column k must be the neuron of row k. */
+static bool has_unmatched_labels(const json_t *object)
+{
+    const json_t *columns = json_object_get(object, "columns");
+    const json_t *index = json_object_get(object, "index");
+    return json_is_array(columns) && json_is_array(index) && json_object_get(object, "data") &&
+           json_array_size(columns) == json_array_size(index) && !json_equal(columns, index);
+}
+
 /* The names inside are joined by points: model.rnn.weight_hh_l0, layers.0.weights.1. */
 static bool list(struct document *document, json_t *value, const char *name, size_t depth,
                  struct gc_reason *why)
 {
     const char *key;
     json_t *item;
+    if (has_unmatched_labels(value))
+        return gc_fail(why, "the table's columns are not labelled as its index is; save it as CSV, "
+                            "whose columns are matched to the rows by label");
     json_object_foreach(value, key, item)
     {
         if (!list_inside(document, item, name, key, depth, why))

@@ -59,6 +59,11 @@ static enum fit fit_of(const struct gc_reading *reading, const struct gc_member 
     return reading->neurons && tensor->long_axes == 1 ? VECTOR : MATRIX;
 }
 
+static bool wants_weights(const struct gc_reading *reading)
+{
+    return !reading->neurons && !reading->options->rectangular;
+}
+
 /* The first member of the best fit, or NULL. A scalar counts only where there is no array. */
 static const struct gc_member *best_fit(const struct gc_reading *reading,
                                         const struct gc_members *members)
@@ -74,12 +79,9 @@ static const struct gc_member *best_fit(const struct gc_reading *reading,
             fit = fit_of(reading, member);
         }
     }
+    if (fit == SCALAR && best->tensor.axes == 0 && wants_weights(reading))
+        return NULL; /* a setting or a count, such as {"epoch": 0}, is no network of one neuron */
     return fit == SCALAR && arrays && reading->neurons != 1 ? NULL : best;
-}
-
-static bool wants_weights(const struct gc_reading *reading)
-{
-    return !reading->neurons && !reading->options->rectangular;
 }
 
 static bool could_be_meant(const struct gc_reading *reading, const struct gc_member *member,

@@ -84,7 +84,7 @@ bool gc_is_named_recurrent(const char *name)
     return gc_is_layer_recurrence(name) || gc_name_has_word(name, "rec wrec recurrent recurrence");
 }
 
-static bool is_named_feedforward(const char *name)
+bool gc_is_named_feedforward(const char *name)
 {
     return !gc_is_named_recurrent(name) &&
            gc_name_has_word(name,
@@ -120,11 +120,11 @@ static bool is_rival_matrix(const struct gc_member *other, const struct gc_membe
 {
     size_t rows = other->tensor.rows, columns = other->tensor.columns;
     size_t longer = rows > columns ? rows : columns, shorter = rows > columns ? columns : rows;
-    if (gc_is_named_recurrent(other->name) || is_named_feedforward(square->name))
+    if (gc_is_named_recurrent(other->name) || gc_is_named_feedforward(square->name))
         return true;
     if (gc_is_named_recurrent(square->name))
         return false;
-    if (is_named_feedforward(other->name) &&
+    if (gc_is_named_feedforward(other->name) &&
         (rows == square->tensor.rows || columns == square->tensor.rows))
         return false;
     return longer != square->tensor.rows || (longer % shorter == 0 && longer / shorter <= 4);

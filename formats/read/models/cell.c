@@ -115,6 +115,11 @@ static bool take_biases(const struct cell *cell)
     GC_SCOPED(gc_vector) both = {0}; /* b_u, then b_h */
     if (separate && !arrays->bias != !arrays->recurrent_bias)
         return gc_fail(reading->why, "it has only one of bias_ih and bias_hh, as they are stored");
+    if (!arrays->bias && cell->gates == GC_GRU_GATES && !arrays->input_weights)
+        return gc_fail(reading->why, "only its recurrence is there, but a GRU's step needs its "
+                                     "biases too; save the whole layer");
+    if (!arrays->bias && (reading->options->input || cell->gates == GC_GRU_GATES))
+        gc_note(reading, "the file holds no biases for it, so they are 0");
     if (!read_biases(&both, cell, arrays->bias, !separate) ||
         !read_biases(&both, cell, arrays->recurrent_bias, false))
         return false;

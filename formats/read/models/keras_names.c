@@ -33,9 +33,7 @@ static enum role role_of(const char *name)
 /* An optimiser's moments may have the very names of the weights. */
 bool gc_is_keras_recurrence(const char *name)
 {
-    return !strstr(name, "optimizer_weights/") &&
-
-           role_of(name) == RECURRENT_KERNEL;
+    return !strstr(name, "optimizer_weights/") && role_of(name) == RECURRENT_KERNEL;
 }
 
 /* The path without what Keras adds to the names of layers, and without repetitions. */

@@ -13,6 +13,7 @@ struct gc_layer_arrays {
     const struct gc_member *recurrence, *input_weights;
     const struct gc_member *bias;           /* of the input; or that and then the recurrent one */
     const struct gc_member *recurrent_bias; /* where it is an array of its own */
+    const struct gc_member *stranger;       /* beside them, and so perhaps part of the step */
     struct gc_reason variant;               /* as in gc_statement */
     struct gc_reason input_variant;         /* the same, if it concerns only the constant term */
 };

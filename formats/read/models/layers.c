@@ -73,13 +73,15 @@ static void append_layers(struct gc_reason *why, const struct gc_layers *layers)
         gc_append(why, " and %zu more", layers->n - k);
 }
 
-/* An array outside the layer that is named as a recurrence, and so may be the network. */
-static const struct gc_member *other_recurrence(const struct gc_found_layer *layer,
-                                                const struct gc_members *members)
+/* Whether nothing else in the file seems to be the network, or a part of the layer's step. */
+static bool stands_alone(const struct gc_found_layer *layer, const struct gc_members *members,
+                         struct gc_reason *why)
 {
     struct gc_layer_arrays arrays = {layer->recurrence};
     layer->dialect->gather(&arrays, members);
-    for (size_t k = 0; k < members->n && !*arrays.variant.text; k++) {
+    if (*arrays.variant.text)
+        return true; /* it is refused for that */
+    for (size_t k = 0; k < members->n; k++) {
         const struct gc_member *member = &members->at[k];
         const struct gc_tensor *tensor = &member->tensor;
         if (member == arrays.recurrence || member == arrays.input_weights ||
@@ -88,9 +90,16 @@ static const struct gc_member *other_recurrence(const struct gc_found_layer *lay
             continue;
         if (gc_is_layer_recurrence(member->name) ||
             (tensor->rows == tensor->columns && gc_is_named_recurrent(member->name)))
-            return member;
+            return gc_fail(why,
+                           "the array %.100s may be a recurrence too; choose one with --key, or "
+                           "the layer with --layer:",
+                           member->name);
     }
-    return NULL;
+    return !arrays.stranger ||
+           gc_fail(why,
+                   "the array %.100s is none of a standard layer's, and may change its step. Save "
+                   "the weights that the step uses, or take the layer without it with --layer:",
+                   arrays.stranger->name);
 }
 
 const struct gc_found_layer *gc_layers_choose(struct gc_reading *reading,
@@ -106,8 +115,7 @@ const struct gc_found_layer *gc_layers_choose(struct gc_reading *reading,
             count++;
         }
     }
-    const struct gc_member *other = count == 1 && !asked ? other_recurrence(chosen, members) : NULL;
-    if (count == 1 && !other)
+    if (count == 1 && (asked || stands_alone(chosen, members, reading->why)))
         return chosen;
     if (layers->n == 0) {
         gc_fail(reading->why,
@@ -115,19 +123,14 @@ const struct gc_found_layer *gc_layers_choose(struct gc_reading *reading,
         gc_members_list(reading, members);
         return NULL;
     }
-    if (other)
-        gc_fail(reading->why,
-                "the array %.100s may be a recurrence too; choose one with --key, or "
-                "the layer with --layer:",
-                other->name);
-    else if (!asked)
+    if (count > 1 && !asked)
         gc_fail(reading->why, "there are several recurrent layers; choose one with --layer:");
-    else if (chosen)
+    else if (count > 1)
         gc_fail(reading->why,
                 "several layers are called '%.100s'; give --layer the name of an "
                 "array, such as %.200s. The file holds",
                 asked, chosen->recurrence->name);
-    else
+    else if (count == 0)
         gc_fail(reading->why, "no layer is called '%.100s'; the file holds", asked);
     append_layers(reading->why, layers);
     return NULL;

@@ -117,6 +117,20 @@ static bool is_addition(const char *inner, const struct parameter *own, bool gat
                                    "weight_ci weight_cf weight_co weight_ic weight_fc weight_oc");
 }
 
+/*
+ * Someone's own cell may have a mask, signs or a time constant beside the standard arrays. Outside
+ * any module the file may hold anything, so there only the shape or the name tells.
+ */
+static bool is_stranger(const struct gc_member *member, const char *inner,
+                        const struct gc_member *recurrence)
+{
+    if (!*inner || strpbrk(inner, "./") || gc_is_named_feedforward(inner))
+        return false;
+    return inner > member->name ||
+           gc_name_has_word(inner, "mask sign signs dale tau alpha leak decay gain scale") ||
+           (member->tensor.long_axes == 2 && member->tensor.count == recurrence->tensor.count);
+}
+
 static void take(struct gc_layer_arrays *arrays, const struct gc_member *member,
                  const struct parameter *found)
 {
@@ -153,6 +167,8 @@ static void gather(struct gc_layer_arrays *arrays, const struct gc_members *memb
         const char *inner = found.role == ROLES ? inside(member, &own) : "";
         if (!strpbrk(inner, "./") && gc_name_has_word(inner, "bias biases b"))
             stray_bias = member;
+        else if (is_stranger(member, inner, arrays->recurrence))
+            arrays->stranger = member;
         if (is_addition(inner, &own, gated))
             gc_say(&arrays->variant,
                    "an array that PyTorch's own cells lack, as for a "
