@@ -124,6 +124,7 @@ static enum gc_verdict judge_as_given(struct gc_search *search, struct result *r
         claim->outcome = GC_FAILS;
         return GC_REFUTED;
     }
+    search->max_order = gc_order_as_given(&r->bracket);
     bool worth_a_search = r->quantity == GC_OF_GAIN && !gc_effort_expired(&search->effort);
     return worth_a_search ? gc_prove(search, &r->handle.certificate) : GC_UNDECIDED;
 }
@@ -138,10 +139,8 @@ static void find_ends(struct gc_search *search, struct result *r)
         r->as_given = judge_as_given(search, r);
         return;
     }
-    handle->verdict = r->as_given = gc_decide(search, given, r->tags);
-    if (r->as_given != GC_ERROR)
-        handle->verdict =
-            gc_bracket_stability(search, &r->bracket, given, r->as_given, r->tags, r->precision);
+    handle->verdict =
+        gc_bracket_stability(search, &r->bracket, given, &r->as_given, r->tags, r->precision);
     handle->why = search->why;
 }
 
@@ -256,6 +255,8 @@ static void print_json(const struct result *r, const char *input)
         json_object_set_new(result, end_names[side],
                             r->ends[side]->found ? gc_json_number(&r->ends[side]->value)
                                                  : json_null());
+    if (r->of_stability && r->bracket.lower.found)
+        gc_json_set(result, "lower_by", r->bracket.lower.certificate.claim.condition->name);
     if (r->bracket.unbounded || r->bracket.at_cap)
         json_object_set_new(result, r->bracket.at_cap ? "at_cap" : "unbounded", json_true());
     gc_json_print(stdout, result);

@@ -211,6 +211,15 @@ static bool witness_is_likely(const struct barrier *b)
            room > PROMISING * b->mu * (b->last_shift - b->f.shift) / (b->last_mu - b->mu);
 }
 
+/*
+ * The best margin is at most n mu above -s. Once that is below the level, a witness that is still
+ * missing has a high rank, as for an orthogonal matrix, and is left to other methods.
+ */
+static bool margin_is_settled(const struct barrier *b)
+{
+    return b->ascent->precision > 0 && (double)b->f.n * b->mu < b->ascent->level + b->f.shift;
+}
+
 static bool follow_path(struct barrier *b)
 {
     struct gc_ascent *ascent = b->ascent;
@@ -228,6 +237,8 @@ static bool follow_path(struct barrier *b)
         if (witness_is_likely(b) &&
             gc_propose_from_centre(ascent, &b->f, &b->lowest, b->mu, b->spent))
             return true;
+        if (margin_is_settled(b))
+            return true;
         double shortfall = ascent->level - ascent->margin;
         if (ascent->try_rows && gap < next_look * shortfall) {
             next_look /= NEXT_LOOK;
@@ -242,17 +253,25 @@ static bool follow_path(struct barrier *b)
            ascent->try_rows(ascent->data, b->f.weight);
 }
 
+/* Where the best margin is sought, the first g is often good enough to pass the ceiling. */
+static bool starts_past_ceiling(struct barrier *b, double least)
+{
+    struct gc_ascent *ascent = b->ascent;
+    b->lbfgs.x[b->f.n] = -ascent->ceiling;
+    if (ascent->precision == 0 || least <= ascent->ceiling || isnan(value_at(b, b->lbfgs.x)))
+        return false;
+    gc_ascent_reach(ascent, least, 0);
+    return ascent->try_gamma(ascent->data, ascent->g);
+}
+
 /* Starts from the ascent's g, with the mu for which the first s is the best. */
-static bool start(struct barrier *b)
+static bool start(struct barrier *b, double least)
 {
     struct gc_ascent *ascent = b->ascent;
     size_t n = b->f.n;
-    double least = gc_least_ritz_value(ascent->A, ascent->g, LANCZOS_STEPS, -INFINITY);
     double gap =
         ascent->precision > 0 ? FIRST_GAP * least : FIRST_SHARE * (ascent->ceiling - least);
     double *x = b->lbfgs.x, value = NAN;
-    for (size_t i = 0; i < n; i++)
-        x[i] = log(ascent->g[i]) / 2;
     b->mu = INFINITY;
     gap = fmax(fabs(gap), LEAST_FIRST_GAP);
     for (int k = 0; k < WIDENINGS && isnan(value) && may_go_on(b); k++, gap *= WIDER) {
@@ -295,7 +314,10 @@ bool gc_log_det_barrier(struct gc_ascent *ascent, const struct gc_supernodal *pl
                         .budget = budget};
     gc_lbfgs_init(&b.lbfgs, &b.f.pool);
     gc_lowest_widen(&b.lowest, n < WIDTH ? n : WIDTH);
-    bool ended = start(&b) && follow_path(&b);
+    for (size_t i = 0; i < n; i++)
+        b.lbfgs.x[i] = log(ascent->g[i]) / 2;
+    double least = gc_least_ritz_value(ascent->A, ascent->g, LANCZOS_STEPS, -INFINITY);
+    bool ended = starts_past_ceiling(&b, least) || (start(&b, least) && follow_path(&b));
     gc_lowest_clear(&b.lowest);
     gc_log_det_clear(&b.f);
     return ended;

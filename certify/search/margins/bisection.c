@@ -118,7 +118,7 @@ static enum gc_verdict search_at(struct gc_bisection *b, const struct gc_number 
     if (gc_number_compare(value, &b->doubt) > 0 && !gc_effort_expired(&b->search->effort))
         gc_number_copy(&b->doubt, value);
     gc_end_clear(&end);
-    return GC_UNDECIDED;
+    return verdict;
 }
 
 enum gc_verdict gc_probe(struct gc_bisection *b, const struct gc_number *value)
@@ -196,7 +196,8 @@ void gc_bisect(struct gc_bisection *b)
 void gc_refute_beyond(struct gc_bisection *b)
 {
     const struct gc_end *upper = &b->bracket->upper;
-    if (!gc_is_enclosed(b) || gc_number_sign(&b->doubt) == 0)
+    if (!gc_is_enclosed(b) || gc_number_sign(&b->doubt) == 0 ||
+        GC_IS_ONE_OF(b->original.claim.condition, "circle")) /* which has no refutations */
         return;
     double stride = b->quantity == GC_OF_TOLERANCE ? TOLERANCE_GAP : b->goal / 2;
     for (; stride < MAX_BEYOND && !gc_effort_expired(&b->search->effort);

@@ -3,6 +3,10 @@
 
 #include "formats/real.h"
 
+#include <math.h>
+
+#define TIE 1.5e-4 /* in bits, from the factor 1 to either end */
+
 enum { MAX_DIGITS = 20 }; /* of a value */
 
 static enum gc_parameter scaled_parameter(const struct gc_network *network)
@@ -24,6 +28,14 @@ void gc_bracket_clear(struct gc_bracket *bracket)
 {
     gc_end_clear(&bracket->lower);
     gc_end_clear(&bracket->upper);
+}
+
+size_t gc_order_as_given(const struct gc_bracket *bracket)
+{
+    bool tie = bracket->lower.found && bracket->upper.found &&
+               fabs(gc_real_log2(&bracket->lower.value)) < TIE &&
+               fabs(gc_real_log2(&bracket->upper.value)) < TIE;
+    return tie ? GC_QUICK_ORDER : 0;
 }
 
 void gc_end_init(struct gc_end *end, const struct gc_certificate *given, enum gc_quantity quantity,

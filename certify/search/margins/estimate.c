@@ -11,6 +11,8 @@
 
 #include <math.h>
 
+#define TIE                                                                                        \
+    0.125 /* of the precision: a margin so near to the least so far need not be told from it */
 #define PAST_CAP 1.01 /* a rate this far above its cap is not estimated further */
 
 enum {
@@ -48,7 +50,7 @@ static void visit_component(struct walk *walk, const struct gc_matrix *shape,
     for (size_t p = 0; p < component.n; p++)
         component.A.value[gc_sparse_find(&component.A, p, p)] = diagonal[members->at[p]];
     struct gc_supernodal *plan = gc_scaled_supernodal(&component);
-    double ceiling = fmin(walk->ceiling, e->critical + walk->precision * fabs(e->critical));
+    double ceiling = fmin(walk->ceiling, e->critical - TIE * walk->precision * fabs(e->critical));
     GC_SCOPED(gc_optimum) best = gc_best_margin(&component.A, plan, gc_scaled_sdp_cost(&component),
                                                 walk->precision, ceiling, &search->effort);
     e->critical = best.margin >= e->critical ? e->critical : best.margin; /* NAN stays */

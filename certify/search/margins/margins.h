@@ -35,6 +35,12 @@ enum gc_verdict gc_find_bracket(struct gc_search *search, struct gc_bracket *out
                                 double precision);
 void gc_bracket_clear(struct gc_bracket *bracket);
 
+/*
+ * The max_order for a search at the factor 1. A narrow bracket holds 1 only if the network was made
+ * to lie on the boundary, as an orthogonal one does; a large one would then take minutes to judge.
+ */
+size_t gc_order_as_given(const struct gc_bracket *bracket);
+
 /* Floating-point estimates of critical values: INFINITY for no limit, and NAN for none. */
 struct gc_estimate {
     double critical;

@@ -57,7 +57,7 @@ static bool bracket_diagonal(struct stability_margin *m)
     struct gc_reason unused;
     for (size_t k = 0; k < GC_COUNT(tests); k++) {
         const struct gc_condition *test = gc_condition_find(tests[k], &claimed.network, &unused);
-        if (!test || (m->tags & ~gc_tags_closure(test->tags)))
+        if (!test || ((m->tags | GC_BIT(GC_ASYMPTOTIC)) & ~gc_tags_closure(test->tags)))
             continue;
         claimed.claim.condition = test;
         bool best = is_best_test(&claimed);
@@ -71,7 +71,8 @@ static bool bracket_diagonal(struct stability_margin *m)
     return false;
 }
 
-static void raise_lower_end(struct stability_margin *m, double precision)
+/* False, with the reason, if no test applies. */
+static bool raise_lower_end(struct stability_margin *m, double precision)
 {
     struct gc_bracket *bracket = m->bracket;
     GC_SCOPED(gc_bisection) b;
@@ -82,10 +83,11 @@ static void raise_lower_end(struct stability_margin *m, double precision)
     gc_number_copy(&b.stop, &bracket->upper.value);
     if (bracket->upper.found) /* the best test is often tight */
         gc_probe_in(&b, &bracket->upper.value, JUST_BELOW, b.goal / 2);
-    else if (!bracket->lower.found)
-        gc_probe(&b, &gc_one);
+    else if (!bracket->lower.found && gc_probe(&b, &gc_one) == GC_ERROR)
+        return false;
     gc_enclose(&b, 2);
     gc_bisect(&b);
+    return true;
 }
 
 /* Tries a gain a little above the critical one, and further above if that cannot be proved. */
@@ -148,33 +150,40 @@ static void keep_refutation(struct stability_margin *m)
         gc_end_clear(upper);
 }
 
-static enum gc_verdict find_ends(struct stability_margin *m, enum gc_verdict as_given)
+/* False, with the reason, if no test applies. */
+static bool find_ends(struct stability_margin *m)
 {
     struct gc_bracket *bracket = m->bracket;
     bool final = bracket_diagonal(m);
     if (bracket->unbounded)
-        return GC_PROVED;
-    if (!bracket->lower.found)
-        raise_lower_end(m, INFINITY);
+        return true;
+    if (!bracket->lower.found && !raise_lower_end(m, INFINITY))
+        return false;
     find_upper_end(m);
-    if (as_given == GC_REFUTED)
-        keep_refutation(m);
     if (!final && bracket->lower.found)
         raise_lower_end(m, m->precision);
-    if (gc_effort_expired(&m->search->effort)) {
-        gc_fail(&m->search->why, "the time limit was reached");
-        return GC_UNDECIDED;
-    }
-    gc_fail(&m->search->why, "no gain was proved stable, and none unstable");
-    return bracket->lower.found ? GC_PROVED : bracket->upper.found ? GC_REFUTED : GC_UNDECIDED;
+    return true;
 }
 
 enum gc_verdict gc_bracket_stability(struct gc_search *search, struct gc_bracket *out,
-                                     const struct gc_certificate *original,
-                                     enum gc_verdict as_given, unsigned tags, double precision)
+                                     struct gc_certificate *original, enum gc_verdict *as_given,
+                                     unsigned tags, double precision)
 {
     GC_SCOPED(stability_margin) m = {search, out, original, tags, precision, THOROUGH};
-    return find_ends(&m, as_given);
+    if (!find_ends(&m))
+        return GC_ERROR;
+    bool expired = gc_effort_expired(&search->effort);
+    search->max_order = gc_order_as_given(out);
+    *as_given = gc_decide(search, original, tags);
+    if (*as_given == GC_ERROR)
+        return GC_ERROR;
+    if (*as_given == GC_REFUTED)
+        keep_refutation(&m);
+    gc_fail(&search->why, expired ? "the time limit was reached"
+                                  : "no gain was proved stable, and none unstable");
+    if (expired || (!out->lower.found && !out->upper.found))
+        return GC_UNDECIDED;
+    return out->lower.found ? GC_PROVED : GC_REFUTED;
 }
 
 bool gc_rough_stability_bracket(struct gc_search *search, struct gc_bracket *out,
@@ -184,6 +193,6 @@ bool gc_rough_stability_bracket(struct gc_search *search, struct gc_bracket *out
     if (network->W.rows > GC_QUICK_ORDER || gc_state_length(network) > GC_QUICK_ORDER)
         return false;
     GC_SCOPED(stability_margin) m = {search, out, original, tags, ROUGH, 1};
-    find_ends(&m, GC_UNDECIDED);
+    find_ends(&m);
     return out->lower.found || out->upper.found;
 }

@@ -6,13 +6,13 @@
 
 /*
  * Every factor on the gains up to `lower` is stable, with the further conclusions `tags`, and the
- * factor `upper` is not stable. `original` is as gc_decide left it, with the verdict `as_given`.
- * Proved if there is a lower end, refuted if there is only an upper end, and otherwise undecided,
- * as also at the time limit; the ends found so far are then still good.
+ * factor `upper` is not stable. Proved if there is a lower end, refuted if there is only an upper
+ * end, and otherwise undecided, as also at the time limit; the ends found so far are then still
+ * good. Unless it is an error, it also runs gc_decide on `original`, with the verdict `as_given`.
  */
 enum gc_verdict gc_bracket_stability(struct gc_search *search, struct gc_bracket *out,
-                                     const struct gc_certificate *original,
-                                     enum gc_verdict as_given, unsigned tags, double precision);
+                                     struct gc_certificate *original, enum gc_verdict *as_given,
+                                     unsigned tags, double precision);
 
 /* The same to a few percent, after an undecided gc_decide. False at once for a large network. */
 bool gc_rough_stability_bracket(struct gc_search *search, struct gc_bracket *out,
