@@ -6,6 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { FULL };
+
+static const struct gc_option options[] = {
+    [FULL] = {"full", NULL, "also try the tests with a full matrix, which may take much longer"},
+    {NULL}};
+
 static const char *const statuses[] = {[GC_PROVED] = "holds",
                                        [GC_REFUTED] = "fails",
                                        [GC_UNDECIDED] = "undecided",
@@ -77,6 +83,8 @@ static void print_text(const struct gc_survey *survey, const struct gammacert *h
         printf("%-19s%-*s%s\n", name_of(finding), text.text[0] ? 15 : 0, statuses[finding->verdict],
                text.text);
     }
+    if (survey->left_out.text[0])
+        printf("\n--full also tries these, with a full matrix: %s\n", survey->left_out.text);
     struct gc_theorem theorem = {0};
     if (best)
         gc_theorem_state(&theorem, &best->certificate);
@@ -117,7 +125,9 @@ static int run(struct gc_call *call)
         !gammacert_read_weights(&handle, call->file, &call->options) ||
         (call->out_dir && !prepare_folder(call, &handle.why)))
         return gc_report_error(call, handle.why.text);
-    gc_survey_run(&search, &survey, &handle.certificate.network, call->out_dir);
+    gc_survey_run(&search, &survey, &handle.certificate.network,
+                  (call->out_dir ? GC_SURVEY_CERTIFICATES : 0) |
+                      (call->own[FULL] ? GC_SURVEY_FULL : 0));
     gc_end_work();
     bool late = gc_effort_expired(&search.effort);
     if (!save_all(&survey, call, &handle.why))
@@ -133,12 +143,14 @@ const struct gc_command gc_conditions_command = {
     "conditions",
     "WEIGHTS",
     "tabulate every condition: holds, fails or does not apply",
-    "Tries every condition, and states the strongest conclusion. It is a survey, not a gate: it\n"
-    "exits 0 whenever the table is complete.\n",
+    "Tries every condition, and states the strongest conclusion. Beside diagonal tests, those\n"
+    "with a full matrix need --full. It is a survey, not a gate: it exits 0 whenever the table is\n"
+    "complete.\n",
     "  gammacert conditions weights.csv --activation sat\n"
     "  gammacert conditions weights.csv --activation tanh --out-dir certificates --json\n",
     1,
     1,
     GC_NETWORK_OPTIONS | GC_SEARCH_OPTIONS | GC_LIMIT_OPTIONS | GC_OUT_DIR_OPTION | GC_JSON_OPTION,
-    .run = run,
+    options,
+    run,
 };

@@ -3,8 +3,11 @@
 #include "certify/search/common/proof.h"
 #include "certify/search/delay/delay.h"
 #include "certify/search/prove.h"
+#include "formats/common.h"
 
 #include <stdlib.h>
+
+enum { FULL_ORDER = 200 }; /* of the largest form that is tried unasked */
 
 /* A proof settles every weaker condition, and a refutation every stronger one. */
 static const struct gc_finding *find_source(const struct gc_survey *survey,
@@ -48,22 +51,47 @@ static void settle(struct gc_search *search, const struct gc_survey *survey,
     finding->why = search->why;
 }
 
+/* Lur'e systems and networks with delays have few tests, and none of the paper's. */
+static bool has_own_tests(const struct gc_network *network)
+{
+    return GC_BIT(network->model) & (GC_LURE_SYSTEMS | GC_BIT(GC_DELAYED_FIELD));
+}
+
+static bool has_row(const struct gc_condition *condition, const struct gc_network *network,
+                    bool full)
+{
+    if (has_own_tests(network) || condition->models == GC_BIT(GC_DELAYED_FIELD))
+        return condition->models & GC_BIT(network->model);
+    return full || !condition->decide;
+}
+
 void gc_survey_run(struct gc_search *search, struct gc_survey *out,
-                   const struct gc_network *network, bool certificates)
+                   const struct gc_network *network, unsigned options)
 {
     const char *names[GC_MAX_CONDITIONS + 1];
+    bool full = options & GC_SURVEY_FULL, certificates = options & GC_SURVEY_CERTIFICATES;
     gc_sufficient_condition_names(names);
     *out = (struct gc_survey){.findings = gc_allocate(GC_MAX_CONDITIONS, sizeof *out->findings)};
     search->sharing = true;
     search->unexplained = !certificates;
-    while (names[out->count]) {
-        const struct gc_condition *row = gc_condition_named(names[out->count]);
+    for (const char **name = names; *name; name++) {
         struct gc_finding *finding = &out->findings[out->count];
-        const struct gc_condition *fitting = gc_condition_find(row->name, network, &finding->why);
-        finding->certificate = (struct gc_certificate){*network, {fitting ? fitting : row}};
+        const struct gc_condition *fitting = gc_condition_find(*name, network, &finding->why);
+        const struct gc_condition *row = fitting ? fitting : gc_condition_named(*name);
+        if (!has_row(row, network, full)) {
+            if (fitting)
+                gc_join(&out->left_out, ", ", *name);
+            continue;
+        }
+        finding->certificate = (struct gc_certificate){*network, {row}};
         gc_add_own_delays(&finding->certificate.claim);
-        if (fitting)
+        if (fitting && row->decide && !full &&
+            gc_state_length(network) + network->W.rows > FULL_ORDER) {
+            finding->verdict = GC_UNDECIDED;
+            gc_say(&finding->why, "a full matrix of this size is tried only with --full");
+        } else if (fitting) {
             settle(search, out, finding, certificates);
+        }
         out->count++;
     }
 }

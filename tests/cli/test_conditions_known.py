@@ -99,6 +99,24 @@ class Known(Claims):
     def test_no_condition_is_left_out(self):
         self.assertEqual(set(self.survey("0")), {row[0] for row in KNOWN})
 
+    def test_full_matrix_tests_are_named_and_tried_on_request(self):
+        W, options = "0.7 0.7; -0.7 -0.7", "--model discrete"
+        plain, full = self.survey(W, options), self.survey(W, options + " --full")
+        self.assertEqual(plain["contraction"], "fails")
+        self.assertEqual(dict(full.items() - plain.items()),
+                         {"circle": "holds", "popov": "does not apply", "zames-falb": "holds"})
+        self.assertIn("with a full matrix: circle, zames-falb\n",
+                      self.gammacert("conditions", self.weights(W), *options.split()).stdout)
+
+    def test_a_network_with_delays_has_its_three_tests(self):
+        self.assertEqual(self.survey("0.9 0.9; -0.9 -0.9", "--delayed all --out-dir kept"),
+                         {"delay-any": "fails", "delay-per-neuron": "fails",
+                          "delay-common": "holds"})
+        self.verifier("kept/delay-common.cert", "--delays", "common", expect=PROVED)
+        large = chain(101, 1)
+        self.assertEqual(self.survey(large, "--delayed all")["delay-common"], "undecided")
+        self.assertEqual(self.survey(large, "--delayed all --full")["delay-common"], "holds")
+
     def test_refusals_say_why(self):
         for options, reason in REFUSED:
             with self.subTest(options):

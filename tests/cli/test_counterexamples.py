@@ -18,7 +18,8 @@ def setUpModule():
 
 class Counterexamples(Claims):
     def proved_tags(self, name, options, key="W"):
-        result = self.json("conditions", self.weights(CASES[name][key]), *options.split(), expect=0)
+        result = self.json("conditions", self.weights(CASES[name][key]), *options.split(), "--full",
+                           expect=0)
         return {tag for row in result["conditions"] for tag in row["conclusions"]}
 
     def test_several_equilibria_are_never_called_one(self):
@@ -82,6 +83,9 @@ class Counterexamples(Claims):
         self.certify(case["W"], f"--tolerance {self.matrix(case['E'], 'e.csv')}", REFUTED)
 
     def test_discrete_time_has_its_own_test(self):
-        for name in ("discrete-needs-own-test", "esn-naive"):
+        """The second network fails only for a periodic input, so zames-falb alone may hold."""
+        for name, allowed in ("discrete-needs-own-test", set()), ("esn-naive", {"zames-falb"}):
             options = f"--model discrete --activation sat --leak {CASES[name].get('a', 1)}"
-            self.assertEqual(self.proved_tags(name, options), set())
+            status = self.survey(CASES[name]["W"], options + " --full")
+            self.assertLessEqual({test for test in status if status[test] == "holds"}, allowed)
+            self.assertFalse(self.proved_tags(name, options) & {"contraction", "echo-state"})

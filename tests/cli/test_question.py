@@ -12,7 +12,7 @@ import unittest.mock
 from claims_support import Claims
 from support import BUILD, ERROR, PROVED, REFUTED, REJECTED, ROOT, UNDECIDED
 
-sys.path.insert(0, str(ROOT / "examples" / "python"))
+sys.path.insert(0, str(ROOT / "certify" / "python"))
 import gammacert  # noqa: E402
 
 ON_PATH = {"PATH": f"{BUILD}{os.pathsep}{os.environ['PATH']}"}
@@ -43,9 +43,12 @@ class RecurrentLayers(Claims):
         self.assertIn("model discrete", self.gammacert("import", "rnn", expect=0).stdout)
 
     def test_only_the_model_option_chooses_continuous_time(self):
-        for option in "--tau 1", "--capacitance 1", "--resistance 1", "--alpha 1", "--rate 0.1", \
-                "--condition P1", "--tolerance 1%":
+        for option in ("--tau 1", "--capacitance 1", "--resistance 1", "--alpha 1",
+                       "--condition P1", "--delayed all"):
             self.gammacert("certify", "rnn", *option.split(), expect=ERROR)
+        for option in "--rate 0.1", "--tolerance 1%":
+            result = self.json("certify", "rnn", *option.split(), expect=REFUTED)
+            self.assertEqual(result["time"], "discrete time")
         self.gammacert("certify", "rnn", "--model", "local-field", "-o", "c", expect=PROVED)
         self.gammacert("verify", "c", "rnn", expect=REJECTED)
         self.gammacert("verify", "c", "rnn", "--model", "local-field", expect=PROVED)

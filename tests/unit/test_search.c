@@ -92,7 +92,7 @@ static void conditions_with_one_matrix_share_one_search(void **state)
     struct gc_survey survey;
     assert_int_equal(gc_prove(&search, &handle->certificate), GC_PROVED);
     search.effort.data = &surveyed;
-    gc_survey_run(&search, &survey, &handle->certificate.network, false);
+    gc_survey_run(&search, &survey, &handle->certificate.network, 0);
 
     assert_true(alone.iterations > 0);
     assert_int_equal(surveyed.iterations, alone.iterations);
