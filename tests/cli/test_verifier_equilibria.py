@@ -92,9 +92,8 @@ class TrueLists(BothVerifiers):
             with self.subTest(net):
                 self.assert_valid(certificate_2("0.5", LIST + given, proof(centre, "1/64"), net),
                                   PROVED)
-                self.assert_stopped(certificate_2("0.5", LIST + given,
-                                                  proof(str(Fraction(centre) + Fraction(1, 50)), "1/64"), net),
-                                    REJECTED, WEAK)
+                beside = proof(str(Fraction(centre) + Fraction(1, 50)), "1/64")
+                self.assert_stopped(certificate_2("0.5", LIST + given, beside, net), REJECTED, WEAK)
 
     def test_cells(self):
         self.assert_valid(gru(), PROVED)

@@ -18,9 +18,10 @@
 #define LAST_STEP 0.1   /* of the centre, in radii: the next would be 2^-50 of that or so */
 #define KINK_DELTA 1e-9 /* relative to J: a greater one is due to a jump of the slope */
 #define LEAST_GAP 1e-10
+#define LIKELY_NOISE 0.1 /* a share of the root finder's bound on rounding errors */
 
 enum { ROOM = 4 }; /* another verifier's delta and epsilon may be so many times ours */
-enum { SHALLOW_DEPTH = 26 };
+enum { SHALLOW_DEPTH = 24, SHALLOW_PRECISION = 62 };
 enum { CENTRE_BITS = 60, GUARD_BITS = 16, MOST_REFINEMENTS = 40 }; /* the bits below a radius */
 static const long depths[] = {44, 100, 200}; /* the bits from the scale of the state to a radius */
 
@@ -162,25 +163,39 @@ static bool check_form(struct attempt *a, struct gc_linearisation *linear)
                             linear->n);
 }
 
+/* About epsilon, for a centre in doubles: the velocity as computed, and its likely error. */
+static double likely_epsilon(const struct attempt *a, const double *x)
+{
+    GC_FREED double *velocity = gc_reals(a->finder->n, 0);
+    double sum = 0;
+    gc_root_velocity(velocity, a->finder, x);
+    for (size_t i = 0; i < a->finder->n; i++)
+        sum += scalbln(fabs(velocity[i]) + LIKELY_NOISE * a->finder->noise[i],
+                       -a->out->box.exponent[i]);
+    return sum;
+}
+
 /*
  * A proof that is only estimated to pass, which saves repeating the verifier's work. Where the form
- * is well conditioned, a wider box even spares the exact Newton step.
+ * is well conditioned, a wider box even spares the exact Newton step, and one word is precise
+ * enough.
  */
 static bool estimate(struct attempt *a, const double *J, const double *x)
 {
     const struct gc_root_finder *finder = a->finder;
     int n = (int)finder->n;
     GC_SCOPED(gc_decreasing_form) form = {0};
-    if (!a->factored || !gc_find_decreasing_form(&form, J, finder->n, a->system->discrete))
+    bool discrete = a->system->discrete;
+    if (!a->factored || !((discrete && gc_sum_decreasing_form(&form, J, finder->n)) ||
+                          gc_find_decreasing_form(&form, J, finder->n, discrete)))
         return false;
-    double j = LAPACKE_dlange(LAPACK_COL_MAJOR, 'I', n, n, J, n), epsilon = 0;
+    double j = LAPACKE_dlange(LAPACK_COL_MAJOR, 'I', n, n, J, n);
     double allowed = form.decrease / ROOM / LAPACKE_dlange(LAPACK_COL_MAJOR, '1', n, n, form.P, n) /
-                     (a->system->discrete ? 1 + 2 * j : 1);
-    double bending = j * sqrt(n) / finder->unit; /* about delta, over the greatest radius */
+                     (discrete ? 1 + 2 * j : 1);
+    double bending = 3 * j * sqrt(n) / finder->unit; /* about delta, over the greatest radius */
     long top = size_box(a, x, SHALLOW_DEPTH);
-    for (int i = 0; i < n; i++)
-        epsilon += scalbln(finder->noise[i], -a->out->box.exponent[i]);
-    if (epsilon + scalbln(bending, top) > allowed) {
+    a->out->precision = SHALLOW_PRECISION;
+    if (likely_epsilon(a, x) + scalbln(bending, top) > allowed) {
         top = size_box(a, x, depths[0]);
         if (scalbln(bending, top) + j * n * DBL_EPSILON > allowed)
             return false;
@@ -209,8 +224,8 @@ static enum gc_obstacle prove(struct attempt *a)
     for (size_t i = 0; solved && i < n; i++)
         a->shape[i] -= form.P[i * n + i] != 0 ? ilogb(form.P[i * n + i]) / 2 : 0;
     double size = fabs(J[cblas_idamax((int)(n * n), J, 1)]) + linear.discrete;
-    if (!is_smooth(a->system) && gc_number_to_double(&linear.delta, 0) > KINK_DELTA * size &&
-        size > 0)
+    double jump = KINK_DELTA * size + (double)n * DBL_MIN; /* even J = 0 is charged for rounding */
+    if (!is_smooth(a->system) && gc_number_to_double(&linear.delta, 0) > jump)
         return GC_ON_A_KINK;
     return form.gap < LEAST_GAP || !a->factored ? GC_NOT_HYPERBOLIC : GC_TOO_SENSITIVE;
 }

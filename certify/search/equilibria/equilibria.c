@@ -7,9 +7,8 @@
 
 #define gc_model_in_doubles_clear gc_model_clear /* for GC_SCOPED */
 
-#define LISTED_WORK                                                                                \
-    2e9 /* the list ends at this many times n^-3 equilibria, within these bounds:                  \
-         */
+/* The list ends at LISTED_WORK / n^3 equilibria, within the next two bounds. */
+#define LISTED_WORK 2e9
 enum { LEAST_LISTED = 8, MOST_LISTED = 100, MOST_UNPROVED = 8 };
 enum { HASTY_ORDER = 64 }; /* from which a first list is left to the verifier alone to check */
 
@@ -189,8 +188,9 @@ static size_t search_list(struct gc_search *search, struct gc_certificate *certi
     gc_system_of(&list.system, network, input);
     gc_root_finder_init(&list.finder, &model.dynamics, bending_scale(&list.system));
     gc_effort_report(&search->effort, "looking for equilibria");
+    bool last_resort = until_refuted && (GC_BIT(network->model) & GC_CELLS); /* no proof follows */
     gc_locate_equilibria(&list.finder, first, (struct gc_listener){take_root, &list},
-                         &search->effort);
+                         &search->effort, last_resort);
     if (list.count > 0)
         write_proof(&certificate->proof, &list);
     else

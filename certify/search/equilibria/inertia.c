@@ -13,6 +13,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define SMALL_POWER 0.7 /* in Frobenius's norm */
+#define LARGE_POWER 300
+
+enum { MOST_DOUBLINGS = 10 };
+
 void gc_decreasing_form_clear(struct gc_decreasing_form *form)
 {
     free(form->P);
@@ -65,6 +70,37 @@ static bool solve_saddle(struct gc_decreasing_form *out, struct gc_schur_form *s
         out->decrease = pow(1 + LAPACKE_dlange(LAPACK_COL_MAJOR, 'F', k, n - k, X, n), -2);
     }
     return add_block(out->P, schur, 0, k, schur->Q) && add_block(out->P, schur, k, n - k, Q2);
+}
+
+/*
+ * Smith's doubling: the sum P of (J^k)' J^k over k < K has P - J'PJ = I - (J^K)' J^K. If the powers
+ * of J soon shrink, these few products are quicker than a Schur form.
+ */
+bool gc_sum_decreasing_form(struct gc_decreasing_form *out, const double *J, size_t order)
+{
+    int n = (int)order;
+    GC_FREED double *power = gc_reals(order * order, 0), *product = gc_reals(order * order, 0);
+    GC_FREED double *P = gc_reals(order * order, 0);
+    LAPACKE_dlaset_work(LAPACK_COL_MAJOR, 'A', n, n, 0, 1, P, n);
+    memcpy(product, J, order * order * sizeof *J);
+    for (int count = 0;; count++) {
+        memcpy(power, product, order * order * sizeof *power);
+        double size = cblas_dnrm2(n * n, power, 1);
+        if (size < SMALL_POWER)
+            break;
+        if (count == MOST_DOUBLINGS || !(size < LARGE_POWER))
+            return false;
+        if (count > 0)
+            cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, n, n, n, 1, P, n, power, n, 0,
+                        product, n);
+        cblas_dgemm(CblasColMajor, CblasTrans, CblasNoTrans, n, n, n, 1, power, n, product, n, 1, P,
+                    n);
+        cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, n, n, n, 1, power, n, power, n, 0,
+                    product, n);
+    }
+    *out = (struct gc_decreasing_form){P, .decrease = 1 - pow(cblas_dnrm2(n * n, power, 1), 2)};
+    P = NULL;
+    return true;
 }
 
 bool gc_find_decreasing_form(struct gc_decreasing_form *out, const double *J, size_t n,

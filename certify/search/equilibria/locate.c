@@ -31,7 +31,7 @@ struct locator {
     double **root;
     size_t paired; /* the roots before this one have been tried with each other */
     double fruitful_work, patience;
-    bool intricate; /* there are several roots, or a trajectory has led to none */
+    bool intricate; /* there are several roots, or a trajectory has led to none; or as asked */
     bool stopped;
     struct gc_random random;
     struct gc_pool pool;
@@ -214,10 +214,11 @@ static void draw_start(double *x, struct locator *l, size_t round)
 }
 
 void gc_locate_equilibria(struct gc_root_finder *finder, const double *start,
-                          struct gc_listener listener, const struct gc_effort *effort)
+                          struct gc_listener listener, const struct gc_effort *effort,
+                          bool thorough)
 {
     size_t n = finder->n;
-    GC_SCOPED(locator) l = {finder, listener, effort, n, .random = {1}};
+    GC_SCOPED(locator) l = {finder, listener, effort, n, .intricate = thorough, .random = {1}};
     GC_FREED double *x = gc_reals(RUNNERS * n, 0);
     l.patience = fmax(LEAST_WORK, PATIENT_FACTORS * finder->factor_work);
     try_start(&l, x);

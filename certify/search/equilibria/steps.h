@@ -39,9 +39,10 @@ struct gc_listener {
     bool (*found)(void *data, const double *x);
     void *data;
 };
-/* `start` may be NULL. */
+/* `start` may be NULL. A thorough search goes on for longer after a single equilibrium. */
 void gc_locate_equilibria(struct gc_root_finder *finder, const double *start,
-                          struct gc_listener listener, const struct gc_effort *effort);
+                          struct gc_listener listener, const struct gc_effort *effort,
+                          bool thorough);
 
 /* inertia.c: a form x'Px that decreases along x' = Jx, or along x+ = Jx. Arrays are by columns. */
 struct gc_decreasing_form {
@@ -52,6 +53,8 @@ struct gc_decreasing_form {
 };
 bool gc_find_decreasing_form(struct gc_decreasing_form *out, const double *J, size_t n,
                              bool discrete);
+/* For a map that is clearly stable, and with no gap. On failure `out` is left as it was. */
+bool gc_sum_decreasing_form(struct gc_decreasing_form *out, const double *J, size_t order);
 void gc_decreasing_form_clear(struct gc_decreasing_form *form);
 
 /* enclose.c: the proof of one equilibrium, as the verifier takes it. */
