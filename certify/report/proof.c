@@ -168,9 +168,14 @@ void gc_show_proof(FILE *file, const struct gammacert *handle,
         show_blame(file, certificate);
     if (equilibria)
         show_equilibria(file, equilibria, &certificate->network);
-    else if (certificate->claim.condition->decide)
+    if (gc_part(&certificate->claim.parts, "upper")->keyword) {
+        gc_page_section(file, "The bounds on the slopes, at this input", true);
+        show_numbers(file, "lower", gc_numbers(&certificate->claim.parts, "lower"));
+        show_numbers(file, "upper", gc_numbers(&certificate->claim.parts, "upper"));
+    }
+    if (certificate->claim.condition->decide && !equilibria)
         show_parts(file, &certificate->proof.parts);
-    else if (handle->verdict == GC_PROVED)
+    if (!certificate->claim.condition->decide && handle->verdict == GC_PROVED)
         show_multiplier(file, certificate, limits);
     json_decref(equilibria);
 }

@@ -10,6 +10,8 @@ static enum gc_lyapunov_kind kind_of(const struct gc_certificate *certificate)
 {
     const struct gc_network *network = &certificate->network;
     unsigned tags = gc_goal_of(certificate).tags;
+    if (GC_IS_ONE_OF(certificate->claim.condition, "circle") && (tags & GC_BIT(GC_CONTRACTION)))
+        return GC_QUADRATIC;
     /* At one input, the slopes that were tested hold only once the state is in their box. */
     if (certificate->claim.condition->decide || gc_input(&certificate->claim)->n > 0 ||
         network->model > GC_LOTKA_VOLTERRA)
@@ -61,6 +63,22 @@ static double *weights_of(const struct gc_vector *gamma, size_t n)
     return weight;
 }
 
+static void take_storage(struct gc_lyapunov *V, const struct gc_matrix *P)
+{
+    GC_SCOPED(gc_vector) diagonal = {0};
+    for (size_t i = 0; i < P->rows; i++)
+        gc_vector_push(&diagonal, gc_matrix_entry(P, i, i));
+    V->weight = P->rows > 0 ? weights_of(&diagonal, P->rows) : NULL;
+    if (!V->weight)
+        return;
+    long top = gc_number_log2(gc_vector_extreme(&diagonal, 1));
+    V->kind = GC_QUADRATIC;
+    V->P = (struct gc_sparse){P->rows, P->start, P->index, gc_reals(P->nonzeros, 0)};
+    for (size_t k = 0; k < P->nonzeros; k++)
+        V->P.value[k] = gc_number_to_double(&P->value[k], -top);
+    V->work = gc_reals(2 * P->rows, 0);
+}
+
 void gc_lyapunov_init(struct gc_lyapunov *V, const struct gc_certificate *certificate,
                       const struct gc_dynamics *dynamics)
 {
@@ -68,6 +86,10 @@ void gc_lyapunov_init(struct gc_lyapunov *V, const struct gc_certificate *certif
     GC_SCOPED(gc_vector) gamma = {0};
     enum gc_lyapunov_kind kind = kind_of(certificate);
     *V = (struct gc_lyapunov){.dynamics = dynamics};
+    if (kind == GC_QUADRATIC) {
+        take_storage(V, &gc_part(&certificate->proof.parts, "storage")->matrix);
+        return;
+    }
     if (kind != GC_NO_FUNCTION && find_gamma(&gamma, certificate, kind))
         V->weight = weights_of(&gamma, W->n);
     if (!V->weight)
@@ -89,6 +111,7 @@ void gc_lyapunov_init(struct gc_lyapunov *V, const struct gc_certificate *certif
 void gc_lyapunov_clear(struct gc_lyapunov *V)
 {
     free(V->weight);
+    free(V->P.value);
     free(V->work);
     free(V->reach);
     *V = (struct gc_lyapunov){0};
@@ -127,6 +150,24 @@ static double squares(double *slack, const struct gc_lyapunov *V, const double *
         sum += V->weight[i] * gap * gap;
         *slack += V->weight[i] * error * (2 * gap + error);
     }
+    return sum;
+}
+
+/* e'Pe. The weights are the diagonal of P, so |P_ij| is at most the root of w_i w_j. */
+static double quadratic(double *slack, const struct gc_lyapunov *V, const double *x,
+                        const double *rest, double error)
+{
+    double *e = V->work, *Pe = V->work + V->P.n, sum = 0, size = 0, blur = 0;
+    for (size_t i = 0; i < V->P.n; i++)
+        e[i] = x[i] - rest[i];
+    gc_sparse_multiply(Pe, &V->P, e, 1);
+    for (size_t i = 0; i < V->P.n; i++) {
+        sum += e[i] * Pe[i];
+        size += sqrt(V->weight[i]) * fabs(e[i]);
+        blur += sqrt(V->weight[i]) * error;
+    }
+    double rounding = 1e-14 * size * size;
+    *slack = blur * (2 * sqrt(fabs(sum) + rounding) + blur) + rounding;
     return sum;
 }
 
@@ -177,7 +218,8 @@ double gc_lyapunov_value(double *slack, const struct gc_lyapunov *V, const doubl
         return energy(slack, V, x, error);
     if (V->kind == GC_NO_FUNCTION || !equilibrium)
         return NAN;
-    return (V->kind == GC_INTEGRALS ? integrals
-            : V->kind == GC_SQUARES ? squares
-                                    : populations)(slack, V, x, equilibrium, error);
+    return (V->kind == GC_INTEGRALS   ? integrals
+            : V->kind == GC_SQUARES   ? squares
+            : V->kind == GC_QUADRATIC ? quadratic
+                                      : populations)(slack, V, x, equilibrium, error);
 }

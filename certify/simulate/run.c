@@ -44,7 +44,8 @@ static void end_stretch(struct gc_run *run, struct watch *watch)
 {
     size_t n = run->n;
     double swing = gc_distance(n, watch->high, watch->low);
-    bool wide = swing > 100 * gc_blur(n, watch->ode.x, watch->plan->accuracy);
+    double sustained = watch->model->dynamics.discrete ? 1 : 100; /* by errors of integration */
+    bool wide = swing > sustained * gc_blur(n, watch->ode.x, watch->plan->accuracy);
     bool circling = watch->path > 4 * swing;
     bool steady = wide && circling && swing > 0.99 * run->swing && swing < 1.2 * run->swing;
     watch->hovering = circling && !wide;

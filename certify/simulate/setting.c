@@ -10,6 +10,7 @@
 #include <string.h>
 
 #define NUDGE 1e-3 /* of a start off an unstable equilibrium */
+#define FINEST_ACCURACY 1e-11
 enum { MOST_LEADS = 2 };
 
 bool gc_can_simulate(struct gc_reason *why)
@@ -61,22 +62,35 @@ static void take_failure(struct gc_simulation *simulation)
     take_input(simulation, &input, GC_INPUT_OF_FAILURE);
     GC_FREED double *x = gc_vector_in_doubles(&start, n);
     memcpy(add_lead(simulation), x, n * sizeof *x);
+    /* Silenced neurons make the state long, and its errors must not hide the others' motion. */
+    double *relative = &simulation->plan.accuracy.relative;
+    *relative = fmax(*relative / fmax(gc_distance(n, x, NULL), 1), FINEST_ACCURACY);
 }
 
+static double number_or_infinity(const json_t *value)
+{
+    return json_is_number(value) ? json_number_value(value) : INFINITY;
+}
+
+/* Those that floating point can hold. */
 static void take_enclosures(struct gc_simulation *simulation)
 {
     size_t n = simulation->model.dynamics.n;
     json_t *list = gc_equilibria_json(simulation->certificate);
-    simulation->enclosed_count = json_array_size(list);
-    simulation->enclosed = gc_allocate(simulation->enclosed_count, sizeof *simulation->enclosed);
-    for (size_t e = 0; e < simulation->enclosed_count; e++) {
+    simulation->enclosed = gc_allocate(json_array_size(list), sizeof *simulation->enclosed);
+    for (size_t e = 0; e < json_array_size(list); e++) {
         const json_t *item = json_array_get(list, e), *state = json_object_get(item, "state");
-        struct gc_enclosed *box = &simulation->enclosed[e];
+        struct gc_enclosed *box = &simulation->enclosed[simulation->enclosed_count];
         *box = (struct gc_enclosed){
-            gc_reals(n, 0), json_number_value(json_object_get(item, "radius")),
+            gc_reals(n, 0), number_or_infinity(json_object_get(item, "radius")),
             strcmp(json_string_value(json_object_get(item, "stability")), "stable") == 0};
         for (size_t i = 0; i < n; i++)
-            box->centre[i] = json_number_value(json_array_get(state, i));
+            box->centre[i] = number_or_infinity(json_array_get(state, i));
+        if (!(gc_distance(n, box->centre, NULL) + box->radius < GC_LARGEST_VALUE)) {
+            free(box->centre);
+            continue;
+        }
+        simulation->enclosed_count++;
         if (box->stable || simulation->plan.leads == MOST_LEADS)
             continue;
         double *lead = add_lead(simulation);

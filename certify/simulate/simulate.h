@@ -69,6 +69,7 @@ enum gc_lyapunov_kind {
     GC_NO_FUNCTION,
     GC_INTEGRALS,   /* of the activation, from the equilibrium */
     GC_SQUARES,     /* of the distance from it */
+    GC_QUADRATIC,   /* a full form in that difference */
     GC_POPULATIONS, /* Volterra's */
     GC_ENERGY,      /* of a symmetric network; the only one that needs no equilibrium */
 };
@@ -77,8 +78,9 @@ struct gc_lyapunov {
     enum gc_lyapunov_kind kind;
     const struct gc_dynamics *dynamics;
     double *weight, *work;
-    double *reach; /* how far an error of 1 in each x_j can move term i's argument */
-    double slope;  /* bounds that of the activation at gain 1 */
+    struct gc_sparse P; /* of the full form, with the pattern of the certificate's */
+    double *reach;      /* how far an error of 1 in each x_j can move term i's argument */
+    double slope;       /* bounds that of the activation at gain 1 */
 };
 
 void gc_lyapunov_init(struct gc_lyapunov *V, const struct gc_certificate *certificate,

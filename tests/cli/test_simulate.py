@@ -149,6 +149,7 @@ class Certificates(Case):
 
     def test_an_oscillator_at_rest_is_not_called_stable(self):
         call = "certify", self.matrix([[10, -20], [20, 0]]), "--activation", "logistic"
+        call += "--condition", "D4"  # which is about every input
         for given, behaviour, looks in (((), "one-equilibrium", None),
                                         (("--input", "-9,0"), "one-equilibrium", True),
                                         (("--input", "5,-10"), "oscillation", False)):

@@ -13,15 +13,15 @@
 #include <math.h>
 
 #define TURNING 0.05  /* a vector with a larger residual belongs to no real eigenvalue */
-#define FLAT 1e-7     /* the slope that stands for 0 or a limit */
+#define FLAT 1e-4     /* the slope that stands for 0 or a limit */
 #define NUDGE 0.01    /* the start's distance, in the argument of the activation */
 #define SWING 2       /* by which an output may move, while a silent neuron stays so */
+#define ELU_GAP 1e-3  /* between ELU's kink and the argument that stands for its left side */
 #define SILU_PEAK 2.4 /* the argument at which its slope is greatest */
 /* Errors of rounding, in the argument of the activation. */
 #define COARSE_ERROR 0.05 /* of a silent neuron's, relative to it; and of the nudge */
 #define USUAL_ERROR 1e-5
-#define CUSP_SHARE 0.01 /* of the width of a fold's bistable range, which is its slack to the 3/2  \
-                         */
+#define CUSP_SHARE 0.01 /* of a fold's bistable range, which is about its slack to the 3/2 */
 
 enum { CHECKING_STEPS = 40, BISECTIONS = 50 };
 
@@ -139,7 +139,7 @@ static double argument_for(const struct gc_curve *curve, double slope)
     double high = curve->kind == GC_CURVE_GELU       ? M_SQRT2
                   : curve->kind == GC_CURVE_SILU     ? SILU_PEAK
                   : curve->kind == GC_CURVE_SOFTPLUS ? flat_depth(curve)
-                  : curve->kind == GC_CURVE_ELU      ? -NUDGE / 10
+                  : curve->kind == GC_CURVE_ELU      ? -ELU_GAP
                                                      : 0;
     double low = high > 0 ? -high : -flat_depth(curve);
     for (int k = 0; k < BISECTIONS && gc_curve_slope(curve, high) > slope; k++) {
@@ -266,15 +266,18 @@ bool gc_failing_input(struct gc_vector *input, struct gc_vector *start,
     double unit = d->curve.kind == GC_CURVE_CLAMP ? (d->curve.high - d->curve.low) / 2 : 1;
     GC_FREED double *z = gc_reals(d->W.n, 0), *q = gc_reals(d->W.n, 0), *x = gc_reals(d->n, 0);
     place_neurons(z, d, mode.slope);
-    if (!make_equilibrium(x, q, d, z) || !scale_direction(&mode, d, NUDGE * unit))
+    double nudge = d->curve.kind == GC_CURVE_ELU ? ELU_GAP / 2 : NUDGE * unit;
+    if (!make_equilibrium(x, q, d, z) || !scale_direction(&mode, d, nudge))
         return false;
     for (size_t i = 0; i < d->W.n; i++) {
-        double error = mode.slope[i] != 0 ? mode.error * unit : COARSE_ERROR * fabs(z[i]);
+        double error = fmin(mode.error * unit, COARSE_ERROR * nudge);
+        if (mode.slope[i] == 0) /* its output may still move a little */
+            error = fmin(COARSE_ERROR * fabs(z[i]), error / fabs(gc_curve_slope(&d->curve, z[i])));
         push_short(input, q[i], error * (field ? d->leak[i] : 1) / d->gain[i]);
     }
     for (size_t i = 0; i < d->n; i++) {
         bool silent = !d->other && mode.slope[i] == 0;
-        double scale = silent && field ? x[i] : silent ? NUDGE * NUDGE * unit : mode.direction[i];
+        double scale = silent && field ? x[i] : silent ? NUDGE * nudge : mode.direction[i];
         push_short(start, x[i] + mode.direction[i], COARSE_ERROR * fabs(scale));
     }
     return true;

@@ -10,9 +10,9 @@
 
 #include <math.h>
 
-#define STEP 0.1  /* of a slope with a typical derivative, as a share of its range */
-#define SHIFT 0.5 /* the share of the old vector in a power step */
-#define OUTLOOK 5 /* a start may yet gain so many times what it did in the last round */
+#define STEP 3     /* of a slope with a typical derivative, as a share of its range */
+#define SHIFT 0.35 /* the share of the old vector in a power step */
+#define OUTLOOK 5  /* a start may yet gain so many times what it did in the last round */
 
 enum {
     STARTS = 16,
@@ -94,13 +94,12 @@ static void step(struct ascent *a)
             sum[c].gradient += fabs(a->w[k] * a->Kv[k]);
         }
     }
-    double shift = SHIFT;
     for (size_t c = 0; c < width; c++) {
         double sign = sum[c].wv < 0 ? -1 : 1;
         a->value[c] = ratio(sum[c].vSKv, sum[c].v);
         factor[c] = (struct sums){
-            ratio(shift, sqrt(sum[c].v)), ratio(1 - shift, sqrt(sum[c].SKv)),
-            sign * ratio(shift, sqrt(sum[c].w)), sign * ratio(1 - shift, sqrt(sum[c].KSw)),
+            ratio(SHIFT, sqrt(sum[c].v)), ratio(1 - SHIFT, sqrt(sum[c].SKv)),
+            sign * ratio(SHIFT, sqrt(sum[c].w)), sign * ratio(1 - SHIFT, sqrt(sum[c].KSw)),
             .gradient = sign * ratio(STEP * (most - least) * (double)a->n, sum[c].gradient)};
     }
     for (size_t row = 0; row < count; row += width) {
