@@ -1,4 +1,4 @@
-"""A second verifier, written from docs/certificate-format.md and sharing no code with the first.
+"""A second verifier, written from the pages of docs/ and sharing no code with the first.
 
     python3 tests/second_verifier.py CERT [SECONDS]
 
@@ -8,46 +8,48 @@ Exit: 0 proved, 1 refuted, 2 error, 3 undecided, 4 rejected. From Python, call v
 import signal
 import sys
 
-from second.claim import Claim
-from second.conditions import TESTS, build
-from second.matrices import add
-from second.multipliers import check_cycle, check_fails, check_gamma_fails, check_holds, symmetric
+from second.box import check_slopes
+from second.claim import Claim, FULL_TESTS
+from second.conditions import DELAY_TESTS, TESTS
+from second.delays import check_delays
+from second.equilibria import check_equilibria
+from second.full_matrix import check_full
+from second.instability import check_unstable
+from second.multipliers import check_condition
 from second.network import Network
-from second.proof import positive, read_parts, read_via
-from second.reading import ERROR, Lines, PROVED, REFUTED, REJECTED, Stop, UNDECIDED, need
+from second.proof import read_proof, read_via
+from second.reading import ERROR, Lines, PROVED, Parts, REFUTED, REJECTED, Stop, UNDECIDED, need
+
+
+def check_proof(claim: Claim, net: Network, name: str, parts: Parts) -> None:
+    if claim.lower:
+        check_slopes(claim, net, parts)
+    if name in DELAY_TESTS:
+        check_delays(claim, net, parts)
+    elif name in FULL_TESTS:
+        check_full(name, claim.outcome, net, parts)
+    elif name in TESTS:
+        check_condition(claim, net, name, parts)
+    elif claim.input:
+        _, refutes = check_equilibria(net, claim.input, parts)
+        need(refutes or name == "equilibria", "one stable equilibrium refutes nothing")
+    else:
+        check_unstable(net, parts)
 
 
 def check(data: bytes) -> tuple[int, str]:
     lines = Lines(data)
-    need(lines.take("gammacert") in (["certificate", "1"], ["certificate", "2"]),
-         "not a certificate of version 1 or 2", ERROR)
+    kind, version = lines.take("gammacert", 2, 2)
+    need(kind == "certificate" and version in ("1", "2"), "no certificate of version 1 or 2", ERROR)
     net = Network(lines)
     claim = Claim(lines, net)
+    need(version == "2" or not claim.needs_version_2(net), "this needs version 2", ERROR)
     lines.take("proof", 0, 0)
     name = read_via(lines, claim, net)
-    doubled = name in ("H1", "contraction") and not claim.every_gain
-    parts = read_parts(lines, net.n, 2 * net.n if doubled else net.n)
+    parts = read_proof(lines, claim, name, net.n)
     lines.take("end", 0, 0)
     need(not lines.left, "text follows the end", ERROR)
-
-    weights = net.weights
-    if claim.outcome == "fails" and claim.E is not None and "shift" in parts:
-        shift = parts.pop("shift")
-        need(all(abs(x) <= bound.get(j, 0) for row, bound in zip(shift, claim.E)
-                 for j, x in row.items()), "the shift is past the tolerance")
-        weights = add(weights, shift)
-    W = net.effective(weights)
-    B = build(name, net, W, claim.rate)
-    if claim.outcome == "gamma-fails":
-        check_gamma_fails(name, W, B, parts)
-    elif claim.outcome != "fails":
-        check_holds(claim, net, W, TESTS[name], B, parts)
-    elif name == "convergence" and "cycle" in parts:
-        check_cycle(W, parts.pop("cycle"))
-    else:
-        if claim.name == "H1":
-            need(symmetric(W, positive(parts, "symmetrizer", net.n)), "not a symmetrizer")
-        check_fails(TESTS[name], B, parts)
+    check_proof(claim, net, name, parts)
     need(not parts, "the proof has a part that it does not use")
     code = {"fails": REFUTED, "gamma-fails": REJECTED}.get(claim.outcome, PROVED)
     return code, f"valid: {claim.name} {claim.outcome}"

@@ -98,6 +98,17 @@ class Draw(random.Random):
         return certificate(self.matrix(n, pool, symmetric), f"{name} {outcome}{claim}", proof,
                            self.network(name, n))
 
+    def graft(self, host, donor):
+        """Puts in the donor's line for some keyword, after the line that it follows there."""
+        keys = [line.split()[0] for line in host]
+        at = self.choice([k for k, line in enumerate(donor) if k > 1 and line[:3] != "row"])
+        key, before = donor[at].split()[0], [line.split()[0] for line in donor[:at]]
+        if key in keys:
+            start, end = keys.index(key), keys.index(key) + 1
+        else:
+            start = end = max(k for k, other in enumerate(keys) if other in before) + 1
+        return "".join(host[:start] + [donor[at]] + host[end:])
+
     def damage(self, text, words):
         lines = [line.split(" ") for line in text.splitlines()]
         line = self.choice(lines[1:] if self.random() < 0.3 else lines[4:])
@@ -157,7 +168,7 @@ class Agreement(BothVerifiers):
             self.assertEqual(self.second(text)[0], code)
 
     def assert_agree_when_damaged(self, texts, times):
-        draw, words = Draw(2), sorted({word for text in VALID for word in text.split()})
+        draw, words = Draw(2), sorted({word for text in VALID + texts for word in text.split()})
         return collections.Counter(self.compare(draw.damage(text, words)) for text in texts * times)
 
     def test_damaged_certificates(self):
@@ -172,4 +183,13 @@ class Agreement(BothVerifiers):
         texts = [path.read_text(encoding="utf-8") for path in paths]
         for path, text in zip(paths, texts):
             self.assertIsNotNone(self.compare(text), path)
-        self.assertTrue(self.assert_agree_when_damaged(texts, 1 + 200 // len(texts))[None])
+        self.assertTrue(self.assert_agree_when_damaged(texts, 4)[None])
+
+    def test_lines_of_one_saved_certificate_in_another(self):
+        """Claims and parts that were never meant to meet."""
+        draw, results = Draw(4), collections.Counter()
+        texts = [path.read_text().splitlines(True)
+                 for path in sorted(ROOT.glob("tests/frozen/v2/*/*.cert"))]
+        for _ in range(600):
+            results[self.compare(draw.graft(*draw.sample(texts, 2)))] += 1
+        self.assertTrue(results[PROVED] and results[REFUTED] and results[None], results)

@@ -81,5 +81,5 @@ class BothVerifiers(Case):
         return done
 
     def assert_second(self, text, code, valid):
-        if not encoded(text).startswith(b"gammacert certificate 2"):
-            self.assertEqual(self.second(text), (code, valid))
+        found, reason = second_verifier.verify(encoded(text))
+        self.assertEqual((found, reason.startswith("valid")), (code, valid), reason)

@@ -2,14 +2,16 @@
 import itertools
 from fractions import Fraction as Q
 
-from .matrices import Matrix, ONE, ZERO, add, diagonal, entrywise, minus, transpose, two_by_two
-from .network import BOX, CONTINUOUS, MONOTONE, Network, PLAIN, SIGMOID
+from .matrices import (Matrix, ONE, ZERO, add, diagonal, entrywise, minus, product, scaled,
+                       transpose, two_by_two)
+from .network import BOX, CONTINUOUS, LEAKY_MAPS, MONOTONE, Network, PLAIN, SIGMOID
 
 TESTS = {name: test for test, names in {
     "diagonal": "P1 P2 P3 P4 D D4 C4 C5 H1 contraction lotka-volterra",
     "identity": "C2 C3 theorem-5 li-chen li-chen-corollary H4", "rows": "D1 D2 D6 D7 D8",
     "dominant": "D3", "semidefinite": "D5", "weak rows": "E1 E2 E3", "rows and columns": "H2",
     "minors": "C1 H convergence", "M-matrix": "H3"}.items() for name in names.split()}
+DELAY_TESTS = {"delay-any": "rows", "delay-per-neuron": "diagonal", "delay-common": "its own"}
 ROW_TESTS = ("rows", "weak rows", "rows and columns", "M-matrix")
 SYMMETRIC = ("H1", "convergence")
 ARROWS = [arrow for chain in (
@@ -28,8 +30,8 @@ def implies(first: str, last: str) -> bool:
 def applies(name: str, net: Network) -> bool:
     model, phi = net.model, net.phi
     if name == "contraction":
-        return (model == "discrete" and phi in MONOTONE
-                or model in PLAIN + ["discrete"] and phi in ("gelu", "silu"))
+        return (model in LEAKY_MAPS and phi in MONOTONE
+                or model in PLAIN + LEAKY_MAPS and phi in ("gelu", "silu"))
     if name == "lotka-volterra":
         return model == name
     if name in ("C5", "C3"):
@@ -46,13 +48,17 @@ def applies(name: str, net: Network) -> bool:
     return model in CONTINUOUS and fits
 
 
-def contraction_matrix(net: Network, W: Matrix) -> Matrix:
+def contraction_matrix(net: Network, W: Matrix, rate: Q) -> Matrix:
     low, high, one = net.low, net.high, diagonal([ONE] * net.n)
-    if net.model == "discrete":
-        a = net.a if net.phi in MONOTONE else [ONE] * net.n
-        corner = add(diagonal((2 - x) / L for x, L in zip(a, high)),
-                     entrywise(W, lambda i, j, w: w * a[j]))
-        return two_by_two(one, diagonal([Q(-2)] * net.n), minus(W), corner)
+    if net.discrete:
+        W = transpose(W) if net.model == "discrete-field" else W
+        kept = [1 - rate / a for a in net.a]
+        if net.phi not in MONOTONE:
+            return two_by_two(one, scaled(one, Q(-2)), minus(W),
+                              add(diagonal(x / L for x, L in zip(kept, high)), W))
+        corner = add(diagonal((2 - rate - a) / L for a, L in zip(net.a, high)),
+                     product(W, diagonal(net.a)))
+        return two_by_two(diagonal(kept), scaled(one, 2 * rate - 2), minus(W), corner)
     if net.model == "local-field":
         return two_by_two(add(diagonal(net.a), entrywise(W, lambda i, j, w: -w * low[j])),
                           minus(W), diagonal(x - L for x, L in zip(low, high)), one)
@@ -64,7 +70,7 @@ def build(name: str, net: Network, W: Matrix, rate: Q) -> Matrix:
     """The matrix B of a condition."""
     N, declared = range(net.n), net.phi == "declared"
     if name == "contraction":
-        return contraction_matrix(net, W)
+        return contraction_matrix(net, W, rate)
     if name in ("D5", "lotka-volterra"):
         return minus(W)
     if name in ("C5", "C3"):

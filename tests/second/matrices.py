@@ -29,8 +29,13 @@ def absolute(B: Matrix) -> Matrix:
     return entrywise(B, lambda i, j, x: abs(x))
 
 
-def transpose(B: Matrix) -> Matrix:
-    T: Matrix = [{} for _ in B]
+def scaled(B: Matrix, factor: Q) -> Matrix:
+    return entrywise(B, lambda i, j, x: factor * x)
+
+
+def transpose(B: Matrix, columns: int = 0) -> Matrix:
+    """B is square unless its number of columns is given."""
+    T: Matrix = [{} for _ in range(columns or len(B))]
     for i, row in enumerate(B):
         for j, x in row.items():
             T[j][i] = x
@@ -41,8 +46,29 @@ def times(B: Matrix, v: Sequence[Q]) -> list[Q]:
     return [sum((x * v[j] for j, x in row.items()), ZERO) for row in B]
 
 
+def quadratic(P: Matrix, v: Sequence[Q]) -> Q:
+    return sum((x * y for x, y in zip(v, times(P, v))), ZERO)
+
+
+def product(A: Matrix, B: Matrix) -> Matrix:
+    rows: Matrix = [{} for _ in A]
+    for row, left in zip(rows, A):
+        for k, x in left.items():
+            for j, y in B[k].items():
+                row[j] = row.get(j, ZERO) + x * y
+    return entrywise(rows, lambda i, j, x: x)
+
+
+def dense(B: Matrix, columns: int) -> list[list[Q]]:
+    return [[row.get(j, ZERO) for j in range(columns)] for row in B]
+
+
+def beside(A: Matrix, B: Matrix, columns_of_A: int) -> Matrix:
+    return [left | {j + columns_of_A: x for j, x in right.items()} for left, right in zip(A, B)]
+
+
 def two_by_two(A: Matrix, B: Matrix, C: Matrix, D: Matrix) -> Matrix:
-    return [left | {j + len(A): x for j, x in right.items()} for left, right in zip(A + C, B + D)]
+    return beside(A + C, B + D, len(A))
 
 
 def principal(B: Matrix, members: Sequence[int]) -> Matrix:
@@ -50,10 +76,13 @@ def principal(B: Matrix, members: Sequence[int]) -> Matrix:
     return [{place[j]: x for j, x in B[i].items() if j in place} for i in members]
 
 
+def symmetric_part(B: Matrix) -> Matrix:
+    return scaled(add(B, transpose(B)), Q(1, 2))
+
+
 def form(B: Matrix, gamma: list[Q]) -> Matrix:
     """M = (Gamma B + B' Gamma)/2."""
-    half = entrywise(B, lambda i, j, x: gamma[i] * x / 2)
-    return add(half, transpose(half))
+    return symmetric_part(entrywise(B, lambda i, j, x: gamma[i] * x))
 
 
 def definite(M: Matrix, strict: bool) -> bool:

@@ -1,15 +1,14 @@
 """The tests of one matrix B."""
-import itertools
 import math
 from fractions import Fraction as Q
 
 from .claim import Claim
-from .conditions import ROW_TESTS, SYMMETRIC, TESTS
-from .matrices import (Matrix, ONE, Row, ZERO, absolute, add, definite, diagonal, dominant,
-                       entrywise, form, minors_nonzero, minus, principal, times, transpose)
+from .conditions import DELAY_TESTS, ROW_TESTS, SYMMETRIC, TESTS, build
+from .matrices import (Matrix, ONE, Row, ZERO, absolute, add, definite, dense, dominant, entrywise,
+                       form, minors_nonzero, minus, principal, times, transpose)
 from .network import Network
-from .proof import positive, use
-from .reading import Parts, UNDECIDED, need
+from .quantities import Blocks, check_triangular, lower_continuous, lower_discrete
+from .reading import Parts, UNDECIDED, need, positive, use
 
 
 def symmetric(W: Matrix, gamma: list[Q]) -> bool:
@@ -29,18 +28,12 @@ def positive_off_diagonal(B: Matrix) -> bool:
     return any(x > 0 for i, row in enumerate(B) for j, x in row.items() if i != j)
 
 
-def check_triangular(B: Matrix, blocks: list[list[int]]) -> None:
-    need(sorted(itertools.chain(*blocks)) == list(range(len(B))), "blocks must list each row once")
-    place = {i: at for at, members in enumerate(blocks) for i in members}
-    need(all(place[j] <= place[i] for i, row in enumerate(B) for j in row), "not block triangular")
-
-
 def check_block(test: str, B: Matrix, method: str, lists: Parts) -> None:
     n, strict = len(B), test != "semidefinite"
     need((method == "minors") == (test == "minors"), "the method does not fit the test")
     if method == "minors":
         need(n <= 24, "too many minors", UNDECIDED)
-        need(minors_nonzero([[row.get(j, ZERO) for j in range(n)] for row in B]), "a minor is 0")
+        need(minors_nonzero(dense(B, n)), "a minor is 0")
     else:
         gamma = positive(lists, "gamma", n)
         need(test != "identity" or set(gamma) == {1}, "gamma is not 1")
@@ -51,51 +44,26 @@ def check_block(test: str, B: Matrix, method: str, lists: Parts) -> None:
     need(not lists, "a block has a list that it does not use")
 
 
-def check_constant(K: Q, rate: Q, net: Network, V: Matrix, gamma: list[Q], m: Q) -> None:
-    def nu(x: list[Q]) -> Q:
-        return max(times(transpose(V), [a * b for a, b in zip(x, times(V, [ONE] * net.n))]))
-
-    c, gL = net.c, [g * L for g, L in zip(gamma, net.high)]
-    h = min(a - rate * x for a, x in zip(net.a, c))
-    if net.model == "local-field":
-        factor = nu([ONE] * net.n) / (4 * m * h)
-        square = max(x * (1 + y * factor) for x, y in zip(c, gL)) / min(c)
-    elif min(c) == max(c):
-        square = 1 + nu(gL) / (4 * m * h)
-    else:
-        K, square = K - 1, (nu([g * g for g in gamma]) / m + nu(gL) / 2) / (m * rate * min(c))
-    need(K >= 0 and K * K >= square, "the constant is too small")
+def check_each_block(test: str, B: Matrix, blocks: Blocks) -> None:
+    check_triangular(B, [members for _, members, _ in blocks])
+    for method, members, lists in blocks:
+        check_block(test, principal(B, members), method, lists)
 
 
 def check_holds(claim: Claim, net: Network, W: Matrix, test: str, B: Matrix, parts: Parts) -> None:
-    n = net.n
     if claim.name in SYMMETRIC:
-        need(symmetric(W, positive(parts, "symmetrizer", n)), "not a symmetrizer")
+        need(symmetric(W, positive(parts, "symmetrizer", net.n)), "not a symmetrizer")
     if test in ROW_TESTS:
-        return need(rows_pass(test, B, positive(parts, "multiplier", n)), "a row fails")
+        return need(rows_pass(test, B, positive(parts, "multiplier", net.n)), "a row fails")
     blocks = use(parts, "block")
-    partition = [members for _, members, _ in blocks]
     need(len(blocks) == 1 or test in ("diagonal", "minors") and claim.constant is None
          and (claim.outcome == "holds" or claim.name in SYMMETRIC), "one block is needed")
     if claim.every_gain:
+        W = transpose(W) if net.model == "discrete-field" else W
         test, B = "semidefinite", minus(absolute(W) if claim.name == "contraction" else W)
-    check_triangular(B, partition)
-    V = absolute(W)
-    if claim.E is not None:
-        E = entrywise(claim.E, lambda i, j, e: net.s[i] * e)
-        R, spread = diagonal(positive(parts, "reserve", n)), positive(parts, "spread", n)
-        B, V, rest = add(B, minus(R)), add(V, E), add(R, minus(E))
-        check_triangular(rest, partition)
-        for _, members, lists in blocks:
-            check_block("diagonal", principal(rest, members), "dominance",
-                        {"gamma": lists.get("gamma", []), "u": [spread[i] for i in members]})
-    if claim.constant is not None:
-        (m,), (_, members, lists) = positive(parts, "floor", 1), blocks[0]
-        gamma = [g for _, g in sorted(zip(members, positive(dict(lists), "gamma", n)))]
-        B = add(B, diagonal(-m / g for g in gamma))
-        check_constant(claim.constant, claim.rate, net, V, gamma, m)
-    for method, members, lists in blocks:
-        check_block(test, principal(B, members), method, lists)
+    elif claim.refined:
+        B = (lower_discrete if net.discrete else lower_continuous)(claim, net, B, blocks, parts)
+    check_each_block(test, B, blocks)
 
 
 def diagonal_of_product(B: Matrix, vectors: list[tuple[Q, Row]]) -> list[Q]:
@@ -131,8 +99,8 @@ def check_fails(test: str, B: Matrix, parts: Parts) -> None:
           "semidefinite": max(s) <= 0 and any(s)}.get(test, max(s) <= 0), "X refutes nothing")
 
 
-def check_gamma_fails(name: str, W: Matrix, B: Matrix, parts: Parts) -> None:
-    gamma, test = use(parts, "multiplier"), TESTS[name]
+def check_gamma_fails(name: str, test: str, W: Matrix, B: Matrix, parts: Parts) -> None:
+    gamma = use(parts, "multiplier")
     need(len(gamma) == len(W if name in SYMMETRIC else B), "the multiplier has the wrong length")
     if min(gamma) <= 0:
         return
@@ -145,3 +113,29 @@ def check_gamma_fails(name: str, W: Matrix, B: Matrix, parts: Parts) -> None:
     s = diagonal_of_product(B, use(parts, "vector"))
     total = sum(g * x for g, x in zip(gamma, s))
     need(total < 0 or total == 0 and test == "diagonal", "the vectors refute nothing")
+
+
+def check_test(claim: Claim, net: Network, name: str, W: Matrix, B: Matrix, parts: Parts) -> None:
+    """The test of the condition `name`, for any outcome."""
+    test = (TESTS | DELAY_TESTS)[name]
+    if claim.outcome == "gamma-fails":
+        check_gamma_fails(name, test, W, B, parts)
+    elif claim.holds:
+        check_holds(claim, net, W, test, B, parts)
+    elif name == "convergence" and "cycle" in parts:
+        check_cycle(W, parts.pop("cycle"))
+    else:
+        if claim.name == "H1":
+            need(symmetric(W, positive(parts, "symmetrizer", net.n)), "not a symmetrizer")
+        check_fails(test, B, parts)
+
+
+def check_condition(claim: Claim, net: Network, name: str, parts: Parts) -> None:
+    weights = net.weights
+    if claim.outcome == "fails" and claim.E is not None and "shift" in parts:
+        shift = parts.pop("shift")
+        need(all(abs(x) <= bound.get(j, 0) for row, bound in zip(shift, claim.E)
+                 for j, x in row.items()), "the shift is past the tolerance")
+        weights = add(weights, shift)
+    W = net.effective(weights)
+    check_test(claim, net, name, W, build(name, net, W, claim.rate), parts)

@@ -9,6 +9,7 @@ from .matrices import Matrix, ONE, Row
 
 Parts = dict[str, Any]
 PROVED, REFUTED, ERROR, UNDECIDED, REJECTED = range(5)
+MOST_NEURONS = 10_000_000
 
 
 class Stop(Exception):
@@ -76,9 +77,46 @@ class Lines:
         return {key: [number(word) for word in self.take(key, 1, most)]
                 for key in keywords.split() if self.at(key)}
 
-    def matrix(self, layout: list[str], n: int) -> Matrix:
+    def matrix(self, layout: list[str], rows: int, columns: int) -> Matrix:
         need(layout in (["dense"], ["sparse"]), "expected dense or sparse", ERROR)
         if layout == ["sparse"]:
-            return [pairs(self.take("row"), n) for _ in range(n)]
-        return [{j: x for j, x in enumerate(map(number, self.take("row", n, n))) if x}
-                for _ in range(n)]
+            return [pairs(self.take("row"), columns) for _ in range(rows)]
+        return [{j: x for j, x in enumerate(map(number, self.take("row", columns, columns))) if x}
+                for _ in range(rows)]
+
+    def parts(self, grammar: str, n: int) -> Parts:
+        """Optional parts in this order: key for numbers, key:matrix, key:shaped or key:indices."""
+        found: Parts = {}
+        for key, _, kind in (entry.partition(":") for entry in grammar.split()):
+            if not self.at(key):
+                continue
+            if kind == "shaped":  # the matrix, and its number of columns
+                *sizes, layout = self.take(key, 3, 3)
+                rows, columns = (count(word, MOST_NEURONS) for word in sizes)
+                found[key] = self.matrix([layout], rows, columns), columns
+            elif kind == "matrix":
+                found[key] = self.matrix(self.take(key), n, n)
+            elif kind == "indices":
+                found[key] = [count(word, n) - 1 for word in self.take(key, 1)]
+            else:
+                found |= self.numbers(key)
+        return found
+
+
+def use(parts: Parts, key: str, code: int = REJECTED) -> Any:
+    """Each check removes the parts that it uses, and none may be left."""
+    need(key in parts, f"there is no {key}", code)
+    return parts.pop(key)
+
+
+def positive(parts: Parts, key: str, length: int) -> list[Q]:
+    values: list[Q] = use(parts, key)
+    need(len(values) == length and min(values) > 0, f"{key} needs {length} positive numbers")
+    return values
+
+
+def shaped(parts: Parts, key: str, rows: int, columns: int, code: int = REJECTED) -> Matrix:
+    M: Matrix
+    M, width = use(parts, key, code)
+    need((len(M), width) == (rows, columns), f"{key} has the wrong shape", code)
+    return M
