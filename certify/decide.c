@@ -1,6 +1,7 @@
 /* The library's answer to "is this network stable?", and what is known where there is none. */
 #include "certify/handle.h"
 
+#include "certify/search/margins/stability.h"
 #include "certify/search/one_input/one_input.h"
 #include "verify/claim_equilibria.h"
 
@@ -30,11 +31,34 @@ static enum gc_verdict decide_at_input(struct gammacert *handle, struct gc_searc
     return verdict;
 }
 
+static void note_end(json_t *known, struct gc_reason *words, const char *key, const char *phrase,
+                     const struct gc_end *end)
+{
+    if (!end->found)
+        return;
+    json_object_set_new(known, key, gc_json_number(&end->value));
+    gc_append_item(words, ", and ", "%s %s", phrase, gc_number_brief(&end->value).text);
+}
+
 static enum gc_verdict decide_for_all(struct gammacert *handle, struct gc_search *search,
                                       unsigned tags)
 {
-    struct gc_certificate *certificate = &handle->certificate;
-    return gc_decide(search, certificate, tags);
+    GC_SCOPED(gc_bracket) bracket = {0};
+    enum gc_verdict verdict = gc_decide(search, &handle->certificate, tags);
+    struct gc_reason why = search->why, words = {""};
+    if (verdict == GC_UNDECIDED &&
+        gc_rough_stability_bracket(search, &bracket, &handle->certificate, tags)) {
+        handle->known = json_object();
+        note_end(handle->known, &words, "lower", "stable up to", &bracket.lower);
+        note_end(handle->known, &words, "upper", "not stable at", &bracket.upper);
+        gc_json_set(handle->known, "known",
+                    gc_words("with a factor on the gains, it is %s; `margin --of stability` "
+                             "narrows that",
+                             words.text)
+                        .text);
+    }
+    search->why = why;
+    return verdict;
 }
 
 enum gammacert_verdict gammacert_decide(struct gammacert *handle,

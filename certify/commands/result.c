@@ -71,8 +71,9 @@ static void print_next_step(const struct gc_certificate *certificate)
     struct gc_reason unused;
     bool offered = gc_failing_input(&input, &start, certificate);
     if (offered && input.n + start.n <= LISTED_NUMBERS)
-        gc_print_line("see it", "with `simulate --input=%s --start=%s`", list_numbers(&input).text,
-                      list_numbers(&start).text);
+        gc_print_line("see it", "with `simulate --input=%s --start=%s%s`",
+                      list_numbers(&input).text, list_numbers(&start).text,
+                      certificate->network.model == GC_DELAYED_FIELD ? " --delay=0" : "");
     else if (offered)
         gc_print_line("see it",
                       "`simulate` on the certificate uses such an input; --json lists it");

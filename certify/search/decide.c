@@ -110,7 +110,9 @@ static enum gc_verdict decide(struct gc_search *search, struct gc_certificate *c
                               unsigned tags, bool may_refute)
 {
     GC_SCOPED(decision) d = {search, certificate, tags};
-    if (!can_conclude(&d))
+    bool refutable =
+        may_refute && !tags && gc_condition_find("stability", &certificate->network, &search->why);
+    if (!can_conclude(&d) && !refutable)
         return GC_ERROR;
     search->unexplained = true; /* a refuted test is only a step on the way */
     if (passes_diagonal(&d))
