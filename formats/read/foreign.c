@@ -114,6 +114,8 @@ static const char *first_statement(const char *at)
 static const char *json_kind(const char *text)
 {
     const char *start = skip_space(text), *object = start + strspn(start, " \t\n[");
+    if ((after(start, "//") || after(start, "/*") || after(start, "```")) && strstr(start, "\n{"))
+        return "JSON after a comment or a code fence; keep only what its braces enclose";
     if (*object != '{' || *skip_space(object + 1) != '"')
         return NULL;
     if (*start == '[')

@@ -88,6 +88,7 @@ class Layers(LayerCase):
                 (without_bias, "", "only one of bias_ih and bias_hh"),
                 ({**GRU, "bias_hh": [1, 2]}, "", "does not fit this GRU of 1 unit"),
                 ({**GRU, "weight_hh": [[1], [2]]}, "", "not that of an RNN, GRU or LSTM"),
+                ({**GRU, "weight_hh": [[1], [None], [3]]}, "", "ragged, or hold more than numbers"),
                 ({**GRU, "weight_hh_scale": 2}, "", "computed from what is stored"),
                 ({**GRU, "layernorm_h.weight": [1, 1, 1]}, "", "normalisation or peepholes"),
                 ({"cell": {**GRU, "tau": 2}}, "", "own cells lack"),
@@ -153,6 +154,8 @@ class Json(LayerCase):
     def test_bad_syntax_has_its_line(self):
         for rest in ',\n"J": [[NaN]]}', ',\n"W": 2}', ',\n"J": [[1]', "}\n{}":
             self.refused('{"W": 1' + rest, "line 2, column")
+        for start in "// weights\n", "```json\n":
+            self.refused(start + '{"W": [[1]]}', "JSON after a comment or a code fence")
 
 
 SYSTEM = {"A": [[1, 2], [3, 4]], "B": [[5], [6]], "C": [[7, 8]], "D": [[0.5]]}
