@@ -20,7 +20,7 @@ packages_of() {
     done | sort -u
 }
 
-python3 -m pip wheel --no-build-isolation --no-deps --wheel-dir "$scratch/plain" "$checkout"
+python3 -m pip wheel --no-build-isolation --no-index --wheel-dir "$scratch/plain" "$checkout"
 python3 -m wheel unpack --dest "$scratch/open" "$scratch"/plain/*.whl
 package=$(echo "$scratch"/open/*/gammacert)
 

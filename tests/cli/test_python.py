@@ -1,12 +1,13 @@
 """The Python package, on the built programs: every kind of object reaches them exactly."""
 import fractions
-import importlib
+import importlib.util
+import os
 import subprocess
 import sys
 import unittest
 import warnings
 
-from support import GAMMACERT, ROOT, Case
+from support import BUILD, GAMMACERT, PROVED, ROOT, Case
 
 sys.path.insert(0, str(ROOT / "certify" / "python"))
 import gammacert  # noqa: E402
@@ -80,6 +81,8 @@ class Python(Case):
             self.assertTrue(0.99 / weight < found.lower < 1 / weight <= found.upper)
             self.assertEqual((found.verdict, bool(found)), (verdict, weight < 1))
         self.assertTrue(gammacert.margin([[-1]]).unbounded)
+        found = gammacert.margin([[2]], of="stability", activation="tanh")
+        self.assertTrue(0.499 < found.lower <= 0.5 <= found.upper < 0.501 and not found)
 
     def test_decide_proves_either_answer(self):
         self.assertIn("unique-equilibrium", gammacert.decide(RING, activation="tanh").conclusions)
@@ -227,3 +230,15 @@ class Modules(Case):
             self.assertRaises(TypeError, gammacert.decide, module)
         self.assertRaisesRegex(gammacert.Error, "projection", gammacert.decide,
                                torch.nn.LSTM(2, 3, proj_size=2), input=0)
+
+
+@unittest.skipUnless(torch and importlib.util.find_spec("matplotlib"), "a library is absent")
+class Tutorial(Case):
+    def test_the_released_network_passes_its_gate(self):
+        environment = dict(os.environ, PATH=str(BUILD), PYTHONPATH=str(ROOT / "certify" / "python"))
+        done = self.run_program(sys.executable, "-B", ROOT / "examples" / "training" / "train.py",
+                                "--steps", 20, env=environment, expect=0)
+        self.assertRegex(done.stdout, r"free: .* bracket 0\.\d+ to .*\nheld: .* bracket 1\.02 to")
+        self.assertTrue((self.folder / "training.png").read_bytes().startswith(b"\x89PNG"))
+        self.gammacert("verify", "rnn.cert", "--weights", "rnn.pt", "--activation", "tanh",
+                       "--require", "echo-state", expect=PROVED)

@@ -77,7 +77,7 @@ class Margin(Result):
 
     @classmethod
     def of(cls, details: dict[str, Any]) -> Margin:
-        verdict = Verdict[details.get("as_given", details["verdict"]).upper()]
+        verdict = Verdict[details.get("as_given", "undecided").upper()]
         lower, upper = (details.get(end) and Fraction(details[end]) for end in ("lower", "upper"))
         return cls(verdict, tuple(details["conclusions"]), details.get("message", ""), details,
                    lower, upper, details.get("unbounded", False))
