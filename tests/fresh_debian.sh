@@ -42,6 +42,7 @@ try_release() (
     git -C "$checkout" archive HEAD | tar -x -C "$root/gammacert"
 
     inside ./run demo
+    inside build/gammacert decide examples/ring/weights.csv --activation tanh
     inside build/gammacert simulate examples/ring/weights.csv --activation tanh
     inside ./run tests
     # Neither the compiler nor CMake may warn.

@@ -39,15 +39,23 @@ check_programs() (
     has "proved" gammacert certify "$weights" --activation tanh --solver csdp -o ring.cert
     has "proved" gammacert verify ring.cert "$weights" --activation tanh
     has "proved" gammacert-verify ring.cert
+    has "proved" gammacert decide "$weights" --activation tanh
+    has "enclosed" gammacert equilibria "$weights" --activation tanh --input 0
     /usr/bin/python3 -c 'import numpy, scipy.io
 numpy.savez("w.npz", W=-numpy.eye(2)); scipy.io.savemat("w.mat", {"W": -numpy.eye(2)})'
     has "2 proved" env PATH=/absent "$1/bin/gammacert" certify w.npz w.mat
     has "model lstm" env PATH=/absent "$1/bin/gammacert" import --layer standard \
         "$root/tests/cli/keras/keras3.keras.gz"
+    # An ONNX graph with one initialiser, the matrix [0.5].
+    printf '\10\7:\21*\17\10\1\10\1\20\1B\1WJ\4\0\0\0?' >w.onnx
+    has "row 0.5" env PATH=/absent "$1/bin/gammacert" import w.onnx
+    has "gammacert equilibria WEIGHTS" man --warnings --manpath "$1/share/man" gammacert
     has "--out-dir DIR" man --warnings --manpath "$1/share/man" gammacert
     has "--network FILE" man --warnings --manpath "$1/share/man" gammacert-verify
     completion=$1/share/bash-completion/completions/gammacert
     has "certify" completions "$completion" gammacert ce
+    has "decide" completions "$completion" gammacert de
+    has "--layer" completions "$completion" gammacert equilibria --la
     has "--activation" completions "$completion" gammacert certify --ac
     has "--network" completions "$completion-verify" gammacert-verify x --n
     test -s "$1/share/gammacert/result.schema.json"
@@ -75,7 +83,7 @@ check_library() (
 echo "The Debian package"
 cpack --config "$build/CPackConfig.cmake" -B package >package.log || { cat package.log && false; }
 package=$(echo package/gammacert_*.deb)
-for needed in libgmp libopenblas libzip libmatio libhdf5; do
+for needed in libgmp libopenblas libzip libmatio libhdf5 libprotobuf-c; do
     has "$needed" dpkg-deb --field "$package" Depends
 done
 has libsdp-dev dpkg-deb --field "$package" Recommends

@@ -45,8 +45,9 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "gammacert maintainers")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "exact stability certificates for recurrent neural networks")
 set(CPACK_PACKAGE_DESCRIPTION
-    "A certificate proves or refutes a stability condition of a network,
-and a small separate verifier checks it in exact arithmetic.")
+    "A certificate proves that a network is stable, or that it is not,
+and a small separate verifier checks it in exact arithmetic. The weights may be
+a table, an array file, or a model from PyTorch, Keras or ONNX.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
     OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
