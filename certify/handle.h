@@ -109,7 +109,8 @@ bool gc_whole_multiplier(struct gc_vector *out, const struct gc_certificate *cer
 void gc_short_multiplier(struct gc_vector *out, const struct gammacert *handle);
 /* "this static network of 3 neurons, in continuous time". */
 struct gc_reason gc_network_phrase(const struct gc_network *network);
-/* equilibria.c: the equilibria that a verified certificate encloses, as a list; NULL for none. */
+/* equilibria_json.c: the equilibria that a verified certificate encloses, as a list; NULL for none.
+ */
 json_t *gc_equilibria_json(const struct gc_certificate *certificate);
 /* Likewise those that a search saw, but could not prove. */
 struct gc_unproved;

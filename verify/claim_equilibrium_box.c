@@ -44,11 +44,11 @@ void gc_linearisation_clear(struct gc_linearisation *linear)
     *linear = (struct gc_linearisation){0};
 }
 
-/* The products of n x n tables take 3n^3, and five of them are kept. */
+/* The products of n x n tables take 3n^3, and the words of seven are kept. */
 bool gc_afford_equilibrium(struct gc_check *check, const struct gc_network *net)
 {
     uint64_t n = gc_state_length(net);
-    return gc_afford(check, n * n, 3 * n) && gc_afford_table(check, n * n, 5 * sizeof(int64_t));
+    return gc_afford(check, n * n, 3 * n) && gc_afford_table(check, n * n, 7 * sizeof(int64_t));
 }
 
 static struct gc_vector zeros(size_t n)

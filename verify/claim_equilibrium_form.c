@@ -10,14 +10,31 @@ __extension__ typedef __int128 wide;
 
 enum { HALF_BITS = 63 };
 
-static wide dot(const int64_t *x, const int64_t *y, size_t count)
+/* The entries of a vector that are not 0. Half the columns of an LSTM's J have only two. */
+struct packed {
+    size_t count;
+    struct term {
+        int64_t value;
+        size_t index;
+    } * term;
+};
+
+static struct packed pack(const int64_t *x, size_t n)
 {
-    wide even = 0, odd = count % 2 ? (wide)x[count - 1] * y[count - 1] : 0;
-    for (size_t k = 1; k < count; k += 2) {
-        even += (wide)x[k - 1] * y[k - 1];
-        odd += (wide)x[k] * y[k];
+    struct packed out = {0, gc_allocate(n, sizeof *out.term)};
+    for (size_t i = 0; i < n; i++) {
+        if (x[i] != 0)
+            out.term[out.count++] = (struct term){x[i], i};
     }
-    return even + odd;
+    return out;
+}
+
+static wide dot(struct packed x, const int64_t *y)
+{
+    wide sum = 0;
+    for (const struct term *term = x.term; term < x.term + x.count; term++)
+        sum += (wide)term->value * y[term->index];
+    return sum;
 }
 
 /* sum += x 2^shift, for shift >= 0. `term` is overwritten. */
@@ -76,6 +93,7 @@ struct form {
     void (*entry)(struct form *form, size_t i, size_t j);
     const int64_t *P;
     const struct gc_linearisation *linear;
+    struct packed *J;    /* its columns */
     int64_t *high, *low; /* P times J's integers is high 2^HALF_BITS + low, by columns */
     long scale;          /* `entry` leaves 2^scale times the entry in z.at[0] */
     struct gc_integers z;
@@ -84,6 +102,9 @@ struct form {
 
 static void form_clear(struct form *form)
 {
+    for (size_t j = 0; form->J && j < form->linear->n; j++)
+        free(form->J[j].term);
+    free(form->J);
     free(form->rows.column);
     free(form->high);
     free(form->low);
@@ -131,8 +152,7 @@ static void entry_of_form(struct form *form, size_t i, size_t j)
 static void entry_of_flow(struct form *form, size_t i, size_t j)
 {
     size_t n = form->rows.order;
-    const int64_t *J = form->linear->entry, *P = form->P;
-    wide sum = dot(P + i * n, J + j * n, n) + dot(P + j * n, J + i * n, n);
+    wide sum = dot(form->J[j], form->P + i * n) + dot(form->J[i], form->P + j * n);
     add_shifted(form->z.at[0], -sum, 0, form->z.at[1]);
 }
 
@@ -140,12 +160,11 @@ static void entry_of_flow(struct form *form, size_t i, size_t j)
 static void entry_of_map(struct form *form, size_t i, size_t j)
 {
     size_t n = form->rows.order;
-    const int64_t *column = form->linear->entry + j * n;
     long rest = form->scale - 2 * form->linear->shift;
     mpz_ptr sum = form->z.at[0], term = form->z.at[1];
     add_shifted(sum, form->P[i * n + j], form->scale, term);
-    add_shifted(sum, -dot(column, form->high + i * n, n), rest + HALF_BITS, term);
-    add_shifted(sum, -dot(column, form->low + i * n, n), rest, term);
+    add_shifted(sum, -dot(form->J[i], form->high + j * n), rest + HALF_BITS, term);
+    add_shifted(sum, -dot(form->J[i], form->low + j * n), rest, term);
 }
 
 bool gc_check_decrease(struct gc_check *check, const struct gc_linearisation *linear,
@@ -156,13 +175,16 @@ bool gc_check_decrease(struct gc_check *check, const struct gc_linearisation *li
     if (!gc_afford(check, n * n, (uint64_t)labs(linear->shift) / 8))
         return false;
     gc_needed_decrease(&form.needed, linear, P);
+    form.J = gc_allocate(n, sizeof *form.J);
+    for (size_t j = 0; j < n; j++)
+        form.J[j] = pack(linear->entry + j * n, n);
     if (linear->discrete) {
         form.entry = entry_of_map;
         form.scale = linear->shift > 0 ? 2 * linear->shift : 0;
         form.high = gc_allocate(n * n, sizeof *form.high);
         form.low = gc_allocate(n * n, sizeof *form.low);
         for (size_t k = 0; k < n * n; k++) {
-            wide product = dot(P + k % n * n, linear->entry + k / n * n, n);
+            wide product = dot(form.J[k / n], P + k % n * n);
             form.high[k] = (int64_t)(product >> HALF_BITS);
             form.low[k] = (int64_t)(product & INT64_MAX);
         }
@@ -177,15 +199,15 @@ bool gc_check_inertia(struct gc_check *check, const int64_t *P, const int64_t *v
 {
     GC_SCOPED(form) form = {.entry = entry_of_form, P};
     GC_SCOPED(gc_integers) z = gc_integers_new(3);
-    bool escapes = false;
+    struct packed escape = pack(v, n);
     for (size_t i = 0; i < n; i++) {
-        escapes |= v[i] != 0;
         mpz_set_si(z.at[1], 0);
-        add_shifted(z.at[1], dot(P + i * n, v, n), 0, z.at[2]);
+        add_shifted(z.at[1], dot(escape, P + i * n), 0, z.at[2]);
         mpz_mul_si(z.at[1], z.at[1], v[i]);
         mpz_add(z.at[0], z.at[0], z.at[1]);
     }
-    if (escapes)
+    free(escape.term);
+    if (escape.count > 0)
         return mpz_sgn(z.at[0]) < 0 ||
                gc_fail(&check->why, "its form is not negative in the direction of escape");
     return check_form(check, &form, n) ||

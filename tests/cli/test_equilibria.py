@@ -68,6 +68,9 @@ class RandomSystems(EquilibriaCase):
         for model in "static", "discrete":
             result = self.equilibria(self.matrix(W), "--model", model, *TANH, "--input", 0)
             self.assertEqual(classes(result), ["stable", "stable", "unstable"])
+        result = self.equilibria("w.csv", *TANH, "--input", 0, "--max-work", 1.2e7)
+        self.assertIn(len(result["equilibria"]), (1, 2))
+        self.assertIn("stopped at its limit", result["known"])
 
 
 class KnownSystems(EquilibriaCase):

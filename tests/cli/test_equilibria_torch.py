@@ -1,18 +1,6 @@
 """The equilibria of GRU and LSTM cells, against PyTorch's own step and its Jacobian."""
-import unittest
-
 from equilibria_support import EquilibriaCase, listed
-
-try:
-    import torch
-except ImportError:
-    torch = None
-
-
-def setUpModule():
-    if not torch:
-        raise unittest.SkipTest("torch is absent")
-    torch.set_num_threads(1)
+from test_input_torch import setUpModule, torch  # noqa: F401
 
 
 def step_of(cell, given):

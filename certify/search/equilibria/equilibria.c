@@ -7,6 +7,8 @@
 
 #define gc_model_in_doubles_clear gc_model_clear /* for GC_SCOPED */
 
+#define CHECKING_SHARE 0.6 /* of the time that is left after the first equilibrium */
+
 /* The list ends at LISTED_WORK / n^3 equilibria, within the next two bounds. */
 #define LISTED_WORK 2e9
 enum { LEAST_LISTED = 8, MOST_LISTED = 100, MOST_UNPROVED = 8 };
@@ -21,6 +23,7 @@ struct list {
     size_t count, most;
     struct gc_enclosed_equilibrium at[MOST_LISTED];
     struct gc_unproved *unproved;
+    struct gc_effort effort; /* the search's, with time kept back to check what is listed */
 };
 
 static void list_clear(struct list *list)
@@ -74,6 +77,8 @@ static bool take_root(void *data, const double *x)
         add_unproved(list->unproved, x, list->finder.n, obstacle);
     } else if (is_new(list, &enclosed.box) && gc_afford(&list->charged, 1, check.work) &&
                gc_afford_equilibrium(&list->charged, list->system.network)) {
+        if (list->count == 0 && list->effort.deadline > 0)
+            list->effort.deadline -= CHECKING_SHARE * (list->effort.deadline - gc_clock());
         list->at[list->count++] = enclosed;
         enclosed = (struct gc_enclosed_equilibrium){0};
     }
@@ -182,15 +187,16 @@ static size_t search_list(struct gc_search *search, struct gc_certificate *certi
     free(model.dynamics.input);
     model.dynamics.input = gc_vector_in_doubles(input, model.dynamics.inputs);
     GC_FREED double *first = start->n > 0 ? gc_vector_in_doubles(start, n) : NULL;
-    GC_SCOPED(list) list = {search, .charged = search->limits, until_refuted, hasty,
-                            .unproved = unproved};
+    GC_SCOPED(list) list = {search, .charged = search->limits, until_refuted,
+                            hasty,  .unproved = unproved,      .effort = search->effort};
     list.most = (size_t)fmax(LEAST_LISTED, fmin(MOST_LISTED, LISTED_WORK / pow(n, 3)));
     gc_system_of(&list.system, network, input);
     gc_root_finder_init(&list.finder, &model.dynamics, bending_scale(&list.system));
     gc_effort_report(&search->effort, "looking for equilibria");
     bool last_resort = until_refuted && (GC_BIT(network->model) & GC_CELLS); /* no proof follows */
-    gc_locate_equilibria(&list.finder, first, (struct gc_listener){take_root, &list},
-                         &search->effort, last_resort);
+    gc_locate_equilibria(&list.finder, first, (struct gc_listener){take_root, &list}, &list.effort,
+                         last_resort);
+    unproved->cut_short |= gc_effort_expired(&list.effort);
     if (list.count > 0)
         write_proof(&certificate->proof, &list);
     else
