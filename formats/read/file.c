@@ -125,7 +125,8 @@ bool gc_read_file(struct gc_reading *reading, const char *path)
     bool regular = fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode);
     size_t length = regular ? (size_t)status.st_size : 0;
     struct gc_span mapped = map_container(file, file == stdin ? 0 : length);
-    bool ok = mapped.at || gc_load(&bytes, file, length, reading->why);
+    bool ok = mapped.at || (gc_check_json_file(fileno(file), length, reading->why) &&
+                            gc_load(&bytes, file, length, reading->why));
     if (file != stdin)
         fclose(file);
     if (!ok) {

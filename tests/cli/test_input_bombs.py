@@ -1,5 +1,6 @@
 """Small model files that ask for much memory, time or depth end as errors, under a cap of 1 GB."""
 import gzip
+import os
 import resource
 import struct
 import unittest
@@ -48,8 +49,11 @@ def cap():
 
 
 class Bombs(Case):
-    def refused(self, content, reason):
-        done = self.gammacert("import", self.write("m", content), expect=ERROR, preexec_fn=cap)
+    def refused(self, content, reason, padded_to=None):
+        path = self.write("m", content)
+        if padded_to:
+            os.truncate(path, padded_to)
+        done = self.gammacert("import", path, expect=ERROR, preexec_fn=cap)
         self.assertIn(reason, done.stderr)
 
     def test_pickles(self):
@@ -81,6 +85,11 @@ class Bombs(Case):
             content = bytearray(archive(members, "", zipfile.ZIP_DEFLATED))
             struct.pack_into("<I", content, content.index(b"PK\1\2") + 24, 2 * 10**9)
             self.refused(bytes(content), "inflates past the limit")
+
+    def test_files_longer_than_the_cap(self):
+        self.refused('{"W": [' + "0, " * 100, "limit of 128 MiB", padded_to=1200 << 20)
+        for start in checkpoint(tensor()), onnx(b""), b"\x89HDF":
+            self.refused(start, "limit of 2 GiB", padded_to=3 << 30)
 
     def test_json(self):
         for value in "[" + "0," * 5000001 + "0]", "[" + "{}," * 1000001 + "0]":

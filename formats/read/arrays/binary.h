@@ -148,6 +148,8 @@ bool gc_read_safetensors(struct gc_reading *reading, struct gc_span bytes);
 bool gc_check_json_size(struct gc_span text, struct gc_reason *why);
 struct json_t *gc_parse_json(struct gc_span text, struct gc_reason *why);
 bool gc_is_json_object(const char *text);
+/* Refuses an object that is too long, before any memory is spent on it. */
+bool gc_check_json_file(int file, size_t length, struct gc_reason *why);
 bool gc_read_json(struct gc_reading *reading, const char *text);
 
 bool gc_is_mat4(struct gc_span bytes);

@@ -2,6 +2,7 @@
 #include "formats/read/arrays/binary.h"
 
 #include <jansson.h>
+#include <unistd.h>
 
 /* Jansson takes about 50 bytes for a number, and 250 for a list, an object or a string. */
 enum { MAX_MEGABYTES = 128, MAX_VALUES = 5000000, MAX_STRUCTURES = 1000000 };
@@ -42,6 +43,16 @@ bool gc_is_json_object(const char *text)
 {
     text += strspn(text, " \t\n");
     return *text == '{' && text[1 + strspn(text + 1, " \t\n")] == '"';
+}
+
+/* A binary file may begin with the same two characters, but then has zeros. */
+bool gc_check_json_file(int file, size_t length, struct gc_reason *why)
+{
+    enum { PEEK = 256 };
+    char start[PEEK + 1] = "";
+    return length <= (size_t)MAX_MEGABYTES << 20 || pread(file, start, PEEK, 0) < 0 ||
+           strlen(start) < PEEK || !gc_is_json_object(start) ||
+           gc_fail(why, "the JSON is past the limit of %d MiB", MAX_MEGABYTES);
 }
 
 struct document {
