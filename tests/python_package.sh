@@ -12,7 +12,8 @@ scratch=$(mktemp -d)
 trap 'rm -rf --one-file-system "$scratch"' EXIT
 cd "$scratch"
 
-# The dictionary needs a helper program, and the verifier is started by its own name.
+# The dictionary and the model need helper programs, and the verifier is started by its own name.
+cp "$checkout/tests/cli/keras/keras3.keras.gz" .
 cat >try.py <<'PYTHON'
 import subprocess
 import gammacert
@@ -20,9 +21,12 @@ import gammacert
 assert gammacert.PROGRAM.startswith(gammacert.__path__[0]), gammacert.PROGRAM
 assert gammacert.decide({"W": [[0, -1], [4, 0]]}, activation="tanh", output="net.cert")
 assert gammacert.decide([[2]], activation="tanh").instability
-subprocess.run(["gammacert-verify", "net.cert"], check=True)
-for helper in "zip", "mat", "hdf5", "onnx":  # 127 would be a missing library
-    assert subprocess.run([f"{gammacert.PROGRAM}-read-{helper}"]).returncode in range(127)
+assert gammacert.equilibria("keras3.keras.gz", 0, layer="standard")
+subprocess.run(["gammacert-verify", "net.cert"], check=True, stdout=subprocess.DEVNULL)
+for helper in "mat", "onnx":
+    alone = subprocess.run([f"{gammacert.PROGRAM}-read-{helper}"], capture_output=True)
+    assert b"a part of gammacert" in alone.stderr, alone
+print("The package works in", gammacert.__path__[0])
 PYTHON
 
 micromamba create --quiet --yes --prefix "$scratch/tools" --channel conda-forge \
@@ -50,6 +54,10 @@ mirror=${MIRROR:-$(apt-get indextargets --format '$(REPO_URI)' "Label: Debian" |
 unshare --mount debootstrap --variant=minbase --include=python3 \
     "$(. /etc/os-release && echo "$VERSION_CODENAME")" root "$mirror" >debootstrap.log
 /usr/bin/python3 -m pip install --quiet --no-index --target root/opt/package wheels/*.whl
-cp try.py root
-env -i PATH=/opt/package/bin:/usr/bin:/usr/sbin PYTHONPATH=/opt/package chroot root python3 try.py
-echo "The wheel runs in a bare root."
+for notice in SOURCES libsdp-dev libgmp10 libprotobuf-c1 common-licenses/LGPL-3; do
+    test -s "root/opt/package/gammacert/licences/$notice"
+done
+cp try.py keras3.keras.gz root
+# The loader finds the libraries beside a program through /proc.
+env -i PATH=/opt/package/bin:/usr/bin:/usr/sbin PYTHONPATH=/opt/package \
+    unshare --pid --fork --mount-proc=root/proc chroot root python3 try.py
