@@ -69,7 +69,8 @@ enum gammacert_verdict gammacert_decide(struct gammacert *handle,
     struct gc_certificate *certificate = &handle->certificate;
     unsigned tags = 0;
     /* A cell can only be refuted, and a refutation at one input answers for all. */
-    if (!all.input && (GC_BIT(certificate->network.model) & GC_CELLS))
+    bool assumed = !all.input && (GC_BIT(certificate->network.model) & GC_CELLS);
+    if (assumed)
         all.input = "0";
     if (!gc_begin_question(handle, &search, &all) ||
         !gc_request_tags(&tags, all.require, &handle->why) ||
@@ -83,5 +84,7 @@ enum gammacert_verdict gammacert_decide(struct gammacert *handle,
     }
     enum gc_verdict verdict = (all.input ? decide_at_input : decide_for_all)(handle, &search, tags);
     handle->why = search.why;
+    if (verdict == GC_UNDECIDED && assumed)
+        gc_append(&handle->why, "; it was judged at input 0, and --input names another");
     return gc_conclude(handle, verdict, false);
 }

@@ -94,22 +94,19 @@ static bool passes_narrowed(struct gc_search *search, struct gc_certificate *cer
     return false;
 }
 
-/* The diagonal tests on the box, then with secants; then the full ones with the best slopes. */
-static bool passes_with_slopes(struct gc_search *search, struct gc_certificate *certificate,
-                               const struct gc_certificate *rest)
+static const char *const diagonal_tests[] = {"P1", "contraction", NULL};
+
+/* The diagonal tests with secants from `rest`, if there is one; then the full ones. */
+static bool passes_with_best_slopes(struct gc_search *search, struct gc_certificate *certificate,
+                                    struct gc_narrowing *narrowing,
+                                    const struct gc_certificate *rest)
 {
-    static const char *const diagonal[] = {"P1", "contraction", NULL};
-    static const char *const full[] = {"circle", "popov", NULL};
-    GC_SCOPED(gc_narrowing) narrowing = {0};
-    if (!gc_narrow_to_box(&narrowing, certificate, &search->why))
-        return false;
-    bool boxed = narrowing.box.n > 0;
-    if (boxed && passes_narrowed(search, certificate, &narrowing, diagonal))
+    static const char *const full_tests[] = {"circle", "popov", NULL};
+    bool secants = rest && gc_narrow_to_secants(narrowing, rest, search->limits);
+    if (secants && passes_narrowed(search, certificate, narrowing, diagonal_tests))
         return true;
-    bool secants = rest && gc_narrow_to_secants(&narrowing, rest, search->limits);
-    if (secants && passes_narrowed(search, certificate, &narrowing, diagonal))
-        return true;
-    return (boxed || secants) && passes_narrowed(search, certificate, &narrowing, full);
+    return (narrowing->box.n > 0 || secants) &&
+           passes_narrowed(search, certificate, narrowing, full_tests);
 }
 
 /* These tests refuse any input but 0. */
@@ -157,15 +154,22 @@ enum gc_verdict gc_decide_at_input(struct gc_search *search, struct gc_certifica
     gc_parts_copy(&certificate->claim.parts, &asked);
     search->unexplained = true;
 
+    /* The box is as sparse as the weights, and an equilibrium costs n^3; so the box comes first. */
+    GC_SCOPED(gc_narrowing) narrowing = {0};
+    bool plain = GC_BIT(network->model) & GC_UNDELAYED;
+    bool suffices = !(tags & ~gc_tags_closure(GC_BIT(GC_ASYMPTOTIC) | GC_BIT(GC_UNIQUE)));
+    bool narrows = plain && suffices && gc_narrow_to_box(&narrowing, certificate, &search->why);
+    if (narrows && narrowing.box.n > 0 &&
+        passes_narrowed(search, certificate, &narrowing, diagonal_tests))
+        return GC_PROVED;
+
     verdict = examine_equilibria(search, certificate, facts);
     if (verdict == GC_REFUTED)
         return verdict;
     struct gc_reason obstacle = verdict == GC_ERROR ? search->why : (struct gc_reason){""};
     const struct gc_certificate *rest = verdict == GC_UNDECIDED ? &facts->enclosed : NULL;
-    bool suffices = !(tags & ~gc_tags_closure(GC_BIT(GC_ASYMPTOTIC) | GC_BIT(GC_UNIQUE)));
-    bool plain = GC_BIT(network->model) & GC_UNDELAYED;
-    if (plain && ((suffices && passes_with_slopes(search, certificate, rest)) ||
-                  passes_at_zero(search, certificate, tags)))
+    if ((narrows && passes_with_best_slopes(search, certificate, &narrowing, rest)) ||
+        (plain && passes_at_zero(search, certificate, tags)))
         return GC_PROVED;
 
     if (!rest || gc_submit(search, &facts->enclosed, GC_PROVED) != GC_PROVED)
