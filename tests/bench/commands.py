@@ -100,6 +100,7 @@ def command_table() -> Iterator[Row]:
         save_gamma("in.cert")
         commands: dict[str, list[object]] = {
             "import": ["import", *network],
+            "decide": ["decide", *network, "-o", "out.cert"],
             "certify": ["certify", *network, "-o", "out.cert"],
             "certify --rate": ["certify", *network, "--rate", 0.0001],
             "certify --tolerance": ["certify", *network, "--tolerance", "0.0001%"],
@@ -108,6 +109,8 @@ def command_table() -> Iterator[Row]:
             "check": ["check", *network, "--gamma", "gamma.txt"],
             "conditions": ["conditions", *network],
             "margin": ["margin", *network],
+            "margin --of stability": ["margin", *network, "--of", "stability"],
+            "equilibria": ["equilibria", *network, "--activation", "tanh", "--input", 0.1],
             "simulate": ["simulate", "in.cert"],
             "report": ["report", "in.cert", "-o", "out.html"],
         }
