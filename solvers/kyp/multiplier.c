@@ -1,12 +1,12 @@
 /*
- * A barrier method. With H = Herm(M (T - tI)) and D = Re M at each frequency, Newton's method
- * minimises
+ * A barrier method. At each frequency let H = Herm(M (T - tI)), and let the diagonal D be linear in
+ * y and about as large as H can be; for a real M it is M. Newton's method minimises
  *
  *     -weight t - sum of log det(D^-1 H) - sum of log(y_bi / sum over c of y_ci)
  *
  * for a growing weight. No term depends on the scale of y or of the neurons, so the entries of y
- * may come to differ by any factor. At a minimum, t is within (the number of logarithms) / weight
- * of the best margin.
+ * may come to differ by any factor. At a minimum, t is within about (the number of logarithms) /
+ * weight of the best margin.
  */
 #include "solvers/kyp/multiplier.h"
 
@@ -23,9 +23,11 @@
 #define LEAST_GAP 1e-10   /* doubles resolve no more */
 #define GROWTH 4          /* of the weight */
 #define CENTRED 0.1       /* the squared Newton decrement, for each neuron, at which it grows */
+#define GAUGE 100 /* the curvature that keeps a step from scaling all of y, which changes nothing  \
+                   */
 #define ARMIJO 0.05
 #define MOST_SHRINKING 0.9 /* one step takes at most this share off an entry of y */
-enum { MAX_STEPS = 300, MAX_HALVINGS = 30 };
+enum { MAX_STEPS = 300, MAX_HALVINGS = 30, SHORT_STEP = 2 /* halvings */ };
 
 void gc_multiplier_clear(struct gc_multiplier *m)
 {
@@ -96,6 +98,22 @@ static void newton_clear(struct newton *w)
     gc_pool_clear(&w->pool);
 }
 
+/* About the most that a unit of y_b can add to H, where T - I falls with the frequency. */
+static double reach(double complex phi)
+{
+    return fmax(creal(phi), fmin(fabs(cimag(phi)), 1));
+}
+
+/* The sum of y_bi reach(phi_b), or without phi that of y_bi. */
+static double total(const struct gc_multiplier *m, const double *y, size_t i,
+                    const double complex *phi)
+{
+    double sum = 0;
+    for (size_t b = 0; b < m->bases; b++)
+        sum += y[b * m->plant->inputs + i] * (phi ? reach(phi[b]) : 1);
+    return sum;
+}
+
 static double barrier_at(const struct newton *w, const double *y, double t)
 {
     const struct gc_multiplier *m = w->m;
@@ -104,12 +122,10 @@ static double barrier_at(const struct newton *w, const double *y, double t)
         if (!factor(w->S, w->M, m, &m->sample[k], y, t))
             return INFINITY;
         for (size_t i = 0; i < w->n; i++)
-            value -= log(pow(creal(w->S[i * (w->n + 1)]), 2) / creal(w->M[i]));
+            value -= log(pow(creal(w->S[i * (w->n + 1)]), 2) / total(m, y, i, m->sample[k].phi));
     }
     for (size_t i = 0; i < w->n; i++) {
-        double sum = 0;
-        for (size_t b = 0; b < m->bases; b++)
-            sum += y[b * w->n + i];
+        double sum = total(m, y, i, NULL);
         for (size_t b = 0; b < m->bases; b++)
             value -= log(y[b * w->n + i] / sum);
     }
@@ -143,14 +159,12 @@ static double complex hermitian(const double complex *A, size_t n, size_t i, siz
 static void add_logarithm(const struct newton *w, size_t i, double count, const double complex *phi)
 {
     const double *y = w->m->y;
-    double sum = 0;
-    for (size_t b = 0; b < w->m->bases; b++)
-        sum += y[b * w->n + i] * (phi ? creal(phi[b]) : 1);
+    double sum = total(w->m, y, i, phi);
     for (size_t b = 0, p = i; b < w->m->bases; b++, p += w->n) {
-        double share = y[p] * (phi ? creal(phi[b]) : 1) / sum;
+        double share = y[p] * (phi ? reach(phi[b]) : 1) / sum;
         w->gradient[p] += count * share;
         for (size_t c = 0, q = i; c <= b; c++, q += w->n)
-            w->concave[p + q * w->size] -= count * share * y[q] * (phi ? creal(phi[c]) : 1) / sum;
+            w->concave[p + q * w->size] -= count * share * y[q] * (phi ? reach(phi[c]) : 1) / sum;
     }
 }
 
@@ -211,6 +225,8 @@ static void differentiate(const struct newton *w)
     for (size_t p = 0; p + 1 < w->size; p++) {
         w->gradient[p] -= 1;
         w->convex[p * (w->size + 1)] += 1;
+        for (size_t q = p; q + 1 < w->size; q++)
+            w->convex[q + p * w->size] += GAUGE * (double)w->m->count / (double)w->n;
     }
 }
 
@@ -237,6 +253,18 @@ static double find_step(const struct newton *w)
     return w->weight * w->step[last] - cblas_ddot(w->size, w->step, 1, w->gradient, 1);
 }
 
+/* The product of t and y curves the boundary, and steps that hug it stay short. So t backs off. */
+static void retreat(struct newton *w)
+{
+    for (double fall = 1 / w->weight;; fall *= 2) {
+        double barrier = barrier_at(w, w->m->y, w->m->margin - fall);
+        if (!(barrier + w->weight * fall < w->barrier))
+            return;
+        w->m->margin -= fall;
+        w->barrier = barrier;
+    }
+}
+
 static bool take_step(struct newton *w, double decrement)
 {
     struct gc_multiplier *m = w->m;
@@ -252,6 +280,8 @@ static bool take_step(struct newton *w, double decrement)
             memcpy(m->y, w->trial, last * sizeof *m->y);
             m->margin += rise;
             w->barrier = barrier;
+            if (halving >= SHORT_STEP)
+                retreat(w);
             return true;
         }
         length /= 2;

@@ -218,7 +218,7 @@ static enum gc_form_result judge_storage(const struct run *run, double *P)
     if (LAPACKE_dpotrf(LAPACK_COL_MAJOR, 'L', states, P, run->loop.plant.states) == 0)
         return GC_FORM_FOUND;
     gc_fail(&run->search->why, "with the least slopes, the linear system looks unstable");
-    return GC_FORM_UNKNOWN;
+    return GC_FORM_NONE;
 }
 
 static enum gc_form_result no_multiplier(const struct run *run)
