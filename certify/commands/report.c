@@ -30,9 +30,10 @@ const struct gc_command gc_report_command = {
     "report",
     "CERT",
     "show a certificate as one HTML page",
-    "Verifies a certificate, and writes a page with its theorem, its Γ or the neurons to blame,\n"
-    "trajectories, the weights and their spectrum. The exit code is that of the verdict. A\n"
-    "certificate that does not verify gets no page.\n",
+    "Verifies a certificate, and writes a page with its theorem, its proof or the neurons to "
+    "blame,\n"
+    "trajectories and equilibria, the weights and their spectrum. The exit code is that of the\n"
+    "verdict. A certificate that does not verify gets no page.\n",
     "  gammacert report net.cert -o report.html\n",
     1,
     1,

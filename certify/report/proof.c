@@ -1,6 +1,7 @@
 /* What a certificate's proof consists of. */
 #include "certify/report/sections.h"
 
+#include "certify/search/instability/instability.h"
 #include "formats/read/reading.h"
 #include "formats/real.h"
 
@@ -159,6 +160,29 @@ static void show_parts(FILE *file, const struct gc_parts *parts)
     }
 }
 
+static const char *kind_of_failure(const struct gc_parts *parts)
+{
+    if (gc_part(parts, "fold")->keyword)
+        return "A fold: feedback among these neurons is positive, and stronger than their leak.";
+    if (gc_part(parts, "flip")->keyword)
+        return "A flip: a deviation of these neurons changes its sign at each step, and grows.";
+    return "At the listed slopes, a deviation along the listed direction grows. It may oscillate.";
+}
+
+/* For a proof of instability at some input. */
+static void show_failure(FILE *file, const struct gc_certificate *certificate)
+{
+    GC_SCOPED(gc_vector) input = {0}, start = {0};
+    if (!gc_failing_input(&input, &start, certificate))
+        return;
+    gc_page_section(file, "How it fails", false);
+    gc_page_paragraph(file,
+                      "%s This input has an unstable equilibrium, and the start is beside it.",
+                      kind_of_failure(&certificate->proof.parts));
+    show_numbers(file, "input", &input);
+    show_numbers(file, "start", &start);
+}
+
 void gc_show_proof(FILE *file, const struct gammacert *handle,
                    const struct gammacert_options *limits)
 {
@@ -177,5 +201,6 @@ void gc_show_proof(FILE *file, const struct gammacert *handle,
         show_parts(file, &certificate->proof.parts);
     if (!certificate->claim.condition->decide && handle->verdict == GC_PROVED)
         show_multiplier(file, certificate, limits);
+    show_failure(file, certificate);
     json_decref(equilibria);
 }

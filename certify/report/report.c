@@ -37,8 +37,7 @@ static const char *meaning_of_refutation(const struct gc_certificate *certificat
         return "At this input no one equilibrium is stable and attracts every state. That does not "
                "say that the state grows, or how the network behaves at another input.";
     return "For some constant input, no one equilibrium is stable and attracts every state. Your "
-           "own "
-           "input may be another: decide --input asks about that.";
+           "own input may be another: decide --input asks about that.";
 }
 
 void gc_write_report(FILE *file, const struct gammacert *handle, const char *path,

@@ -218,7 +218,7 @@ static void run_all(struct gc_simulation *simulation)
         if (!simulation->plan.every_start && (simulation->exhausted || (k > 0 && cost > 1)))
             simulation->plan.starts = k + 1;
     }
-    /* A suggested start is near an unstable equilibrium, and a given one may be. */
+    /* A suggested start is near an equilibrium, perhaps an unstable one, and a given one may be. */
     for (size_t k = 0; k < (simulation->plan.start ? 1 : simulation->plan.leads); k++) {
         gc_simulation_start(x, simulation, k);
         seek_equilibrium(simulation, x);

@@ -5,6 +5,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { ENDING = 120 }; /* samples that show the shape of an oscillation */
+
 /* Time is logarithmic where half of all steps fall in the first hundredth of the run. */
 static struct gc_plot over_time(const struct gc_simulation *simulation, const char *title,
                                 const char *quantity)
@@ -52,6 +54,27 @@ static void plot_states(struct gc_plot *plot, const struct gc_simulation *simula
     }
 }
 
+/* The borrowed end of a curve from the first start, if that oscillates for much longer; or none. */
+static struct gc_points ending(const struct gc_simulation *simulation, const struct gc_points *all)
+{
+    size_t count = simulation->model.dynamics.discrete ? ENDING / 4 : ENDING;
+    if (simulation->outcome[0].fate != GC_OSCILLATING || all->n < 3 * count)
+        return (struct gc_points){0};
+    return (struct gc_points){count, all->at + all->n - count};
+}
+
+static void plot_ending(struct gc_plot *plot, const struct gc_simulation *simulation)
+{
+    *plot = over_time(simulation, "The end of that run", "state");
+    plot->x.logarithmic = false;
+    for (size_t p = 0; p < simulation->shown_count; p++) {
+        struct gc_points end = ending(simulation, &simulation->states[p]);
+        struct gc_reason name = gc_state_name(simulation->model.network, simulation->shown[p]);
+        if (end.n > 0)
+            gc_points_append(gc_plot_add(plot, name.text, GC_LINE, (int)p), &end, 1);
+    }
+}
+
 /* With one state, both axes would be the same; then each equilibrium lies at the end of time. */
 static void mark_equilibria(struct gc_plot *plot, const struct gc_simulation *simulation,
                             double end)
@@ -94,6 +117,9 @@ static void plot_plane(struct gc_plot *plot, const struct gc_simulation *simulat
                          &outcome->path, 1);
         end = fmax(end, outcome->end);
     }
+    struct gc_points orbit = ending(simulation, &simulation->outcome[0].path);
+    if (orbit.n > 0)
+        gc_points_append(gc_plot_add(plot, "end of the first", GC_LINE, GC_PURPLE), &orbit, 1);
     mark_equilibria(plot, simulation, end);
 }
 
@@ -153,7 +179,7 @@ static void plot_twin(struct gc_plot *plot, const struct gc_simulation *simulati
 struct gc_figure gc_simulation_figure(const struct gc_simulation *simulation)
 {
     static void (*const makers[])(struct gc_plot *, const struct gc_simulation *) = {
-        plot_states, plot_plane, plot_distance, plot_lyapunov, plot_twin};
+        plot_states, plot_ending, plot_plane, plot_distance, plot_lyapunov, plot_twin};
     struct gc_figure figure = {0};
     for (size_t k = 0; k < GC_COUNT(makers); k++) {
         makers[k](&figure.plot[figure.count], simulation);

@@ -9,7 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define NUDGE 1e-3 /* of a start off an unstable equilibrium */
+#define NUDGE 1e-3     /* of a start off an unstable equilibrium */
+#define WAY_ACROSS 0.1 /* of a start off a stable one, as a share of the way to another */
 #define FINEST_ACCURACY 1e-11
 enum { MOST_LEADS = 2 };
 
@@ -100,6 +101,17 @@ static void take_enclosures(struct gc_simulation *simulation)
     json_decref(list);
 }
 
+/* Random starts can all miss one of two attractors. */
+static void lead_to_both(struct gc_simulation *simulation)
+{
+    const struct gc_enclosed *box = simulation->enclosed;
+    for (size_t e = 0; e < MOST_LEADS; e++) {
+        double *lead = add_lead(simulation);
+        for (size_t i = 0; i < simulation->model.dynamics.n; i++)
+            lead[i] = box[e].centre[i] + WAY_ACROSS * (box[1 - e].centre[i] - box[e].centre[i]);
+    }
+}
+
 static void take_conclusions(struct gc_simulation *simulation)
 {
     const struct gc_certificate *certificate = simulation->certificate;
@@ -120,6 +132,8 @@ static void take_certificate(struct gc_simulation *simulation)
         take_input(simulation, gc_input(claim), GC_INPUT_OF_CLAIM);
     take_failure(simulation);
     take_enclosures(simulation);
+    if (simulation->plan.leads == 0 && simulation->enclosed_count > 1)
+        lead_to_both(simulation);
     if (claim->outcome == GC_HOLDS || claim->outcome == GC_GAMMA_HOLDS)
         take_conclusions(simulation);
 }

@@ -197,7 +197,7 @@ void gc_simulation_summary(struct gc_summary *out, const struct gc_simulation *s
     if (simulation->model.network->model == GC_DELAYED_FIELD)
         gc_append(line, "; every delay %g", simulation->model.dynamics.delay);
     if (plan->leads > 0)
-        gc_append(line, "; first from near an unstable equilibrium");
+        gc_append(line, "; first from beside an equilibrium of the proof");
     if (plan->start)
         gc_append(line, "; the given start");
     else
@@ -220,7 +220,8 @@ void gc_simulation_summary(struct gc_summary *out, const struct gc_simulation *s
     if (is_checked(simulation))
         state_cross_check(out, simulation);
     if (simulation->beside_claim)
-        gc_say(add(out, "cross-check"), "none, since the certificate is about another input");
+        gc_say(add(out, "cross-check"), "none, since the certificate is about another input; for a "
+                                        "certificate, --input includes any biases");
     if (is_refutation(simulation))
         gc_say(add(out, "outlook"), "%s", outlook(simulation));
 }

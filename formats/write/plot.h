@@ -47,7 +47,7 @@ void gc_plots_write(FILE *file, const struct gc_plot *plots, size_t count);
 
 struct gc_figure {
     size_t count;
-    struct gc_plot plot[5];
+    struct gc_plot plot[6];
 };
 
 bool gc_figure_save(const struct gc_figure *figure, const char *path, struct gc_reason *why);

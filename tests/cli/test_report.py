@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import unittest
 
-from support import ERROR, PROVED, REFUTED, REJECTED, SANITIZED, Case
+from support import ERROR, PROVED, REFUTED, REJECTED, ROOT, SANITIZED, Case
 
 RING = [[0, 10], [-0.1, 0]]
 TAGS = set("html meta style title section h1 h2 span p div b pre "
@@ -28,8 +28,11 @@ class Page(html.parser.HTMLParser):
 
 
 class Report(Case):
-    def page(self, weights, *options, verdict=PROVED, name="net.cert"):
-        self.gammacert("certify", weights, *options, "-o", name, expect=verdict)
+    def page(self, weights, *options, verdict=PROVED, name="net.cert", command="certify"):
+        self.gammacert(command, weights, *options, "-o", name, expect=verdict)
+        return self.page_of(name, verdict)
+
+    def page_of(self, name, verdict):
         self.gammacert("report", name, "-o", "r.html", expect=verdict)
         source = (self.folder / "r.html").read_text()
         page = Page(source)
@@ -55,6 +58,31 @@ class Report(Case):
                       "--activation sat --condition H1", "--activation sat --condition convergence",
                       "--gain 1e-400"):
             self.assertIn("holds for this", self.page(path, *words.split()).text)
+
+    def test_an_instability_is_named_and_a_refuted_condition_is_not(self):
+        for weights, model, words in (([[2]], "static", "A fold"), ([[-2]], "discrete", "A flip"),
+                                      ([[0, -2], [2, 0]], "discrete", "It may oscillate")):
+            call = self.matrix(weights), "--model", model, "--activation", "tanh"
+            text = self.page(*call, verdict=REFUTED, command="decide").text
+            self.assertIn("not stable: for some constant input", text)
+            self.assertIn(words, text)
+            self.assertNotIn("does not make the network unstable", text)
+            text = self.page(*call, verdict=REFUTED).text
+            self.assertIn("does not make the network unstable", text)
+            self.assertNotIn("How it fails", text)
+
+    def test_equilibria_are_drawn_with_the_trajectories(self):
+        page = self.page(self.matrix([[0, -2], [-2, 0]]), "--activation", "tanh", "--input", 0.1,
+                         command="equilibria")
+        self.assertEqual((page.texts.count("stable"), page.texts.count("unstable")), (2, 1))
+        drawn = {"Trajectories and equilibria", "proved stable", "proved unstable"}
+        self.assertTrue(drawn <= set(page.texts) or "has no simulator" in page.text)
+
+    def test_each_frozen_certificate_of_version_2_has_a_page(self):
+        for folder, verdict in ("proved", PROVED), ("refuted", REFUTED):
+            for path in sorted((ROOT / "tests" / "frozen" / "v2" / folder).iterdir()):
+                with self.subTest(path.name):
+                    self.assertIn("Theorem", self.page_of(path, verdict).text)
 
     def test_labels_and_file_names_stay_text(self):
         label, name = "<script>&amp;", "it's <i> $x.cert"

@@ -6,7 +6,7 @@ import unittest
 
 import numpy as np
 
-from support import ERROR, Case
+from support import ERROR, PROVED, REFUTED, Case
 from test_simulate import TIGHT, setUpModule  # noqa: F401
 
 try:
@@ -100,3 +100,40 @@ class Steps(Case):
         for words in "--delay 1", "--delayed all --delay -1", "--delayed all --delay long":
             done = self.gammacert("simulate", self.matrix([[-2]]), *words.split(), expect=ERROR)
             self.assertIn("--delay ", done.stderr)
+
+
+class Certificates(Case):
+    def test_the_claim_sets_the_input(self):
+        call = self.matrix([[2]]), "--activation", "tanh", "--input", 3
+        at_once = self.json("decide", *call, "-o", "c", "--simulate", expect=PROVED)["simulation"]
+        self.assertEqual(self.json("simulate", "c", expect=PROVED)["simulation"], at_once)
+        (only,) = at_once["equilibria"]
+        self.assertAlmostEqual(only["state"][0], 3 + 2 * math.tanh(only["state"][0]), 4)
+        self.assertIsNone(at_once["cross_check"]["contradiction"])
+        other = self.json("simulate", "c", "--input", 0, expect=PROVED)["simulation"]
+        self.assertEqual(other["behaviour"], "several-equilibria")
+        self.assertNotIn("cross_check", other)
+
+    def test_a_far_attractor_is_visited(self):
+        """Every random start goes to the equilibrium near 50, and none to that near -30."""
+        self.gammacert("decide", self.matrix([[40]]), "--activation", "tanh", "--input", 10,
+                       "--gain", 0.2, "-o", "c", expect=REFUTED)
+        found = self.json("simulate", "c", expect=REFUTED)["simulation"]["equilibria"]
+        self.assertEqual(sum(one["reached"] > 0 for one in found), 2)
+
+    def test_the_storage_of_circle_is_seen_to_fall(self):
+        np.savez(self.folder / "plant.npz", **PLANT)
+        result = self.json("certify", "plant.npz", "--model", "lure", "--gain", 0.2, "--condition",
+                           "circle", "--simulate", expect=PROVED)
+        self.assertEqual(result["simulation"]["cross_check"],
+                         {"contradiction": None, "converged": True, "lyapunov_checked": True,
+                          "bound_checked": False})
+
+    def test_a_long_oscillation_is_also_drawn_from_close_by(self):
+        self.gammacert("decide", self.matrix([[1.1, -4], [4, 1.1]]), "--activation", "tanh",
+                       "--model", "static", "-o", "c", expect=REFUTED)
+        ring = self.matrix([[0, 0, -2.2], [2.2, 0, 0], [0, 2.2, 0]])
+        self.assertIn("The end of that run",
+                      self.gammacert("simulate", ring, "--starts", 1, "--plot", "-").stdout)
+        self.assertNotIn("The end of that run",
+                         self.gammacert("simulate", "c", "--plot", "-", expect=REFUTED).stdout)

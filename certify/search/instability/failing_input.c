@@ -4,6 +4,7 @@
  */
 #include "certify/search/instability/instability.h"
 
+#include "certify/search/common/proof.h"
 #include "certify/search/instability/bifurcation.h"
 #include "certify/simulate/simulate.h"
 #include "formats/real.h"
@@ -239,14 +240,35 @@ static bool scale_direction(struct mode *mode, const struct gc_dynamics *d, doub
     return isfinite(gc_distance(d->n, mode->direction, NULL));
 }
 
-/* Appends the decimal with the fewest digits that is within the error of x. */
-static void push_short(struct gc_vector *out, double x, double error)
+/* The decimal with the fewest digits that is within the error of x. */
+static void set_short(struct gc_number *out, double x, double error)
 {
     GC_SCOPED(gc_number) exact = gc_number_of_double(x), rounded = {0};
     for (int digits = 1;
          digits <= DBL_DECIMAL_DIG && fabs(gc_number_to_double(&rounded, 0) - x) > error; digits++)
         gc_number_round(&rounded, &exact, digits, GC_ROUND_NEAREST);
-    gc_vector_push(out, &rounded);
+    gc_number_copy(out, &rounded);
+}
+
+/* The silent neurons' inputs are rounded first and coarsely, and the others make up for that. */
+static bool choose_input(struct gc_vector *input, double *x, const struct gc_dynamics *d,
+                         const double *slope, double error)
+{
+    GC_FREED double *z = gc_reals(d->W.n, 0), *q = gc_reals(d->W.n, 0);
+    place_neurons(z, d, slope);
+    *input = gc_vector_filled(d->W.n, &gc_zero);
+    for (int silent = 1; silent >= 0; silent--) {
+        if (!make_equilibrium(x, q, d, z))
+            return false;
+        for (size_t i = 0; i < d->W.n; i++) {
+            if ((slope[i] == 0) != silent)
+                continue;
+            double scale = (d->form == GC_EQUATION_FIELD ? d->leak[i] : 1) / d->gain[i];
+            set_short(&input->at[i], q[i], scale * (silent ? COARSE_ERROR * fabs(z[i]) : error));
+            z[i] += (gc_number_to_double(&input->at[i], 0) - q[i]) / scale;
+        }
+    }
+    return true;
 }
 
 bool gc_failing_input(struct gc_vector *input, struct gc_vector *start,
@@ -264,21 +286,16 @@ bool gc_failing_input(struct gc_vector *input, struct gc_vector *start,
     const struct gc_dynamics *d = &model.dynamics;
     bool field = d->form == GC_EQUATION_FIELD;
     double unit = d->curve.kind == GC_CURVE_CLAMP ? (d->curve.high - d->curve.low) / 2 : 1;
-    GC_FREED double *z = gc_reals(d->W.n, 0), *q = gc_reals(d->W.n, 0), *x = gc_reals(d->n, 0);
-    place_neurons(z, d, mode.slope);
     double nudge = d->curve.kind == GC_CURVE_ELU ? ELU_GAP / 2 : NUDGE * unit;
-    if (!make_equilibrium(x, q, d, z) || !scale_direction(&mode, d, nudge))
+    GC_FREED double *x = gc_reals(d->n, 0);
+    if (!scale_direction(&mode, d, nudge) ||
+        !choose_input(input, x, d, mode.slope, fmin(mode.error * unit, COARSE_ERROR * nudge)))
         return false;
-    for (size_t i = 0; i < d->W.n; i++) {
-        double error = fmin(mode.error * unit, COARSE_ERROR * nudge);
-        if (mode.slope[i] == 0) /* its output may still move a little */
-            error = fmin(COARSE_ERROR * fabs(z[i]), error / fabs(gc_curve_slope(&d->curve, z[i])));
-        push_short(input, q[i], error * (field ? d->leak[i] : 1) / d->gain[i]);
-    }
+    *start = gc_vector_filled(d->n, &gc_zero);
     for (size_t i = 0; i < d->n; i++) {
         bool silent = !d->other && mode.slope[i] == 0;
         double scale = silent && field ? x[i] : silent ? NUDGE * nudge : mode.direction[i];
-        push_short(start, x[i] + mode.direction[i], COARSE_ERROR * fabs(scale));
+        set_short(&start->at[i], x[i] + mode.direction[i], COARSE_ERROR * fabs(scale));
     }
     return true;
 }
