@@ -7,16 +7,17 @@
 #include <stdlib.h>
 
 #define DEFAULT_PRECISION 1e-6
-#define STABILITY_PRECISION 1e-4 /* its lower end is bisected, with costly tests */
+#define STABILITY_PRECISION 1e-4 /* its lower end is bisected, with costly tests, */
+#define COARSE_PRECISION 1e-3    /* and so are some others of a large network */
 
 enum { OF, PRECISION, INPUT };
 enum { OF_STABILITY = GC_OF_TOLERANCE + 1 }; /* a factor on the gains, but for the network itself */
 
 static const struct gc_option options[] = {
     [OF] = {"of", "WHAT", "gain (default), rate, tolerance or stability"},
-    [PRECISION] =
-        {"precision", "P",
-         "the relative width of the bracket, from 1e-13; default 1e-6, and 1e-4 for stability"},
+    [PRECISION] = {"precision", "P",
+                   "the relative width of the bracket, from 1e-13; default 1e-6, or up to 1e-3 for "
+                   "stability, tolerances and full matrices"},
     [INPUT] = {"input", "VECTOR", "is refused: a margin is about every input"},
     {0},
 };
@@ -81,12 +82,22 @@ static bool read_network(struct result *r, const struct gc_call *call)
            gc_request_parts(&given->claim.parts, &given->network, asked, why);
 }
 
+static double default_precision(const struct result *r)
+{
+    const struct gc_certificate *given = &r->handle.certificate;
+    bool large = given->network.W.rows > GC_FINE_ORDER;
+    if (r->of_stability)
+        return large ? COARSE_PRECISION : STABILITY_PRECISION;
+    bool bisected = given->claim.condition->decide || gc_tolerance(&given->claim.parts) != GC_RIGID;
+    return large && bisected ? COARSE_PRECISION : DEFAULT_PRECISION;
+}
+
 static bool read_request(struct result *r, struct gc_call *call)
 {
     struct gc_reason *why = &r->handle.why;
     int quantity = gc_choose(quantities, call->own[OF], "quantity", why);
     r->of_stability = quantity == OF_STABILITY;
-    r->precision = r->of_stability ? STABILITY_PRECISION : DEFAULT_PRECISION;
+    r->precision = DEFAULT_PRECISION;
     if (quantity < 0 || !gc_parse_positive(&r->precision, "precision", call->own[PRECISION], why))
         return false;
     r->quantity = r->of_stability ? GC_OF_GAIN : quantity;
@@ -97,6 +108,8 @@ static bool read_request(struct result *r, struct gc_call *call)
                             "smaller gain; `decide --input` judges one gain");
     if (!(r->of_stability ? read_network(r, call) : read_condition(r, call)))
         return false;
+    if (!call->own[PRECISION])
+        r->precision = default_precision(r);
     if (call->out_dir && !gc_make_folder(call->out_dir, why))
         return false;
     for (int side = 0; side < 2 && call->out_dir; side++) {

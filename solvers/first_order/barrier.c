@@ -272,10 +272,17 @@ static bool start(struct barrier *b, double least)
     double gap =
         ascent->precision > 0 ? FIRST_GAP * least : FIRST_SHARE * (ascent->ceiling - least);
     double *x = b->lbfgs.x, value = NAN;
+    bool warm = ascent->precision > 0 && isfinite(ascent->margin);
     b->mu = INFINITY;
-    gap = fmax(fabs(gap), LEAST_FIRST_GAP);
-    for (int k = 0; k < WIDENINGS && isnan(value) && may_go_on(b); k++, gap *= WIDER) {
+    gap = warm ? fmax(ascent->level - ascent->margin, NEAR_GAP) : fmax(fabs(gap), LEAST_FIRST_GAP);
+    least = warm ? ascent->margin : least;
+    int tries = 0;
+    for (; tries < WIDENINGS && isnan(value) && may_go_on(b); tries++, gap *= WIDER) {
         x[n] = gap - least;
+        value = value_at(b, x);
+    }
+    if (warm && tries > 1 && !isnan(value)) { /* the gap should be about what g lacks of the best */
+        x[n] += (x[n] + least) / 2;
         value = value_at(b, x);
     }
     if (isnan(value))

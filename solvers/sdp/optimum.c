@@ -172,18 +172,18 @@ static bool keep_witness(void *data, const double *V, size_t rank)
 }
 
 struct gc_optimum gc_best_margin(const struct gc_sparse *A, struct gc_supernodal *plan,
-                                 double sdp_cost, double precision, double ceiling,
-                                 const struct gc_effort *effort)
+                                 double sdp_cost, struct gc_aim aim, const struct gc_effort *effort)
 {
     size_t n = A->n;
     struct gc_optimum best = {NAN, gc_reals(n, 1)};
     if (n > ARNOLDI_ORDER && is_symmetric_or_cooperative(A))
-        best.margin = gc_leftmost_eigenvalue(A, precision / 100, effort);
+        best.margin = gc_leftmost_eigenvalue(A, aim.precision / 100, effort);
     if (!isnan(best.margin))
         return best;
     if (n >= GC_ASCENT_ORDER) {
         struct climb climb = {{A, plan ? is_past_ceiling : NULL, keep_witness, NULL, &climb, effort,
-                               best.g, precision, ceiling, .margin = NAN},
+                               best.g, aim.precision, aim.ceiling, aim.doubt > 0 ? aim.guess : NAN,
+                               aim.guess + aim.doubt},
                               &best};
         bool finished = gc_ascend(&climb.ascent, plan, sdp_cost);
         best.margin = climb.ascent.margin;
@@ -191,7 +191,7 @@ struct gc_optimum gc_best_margin(const struct gc_sparse *A, struct gc_supernodal
             return best;
     }
     if (isfinite(sdp_cost))
-        dinkelbach(A, &best, precision, ceiling, effort);
+        dinkelbach(A, &best, aim.precision, aim.ceiling, effort);
     return best;
 }
 

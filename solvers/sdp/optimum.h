@@ -12,13 +12,18 @@ struct gc_optimum {
     double level;
 };
 
+struct gc_aim {
+    double precision;    /* relative */
+    double ceiling;      /* the search stops early once the margin is above this */
+    double guess, doubt; /* with a doubt above 0, G = I is about that near to the best margin */
+};
+
 /*
- * For a balanced, strongly connected A with all its diagonal stored, to the relative `precision`.
- * Stops early once the margin is above `ceiling`. The plan, and the cost of a semidefinite program,
- * are as gc_ascend takes them.
+ * For a balanced, strongly connected A with all its diagonal stored. The plan, and the cost of a
+ * semidefinite program, are as gc_ascend takes them.
  */
 struct gc_optimum gc_best_margin(const struct gc_sparse *A, struct gc_supernodal *plan,
-                                 double sdp_cost, double precision, double ceiling,
+                                 double sdp_cost, struct gc_aim aim,
                                  const struct gc_effort *effort);
 
 void gc_optimum_clear(struct gc_optimum *optimum);

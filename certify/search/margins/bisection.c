@@ -10,9 +10,11 @@
 #define MAX_STABLE_STRIDE 32 /* the same, where full matrices make each probe costly */
 #define MAX_BEYOND 16        /* in looking for a refutation past an undecided value */
 #define TOLERANCE_GAP 1e-3   /* the first such stride for a tolerance, whose test has a gap */
-#define WIDTH_SHARE 0.99     /* of the precision, that the bracket may take */
-#define NARROW 1e-3          /* in a narrower interval an undecided probe is likely to be slow, */
-enum { PATIENCE = 6 };       /* and so many of them end the search on one side */
+#define GAP_SHARE 1e-3
+#define TOLERANCE_GAP_SHARE 0.02
+#define WIDTH_SHARE 0.99 /* of the precision, that the bracket may take */
+#define NARROW 1e-3      /* in a narrower interval an undecided probe is likely to be slow, */
+enum { PATIENCE = 6 };   /* and so many of them end the search on one side */
 
 static const struct gc_window STRIDE_UP = {0.75, 1}, STRIDE_DOWN = {-1, -0.75};
 static const struct gc_window MIDDLE = {0.45, 0.55}, BEYOND = {0.5, 1};
@@ -105,6 +107,8 @@ static enum gc_verdict search_at(struct gc_bisection *b, const struct gc_number 
     if (verdict != GC_PROVED &&
         (gc_number_sign(&b->stop) == 0 || gc_number_compare(value, &b->stop) < 0))
         gc_number_copy(&b->stop, value);
+    if (verdict == GC_PROVED && gc_number_compare(value, &b->stop) > 0) /* that probe misled */
+        gc_number_copy(&b->stop, &b->bracket->upper.value);
     if (verdict == GC_PROVED && b->quantity != GC_OF_TOLERANCE && !b->tags &&
         !end.certificate.claim.condition->decide && end.certificate.proof.block_count > 0)
         gc_proof_gamma(&b->search->hint, &end.certificate.proof,
@@ -138,7 +142,7 @@ enum gc_verdict gc_probe_in(struct gc_bisection *b, const struct gc_number *x,
     gc_short_multiple(&value, x, window.from * stride, window.to * stride);
     bool capped = gc_number_sign(&b->cap) > 0 && gc_number_compare(&value, &b->cap) > 0;
     enum gc_verdict verdict = gc_probe(b, capped ? &b->cap : &value);
-    b->undecided += verdict == GC_UNDECIDED && (stride < NARROW || b->tags);
+    b->undecided += verdict == GC_UNDECIDED && stride < NARROW;
     return verdict;
 }
 
@@ -152,10 +156,17 @@ double gc_bits_between(const struct gc_number *from, const struct gc_number *to)
     return fabs(small) < 0.5 ? log1p(small) / M_LN2 : gc_real_log2(to) - gc_real_log2(from);
 }
 
+static bool has_tolerance(const struct gc_bisection *b)
+{
+    return gc_tolerance(&b->original.claim.parts) != GC_RIGID;
+}
+
+/* Where the test has no refutations next to its limit, undecided probes are the rule. */
 static bool may_go_on(const struct gc_bisection *b)
 {
     return !gc_effort_expired(&b->search->effort) &&
-           (b->quantity == GC_OF_TOLERANCE || b->tags || b->undecided < PATIENCE);
+           (has_tolerance(b) || b->tags || b->original.claim.condition->decide ||
+            b->undecided < PATIENCE);
 }
 
 bool gc_is_at_cap(const struct gc_bisection *b)
@@ -193,21 +204,32 @@ void gc_bisect(struct gc_bisection *b)
     }
 }
 
+/* Across a gap that no probe can close, the upper end needs only a small share of that gap. */
+static double upper_goal(const struct gc_bisection *b)
+{
+    double gap = gc_bits_between(&b->bracket->lower.value, &b->doubt);
+    return fmax(b->goal, gap * (has_tolerance(b) ? TOLERANCE_GAP_SHARE : GAP_SHARE));
+}
+
+static bool is_in_doubt(const struct gc_bisection *b)
+{
+    return gc_is_enclosed(b) && gc_number_compare(&b->doubt, &b->bracket->lower.value) > 0 &&
+           !gc_effort_expired(&b->search->effort);
+}
+
 void gc_refute_beyond(struct gc_bisection *b)
 {
     const struct gc_end *upper = &b->bracket->upper;
-    if (!gc_is_enclosed(b) || gc_number_sign(&b->doubt) == 0 ||
-        GC_IS_ONE_OF(b->original.claim.condition, "circle")) /* which has no refutations */
+    if (!is_in_doubt(b) || GC_IS_ONE_OF(b->original.claim.condition, "circle")) /* irrefutable */
         return;
-    double stride = b->quantity == GC_OF_TOLERANCE ? TOLERANCE_GAP : b->goal / 2;
-    for (; stride < MAX_BEYOND && !gc_effort_expired(&b->search->effort);
-         stride *= stride < 0.02 ? 30 : 2) {
+    double stride = fmax(upper_goal(b) / 2, has_tolerance(b) ? TOLERANCE_GAP : 0);
+    for (; stride < MAX_BEYOND && is_in_doubt(b); stride *= stride < 0.02 ? 30 : 2) {
         if (upper->found && gc_bits_between(&b->doubt, &upper->value) <= stride)
             break;
         gc_probe_in(b, &b->doubt, BEYOND, stride);
     }
     b->undecided = 0;
-    while (upper->found && b->quantity != GC_OF_TOLERANCE && may_go_on(b) &&
-           gc_bits_between(&b->doubt, &upper->value) > b->goal)
+    while (upper->found && is_in_doubt(b) && may_go_on(b) &&
+           gc_bits_between(&b->doubt, &upper->value) > upper_goal(b))
         gc_probe_in(b, &b->doubt, MIDDLE, gc_bits_between(&b->doubt, &upper->value));
 }

@@ -10,12 +10,12 @@
 #include <math.h>
 
 static const struct gc_window BELOW_ESTIMATE = {-0.35, -0.15}, ACROSS_ESTIMATE = {0.85, 0.98};
-static const struct gc_window WIDER = {0.8, 0.98};
+static const struct gc_window WIDER = {0.8, 0.98}, INTO_GAP = {0.4, 0.48};
 
-#define ESTIMATE_SHARE 0.4  /* of the precision, that the estimate of a gain or rate gets, */
-#define TOLERANCE_SHARE 0.1 /* and that of a tolerance */
-#define FIRST_PRECISION                                                                            \
-    0.01 /* of an early bracket, for a user who watches or has set a time limit */
+#define ESTIMATE_SHARE 0.4    /* of the precision, that the estimate of a gain or rate gets, */
+#define TOLERANCE_SHARE 0.1   /* and that of a tolerance */
+#define COARSE_TOLERANCE 1e-4 /* a precision that the low-rank search of a tolerance reaches */
+#define FIRST_PRECISION 0.01  /* of an early bracket, under a time limit or a progress line */
 
 enum {
     SPARSE = 20,       /* a network is sparse with one weight in so many */
@@ -75,12 +75,8 @@ static bool holds_cheaply(struct gc_bisection *b)
 static bool probe_estimate(struct gc_bisection *b)
 {
     struct gc_estimate *e = &b->estimate;
-    struct gc_number half = gc_number_of(false, 1, -1, 0);
-    GC_SCOPED(gc_end) halved;
-    gc_end_init(&halved, &b->original, GC_OF_GAIN, &half);
     gc_proof_clear(&e->witness);
-    *e = gc_estimate_critical(b->search, &b->original, &halved.certificate, b->quantity,
-                              ESTIMATE_SHARE * b->precision);
+    *e = gc_estimate_critical(b->search, &b->original, b->quantity, ESTIMATE_SHARE * b->precision);
     bool gap = e->provable < e->critical * exp2(-b->goal); /* in which no probe can be decided */
     if (!(e->provable > 0 && isfinite(e->provable)))
         return false;
@@ -88,7 +84,7 @@ static bool probe_estimate(struct gc_bisection *b)
     if (gc_effort_expired(&b->search->effort))
         return true;
     if (gc_probe_in(b, &centre, BELOW_ESTIMATE, b->goal) == GC_PROVED && !gc_is_at_cap(b))
-        gc_probe_in(b, &b->bracket->lower.value, ACROSS_ESTIMATE, b->goal);
+        gc_probe_in(b, &b->bracket->lower.value, gap ? INTO_GAP : ACROSS_ESTIMATE, b->goal);
     if (gap && isfinite(e->critical)) {
         double start = isfinite(e->refuted) ? e->refuted * exp2(-b->goal / 8) : e->critical;
         gc_number_clear(&b->doubt);
@@ -106,7 +102,9 @@ static bool probe_blindly(struct gc_bisection *b)
     gc_end_clear(&b->bracket->lower);
     gc_probe(b, b->quantity == GC_OF_RATE ? &b->cap : &gc_one);
     gc_enclose(b, 2);
-    if (b->quantity == GC_OF_TOLERANCE && gc_is_enclosed(b))
+    bool bisection_is_quicker =
+        b->original.network.W.rows > GC_FINE_ORDER && b->precision >= COARSE_TOLERANCE;
+    if (b->quantity == GC_OF_TOLERANCE && gc_is_enclosed(b) && !bisection_is_quicker)
         widen_tolerance(b);
     return true;
 }
@@ -117,12 +115,18 @@ static void find_ends(struct gc_bisection *b, bool begun)
     /* A margin of exactly 0, as of a skew matrix, may be estimated as a large gain. */
     if (!b->bracket->upper.found && !gc_effort_expired(&b->search->effort) && prove_every_gain(b))
         return;
-    if (estimated || begun)
-        gc_enclose(b, b->goal * 4);
-    else if (!probe_blindly(b))
+    if (!estimated && !begun && !probe_blindly(b))
         return;
-    gc_bisect(b);
-    gc_refute_beyond(b);
+    double stride =
+        estimated || begun ? b->goal * 4 : INFINITY; /* a blind search has had its strides */
+    GC_SCOPED(gc_number) settled = {0};
+    do { /* the search for a refutation may meet a proof instead */
+        gc_enclose(b, stride);
+        stride = b->goal * 4;
+        gc_bisect(b);
+        gc_number_copy(&settled, &b->bracket->lower.value);
+        gc_refute_beyond(b);
+    } while (gc_number_compare(&settled, &b->bracket->lower.value) != 0);
 }
 
 static void verify_end(struct gc_search *search, struct gc_end *end, enum gc_verdict proposed)

@@ -6,6 +6,8 @@
 
 enum gc_quantity { GC_OF_GAIN, GC_OF_RATE, GC_OF_TOLERANCE };
 
+enum { GC_FINE_ORDER = 100 }; /* up to here, a semidefinite program for each probe is quick */
+
 /* The claim at one value. Its certificate borrows the weights and labels of the original. */
 struct gc_end {
     bool found, verified;
@@ -44,18 +46,17 @@ size_t gc_order_as_given(const struct gc_bracket *bracket);
 /* Floating-point estimates of critical values: INFINITY for no limit, and NAN for none. */
 struct gc_estimate {
     double critical;
-    double provable;         /* less than that where a factor is past the verifier's limits */
+    double provable;         /* less than that where only dominance can be checked */
     struct gc_proof witness; /* may be empty */
     double refuted;          /* from here on, the witness is likely to refute */
+    bool too_large;          /* some component cannot be factored */
 };
 
-/*
- * To the relative `precision`. `halved` is the original at half its gains. It leaves a hint in the
- * search. Where it gives no estimate, only bisection can tell.
- */
+#define GC_NO_ESTIMATE ((struct gc_estimate){NAN, NAN, .refuted = INFINITY})
+
+/* To the relative `precision`. It leaves a hint in the search. Without one, bisection must tell. */
 struct gc_estimate gc_estimate_critical(struct gc_search *search,
                                         const struct gc_certificate *original,
-                                        const struct gc_certificate *halved,
                                         enum gc_quantity quantity, double precision);
 
 #endif
