@@ -100,7 +100,7 @@ class Python(Case):
     def test_a_nested_dictionary_is_a_checkpoint(self):
         saved = {"epoch": 3, "note": "x", "best": None, "model": {"rnn": {"weight_hh": [[0.5]]}}}
         self.assertEqual(gammacert.decide(saved).details["layer"], "model.rnn")
-        self.assertRaisesRegex(TypeError, "model.W is no array", gammacert.decide,
+        self.assertRaisesRegex(TypeError, "model.W: .* as an array", gammacert.decide,
                                {"model": {"W": object()}, "J": RING})
         self.assertRaises(gammacert.Error, gammacert.decide, {"a": {"b": 0.5}})
 
@@ -221,6 +221,16 @@ class Modules(Case):
                                            activation=activation).verdict, result.verdict)
         self.assertRaisesRegex(gammacert.Error, "is tanh, not relu", gammacert.certify, model,
                                layer="ab", activation="relu")
+
+    def test_a_hook_may_watch_a_step_but_not_change_it(self):
+        for layer in torch.nn.LSTM(2, 3, 2, bidirectional=True), torch.nn.GRUCell(2, 3):
+            layer.register_forward_hook(lambda layer, given, result: None)
+            gammacert.equilibria(layer, 0, layer="l1" if hasattr(layer, "mode") else None)
+        before, after = torch.nn.RNNCell(2, 3), torch.nn.RNNCell(2, 3)
+        before.register_forward_pre_hook(lambda layer, given: (given[0], 5 * given[1]))
+        after.register_forward_hook(lambda layer, given, result: 5 * result)
+        for layer in before, after:
+            self.assertRaisesRegex(TypeError, "hook changes the step", gammacert.decide, layer)
 
     def test_other_cells_are_refused(self):
         class Leaky(torch.nn.RNNCell):

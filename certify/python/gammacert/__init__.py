@@ -99,7 +99,7 @@ def _run(command: str, weights: object, options: dict[str, object],
     try:
         verdict, details = Verdict(done.returncode), dict(json.loads(done.stdout))
     except ValueError:
-        message = done.stderr.strip().replace(name + os.sep, "")
+        message = done.stderr.strip().removeprefix("error: ").replace(name + os.sep, "")
         raise Error(message or f"{PROGRAM} ended with {done.returncode}") from None
     if details["verdict"] != verdict.name.lower():
         raise Error(f"{PROGRAM} ended with {done.returncode}, but said {details['verdict']}")

@@ -87,7 +87,10 @@ def _npy(value: Any) -> _Buffers:
         value = value.__array__()
         if value.dtype.name.startswith(("bfloat", "float8")):
             value = value.astype("float32")
-    view = memoryview(value)
+    try:
+        view = memoryview(value)
+    except TypeError:
+        raise TypeError(f"a {type(value).__name__} cannot be read as an array") from None
     letter = view.format.lstrip("@=<>!")
     kinds = [kind for kind, letters in _KINDS.items() if letter in tuple(letters)]
     if not kinds:
@@ -124,7 +127,7 @@ def _members(named: Mapping[object, Any], prefix: str = "") -> Iterator[tuple[st
                 plain = isinstance(value, (list, tuple, int, float))
                 yield name, _npy_of_list(value) if plain else _npy(value)
             except (TypeError, ValueError) as error:
-                raise TypeError(f"{name} is no array of numbers: {error}") from None
+                raise TypeError(f"{name}: {error}") from None
 
 
 def _npz(members: Iterable[tuple[str, _Buffers]]) -> _Buffers:
@@ -228,18 +231,22 @@ def _saved(content: str | _Buffers, spare: pathlib.Path) -> str:
     return str(spare)
 
 
+def _is_scalar(value: object) -> bool:
+    return isinstance(value, numbers.Number) or getattr(value, "shape", None) == ()
+
+
 def option(value: Any, spare: pathlib.Path, edge_weight: object) -> str:
     """The word for the command line. Anything larger than a number goes through the spare file."""
     if isinstance(value, os.PathLike):
         return str(pathlib.Path(value).absolute())
-    if isinstance(value, (str, numbers.Number)) or getattr(value, "shape", None) == ():
+    if isinstance(value, str) or _is_scalar(value):
         return _text(value)
     return _saved(_content(value, edge_weight), spare)
 
 
 def weights(value: Any, spare: pathlib.Path, edge_weight: object) -> str:
     """The same for the weights, where a dictionary holds named arrays."""
-    if value is None or isinstance(value, numbers.Number):
+    if value is None or _is_scalar(value):
         raise TypeError(f"the weights must be a matrix, a model or a path, not {value!r}")
     if _is_dictionary(value):
         return _saved(_npz(_members(value)), spare)

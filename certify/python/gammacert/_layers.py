@@ -20,19 +20,37 @@ def _class_of(module: Any) -> Any:
     return getattr(sys.modules["torch.nn"], names[0]) if names else None
 
 
+def _tensors(nested: Any) -> list[Any]:
+    return [x for part in nested for x in _tensors(part)] if isinstance(nested, tuple) else [nested]
+
+
+def _take_step(layer: Any) -> None:
+    """A hook may compute the weights, but not change what goes into the step or comes out."""
+    torch = sys.modules["torch"]
+    full = next(layer.parameters()).new_full
+    stacked = isinstance(layer, torch.nn.RNNBase)
+    states = (layer.num_layers * (1 + layer.bidirectional), 1) if stacked else (1,)
+    given = full((1,) * len(states) + (layer.input_size,), 0.5)
+    state = full((*states, getattr(layer, "proj_size", 0) or layer.hidden_size), 0.25)
+    if isinstance(layer, (torch.nn.LSTM, torch.nn.LSTMCell)):
+        state = state, full((*states, layer.hidden_size), 0.25)
+    hooked = _tensors(layer(given, state))
+    if not all(map(torch.equal, hooked, _tensors(layer.forward(given, state)))):
+        raise TypeError(f"a hook changes the step of this {type(layer).__name__}")
+
+
 def _arrays(layer: Any) -> dict[str, Any]:
-    """Hooks, parametrisations and PyTorch 2 fetch the weights only as a step begins."""
+    """Hooks, and the stacks of PyTorch 2, fetch the weights only as a step begins."""
     torch = sys.modules["torch"]
     stacked = isinstance(layer, torch.nn.RNNBase)
     modes = {part: part.training for part in layer.modules()}
     try:
         layer.eval()  # in training, a step would move the vectors of a spectral norm
         with torch.no_grad():
-            if layer._forward_pre_hooks or hasattr(layer, "parametrizations"):
-                shape = (1, 1, layer.input_size) if stacked else (1, layer.input_size)
-                layer(next(layer.parameters()).new_zeros(shape))
-            if hasattr(layer, "_update_flat_weights"):
-                layer._update_flat_weights()
+            if layer._forward_pre_hooks or layer._forward_hooks:
+                _take_step(layer)
+            if hasattr(layer, "_weights_have_changed") and layer._weights_have_changed():
+                layer._init_flat_weights()
             if stacked:
                 return dict(zip(layer._flat_weights_names, layer._flat_weights))
             names = "weight_ih", "weight_hh", "bias_ih", "bias_hh"
