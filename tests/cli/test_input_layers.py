@@ -89,6 +89,7 @@ class Layers(LayerCase):
                 ({**GRU, "bias_hh": [1, 2]}, "", "does not fit this GRU of 1 unit"),
                 ({**GRU, "weight_hh": [[1], [2]]}, "", "not that of an RNN, GRU or LSTM"),
                 ({**GRU, "weight_hh": [[1], [None], [3]]}, "", "ragged, or hold more than numbers"),
+                ({**GRU, "parametrizations.weight_hh.0.base": W}, "", "computed from what is"),
                 ({**GRU, "weight_hh_scale": 2}, "", "computed from what is stored"),
                 ({**GRU, "layernorm_h.weight": [1, 1, 1]}, "", "normalisation or peepholes"),
                 ({"cell": {**GRU, "tau": 2}}, "", "own cells lack"),

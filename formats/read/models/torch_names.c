@@ -141,7 +141,7 @@ static void take(struct gc_layer_arrays *arrays, const struct gc_member *member,
     bool input_only = found->role == WEIGHT_IH || found->role == BIAS_IH;
     if (found->role == WEIGHT_HR)
         gc_say(&arrays->variant, "a projection (proj_size), in %.100s", member->name);
-    else if (!is_plain(found) && gc_name_matches(found->rest, ".[0-9]*"))
+    else if (!found->parametrized && gc_name_matches(found->rest, ".[0-9]*"))
         gc_say(input_only ? &arrays->input_variant : &arrays->variant,
                "an array whose rows are ragged, or hold more than numbers: see %.100s",
                member->name);
