@@ -11,6 +11,7 @@ fi
 scratch=$(mktemp -d)
 trap 'rm -rf --one-file-system "$scratch"' EXIT
 cd "$scratch"
+export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 
 # The dictionary and the model need helper programs, and the verifier is started by its own name.
 cp "$checkout/tests/cli/keras/keras3.keras.gz" .
