@@ -21,13 +21,14 @@
 #define AMPLE_MARGIN 0.02 /* enough, for frequencies between the listed ones too */
 #define AMPLE_SHARE 0.02  /* or this share of the gap, which overstates what can be gained */
 #define LEAST_GAP 1e-10   /* doubles resolve no more */
-#define GROWTH 4          /* of the weight */
+#define GROWTH 2.5        /* of the weight */
 #define CENTRED 0.1       /* the squared Newton decrement, for each neuron, at which it grows */
-#define GAUGE 100 /* the curvature that keeps a step from scaling all of y, which changes nothing  \
-                   */
+#define GAUGE                                                                                      \
+    1 /* the curvature that keeps a step from scaling all of y, which changes nothing              \
+       */
 #define ARMIJO 0.05
 #define MOST_SHRINKING 0.9 /* one step takes at most this share off an entry of y */
-enum { MAX_STEPS = 300, MAX_HALVINGS = 30, SHORT_STEP = 2 /* halvings */ };
+enum { MAX_STEPS = 300, MAX_HALVINGS = 30, SHORT_STEP = 3 /* halvings */ };
 
 void gc_multiplier_clear(struct gc_multiplier *m)
 {
