@@ -90,14 +90,17 @@ static bool make_row(struct gc_check *check, struct gc_symmetric *rows, size_t i
     for (size_t j = 0; j < end; j++) {
         rows->column[j] = (uint32_t)j;
         if (check)
-            gc_number_clear(&sum[j]);
+            gc_number_set_zero(&sum[j]);
     }
     for (const struct gc_matrix *G = F->G; check && G < F->G + F->count; G++) {
         for (size_t k = G->start[i]; k < G->start[i + 1] && G->index[k] < end; k++)
-            gc_accumulate(check, &sum[G->index[k]], &gc_one, &G->value[k], &F->scratch);
+            gc_add_product(check, &sum[G->index[k]], &gc_one, &G->value[k], &F->scratch);
         for (size_t j = 0; j < end && !check->over_limit; j++) {
-            gc_accumulate(check, &sum[j], &gc_one, gc_matrix_entry(G, j, i), &F->scratch);
-            gc_afford_table(check, words += gc_number_words(&sum[j]), 4);
+            const struct gc_number *mirrored = gc_matrix_entry(G, j, i);
+            if (gc_number_sign(mirrored) != 0) {
+                gc_add_product(check, &sum[j], &gc_one, mirrored, &F->scratch);
+                gc_afford_table(check, words += gc_number_words(&sum[j]), 8);
+            }
         }
     }
     return !check || !check->over_limit;

@@ -47,7 +47,7 @@ static struct gc_matrix *new_signal(struct gc_form *form)
 
 static void push(struct gc_form *form, struct gc_matrix *out, size_t j, const struct gc_number *x)
 {
-    uint64_t words = gc_number_words(x) + ENTRY_WORDS;
+    uint64_t words = gc_number_words(x) + (gc_number_sign(x) ? ENTRY_WORDS : 0);
     if (gc_afford(form->check, 1, words) && gc_afford_table(form->check, form->words += words, 8))
         gc_matrix_push(out, j, x);
 }
@@ -80,12 +80,19 @@ gc_signal gc_signal_mix(struct gc_form *form, const struct gc_vector *a, gc_sign
     GC_SCOPED(gc_number) sum = {0}, scratch = {0};
     for (size_t i = 0; i < u->rows && !check->over_limit; i++) {
         for (struct gc_row_pair pair = gc_row_pair(u, v, i); gc_row_pair_next(&pair);) {
-            gc_number_clear(&sum);
-            gc_accumulate(check, &sum, gc_vector_entry(b, i), pair.b, &scratch);
-            if (sign < 0)
-                gc_number_negate(&sum);
-            gc_accumulate(check, &sum, gc_vector_entry(a, i), pair.a, &scratch);
-            push(form, out, pair.j, &sum);
+            bool only_u = !gc_number_sign(pair.b) || !gc_number_sign(gc_vector_entry(b, i));
+            if (only_u && a->n == 0) {
+                push(form, out, pair.j, pair.a);
+            } else if (sign > 0 && b->n == 0 && !gc_number_sign(pair.a)) {
+                push(form, out, pair.j, pair.b);
+            } else {
+                gc_number_set_zero(&sum);
+                gc_add_product(check, &sum, gc_vector_entry(b, i), pair.b, &scratch);
+                if (sign < 0)
+                    gc_number_negate(&sum);
+                gc_accumulate(check, &sum, gc_vector_entry(a, i), pair.a, &scratch);
+                push(form, out, pair.j, &sum);
+            }
         }
         gc_matrix_end_row(out);
     }

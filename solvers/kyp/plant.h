@@ -19,12 +19,13 @@ bool gc_plant_response(double complex *T, const struct gc_plant *plant, double o
 double gc_plant_rate(const struct gc_plant *plant);
 
 /*
- * For a symmetric form Q in (w, u), finds the least P that makes Q - w'P(Aw + Bu) semidefinite, by
- * at most so many steps towards the sign of a Hamiltonian matrix. By the lemma of Kalman,
- * Yakubovich and Popov it exists if Q is definite on the steady motions of every frequency.
+ * For a symmetric form Q in (w, u), finds the least P that makes Q - w'P(Aw + Bu) semidefinite, to
+ * a relative accuracy, by at most so many steps towards the sign of a Hamiltonian matrix. By the
+ * lemma of Kalman, Yakubovich and Popov it exists if Q is definite on the steady motions of every
+ * frequency.
  */
-bool gc_riccati_solve(double *P, const struct gc_plant *plant, const double *Q, int steps,
-                      const struct gc_effort *effort);
+bool gc_riccati_solve(double *P, const struct gc_plant *plant, const double *Q, double accuracy,
+                      int steps, const struct gc_effort *effort);
 
 /*
  * Where that fails. Writes the frequencies at which Q is singular on the steady motions, ascending,

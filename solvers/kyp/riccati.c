@@ -18,7 +18,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define CONVERGED 1e-6 /* the relative size of a last step, which leaves about its square */
 #define IMAGINARY 1e-5 /* an eigenvalue is taken as imaginary below this ratio of its parts */
 
 /* The caller frees H. NULL unless R is positive definite. */
@@ -49,7 +48,8 @@ static double *new_hamiltonian(const struct gc_plant *plant, const double *Q)
 }
 
 /* Newton's iteration for the sign of Z, scaled to a determinant of size 1. */
-static bool take_sign(double *Z, size_t n, int steps, const struct gc_effort *effort)
+static bool take_sign(double *Z, size_t n, double accuracy, int steps,
+                      const struct gc_effort *effort)
 {
     GC_FREED double *inverse = gc_reals(n * n, 0);
     GC_FREED lapack_int *pivots = gc_workspace(n, sizeof *pivots);
@@ -70,19 +70,19 @@ static bool take_sign(double *Z, size_t n, int steps, const struct gc_effort *ef
             size += fabs(next);
             Z[k] = next;
         }
-        if (change < CONVERGED * size)
+        if (change < sqrt(accuracy) * size) /* a step leaves about the square of its size */
             return true;
     }
     return false;
 }
 
 /* The stable subspace is the null space of Z + I, for the sign Z. */
-bool gc_riccati_solve(double *P, const struct gc_plant *plant, const double *Q, int steps,
-                      const struct gc_effort *effort)
+bool gc_riccati_solve(double *P, const struct gc_plant *plant, const double *Q, double accuracy,
+                      int steps, const struct gc_effort *effort)
 {
     size_t m = plant->states, h = 2 * m;
     GC_FREED double *Z = new_hamiltonian(plant, Q);
-    if (!Z || !take_sign(Z, h, steps, effort))
+    if (!Z || !take_sign(Z, h, accuracy, steps, effort))
         return false;
     for (size_t i = 0; i < h; i++)
         Z[i * (h + 1)] += 1;

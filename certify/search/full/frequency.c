@@ -20,6 +20,8 @@
 
 #define HIGHEST 1e4        /* times the plant's rate, this frequency stands for infinity */
 #define FIRST_RESERVE 1e-3 /* the share of the margin that the Riccati equation keeps for P */
+#define ACCURACY 0.01      /* of its solution, as a share of that reserve */
+#define BEST_ACCURACY 1e-12
 #define LEAST_RESERVE 1e-15
 #define LAGGED_START 0.25 /* of the further multipliers in all, as a share of the first */
 enum {
@@ -245,7 +247,8 @@ static enum gc_form_result exchange(struct run *run)
         round_multipliers(run);
         GC_FREED double *supply = new_supply(run, reserve);
         int steps = share < FIRST_RESERVE ? PATIENT_STEPS : BRIEF_STEPS;
-        if (gc_riccati_solve(P, &run->loop.plant, supply, steps, effort) &&
+        if (gc_riccati_solve(P, &run->loop.plant, supply, fmax(ACCURACY * reserve, BEST_ACCURACY),
+                             steps, effort) &&
             accept_storage(run, P, reserve))
             return judge_storage(run, P);
         listed = gc_effort_expired(effort) || list_failures(run, supply);
