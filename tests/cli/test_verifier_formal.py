@@ -1,15 +1,22 @@
 """The checker extracted from Coq agrees with gammacert-verify, or says what it lacks."""
 import collections
 import re
+import sys
 import unittest
 from fractions import Fraction
 
+import numpy as np
+import scipy.io
+
 import test_verifier_hostile as hostile
 import test_verifier_random
-from support import BUILD, ERROR, PROVED, REFUTED, REJECTED, ROOT, SHARED, UNDECIDED
+from support import BUILD, ERROR, PROVED, REFUTED, REJECTED, ROOT, SHARED, UNDECIDED, require_shared
 from verifier_false_cases import FORBIDDEN_CLAIMS, INVALID_PROOFS
 from verifier_support import BothVerifiers, certificate, encoded, network
 from verifier_true_cases import BISTABLE, BOTH, FAILS, HOLDS, MILD, ONE, VALID, WHOLE
+
+sys.path.append(str(ROOT / "tests" / "bench"))
+import networks  # noqa: E402
 
 FORMAL = BUILD / "gammacert-verify-formal"
 NAMES = "proved refuted error undecided rejected".split()
@@ -33,6 +40,8 @@ def in_scope(text):
                for words in lines):
         return False
     after = {words[0]: words[1:] for words in lines}
+    if after.get(b"model") == [b"discrete"] and b"rate" in after:
+        return False
     return not (after.get(b"model") == [b"static"] and len(set(after.get(b"tau", ()))) > 1
                 and after.get(b"claim") in ([b"P1", b"holds"], [b"P3", b"holds"]))
 
@@ -89,6 +98,11 @@ class Agreement(Formal):
         seen = self.compare_all(draw.damage(text, words) for text in filter(in_scope, VALID * 12))
         self.assertEqual(len(seen), len(NAMES))
 
+    def test_damaged_certificates_of_format_2(self):
+        texts = [path.read_text() for path in sorted((ROOT / "tests/frozen/v2").rglob("*.cert"))]
+        draw, words = Draw(4), sorted({word for text in texts for word in text.split()})
+        self.assertIn(UNDECIDED, self.compare_all(draw.damage(text, words) for text in texts * 3))
+
     def test_nearly_singular_matrices(self):
         """M is a scaled GG' + margin I, where the sparse G has one column too few."""
         draw = Draw(3)
@@ -125,6 +139,8 @@ class Agreement(Formal):
                 (HOLDS["gelu"], "the activation gelu"), (HOLDS["given gamma"], "gamma-holds"),
                 (HOLDS["relative tolerance"], "tolerance"),
                 (HOLDS["least constant, several taus"], "several time constants"),
+                (HOLDS["discrete"].replace("certificate 1", "certificate 2")
+                 .replace("proof", "rate 0.01\nproof"), "a rate in discrete time"),
                 (newer.replace("local-field", "gru"), "the model gru"),
                 (newer.replace("proof", "input 1\nproof"), "the keyword input")):
             self.assertIn(lacking, self.formal(text, expect=UNDECIDED).stdout)
@@ -154,9 +170,18 @@ class WhatCertifyWrites(Formal):
             self.settle("w.mtx", "--gain", "0.2", "--rate", "0.1", expect=PROVED)
             self.settle("w.mtx", "--gain", "3", expect=REFUTED)
 
+    def test_planted_networks(self):
+        for margin, verdict in (1e-4, PROVED), (-1e-4, REFUTED):
+            np.save(self.folder / "w.npy", networks.planted_dense(500, margin, seed=1))
+            self.settle("w.npy", expect=verdict)
+
+    def test_a_lattice_in_the_order_of_a_sparse_factor(self):
+        scipy.io.mmwrite(str(self.folder / "w.mtx"), networks.planted_lattice(30, 0.05, seed=1))
+        self.settle("w.mtx", expect=PROVED)
+        self.assertIn("block rounded", (self.folder / "made.cert").read_text())
+
     def test_worm(self):
-        if not SHARED.is_dir():
-            self.skipTest("the outside test data is absent")
+        require_shared()
         worm = SHARED / "data" / "connectomes" / "herm_full_edgelist.csv"
         self.settle(worm, "--gain", "0.00546", expect=PROVED)
         self.settle(worm, "--gain", "0.00547", expect=REFUTED)
@@ -192,8 +217,13 @@ class Questions(Formal):
             path = self.write("n.txt", network(weights, other))
             self.assertEqual(self.compare(text, "--network", path), code, other)
 
+    def test_questions_that_it_lacks(self):
+        for words in "--exact", "--tolerance 1%", "--condition D1", "--input 0", "--delays any":
+            done = self.formal(HOLDS["exact"], *words.split(), expect=UNDECIDED)
+            self.assertRegex(done.stdout, "lacks the (option --|condition D1)")
+
     def test_wrong_usage_is_no_proof(self):
-        for words in ("--help", "--exact", "--tolerance 1%", "--condition D1", "--require speed",
+        for words in ("--help", "--quick", "--condition P9", "--require speed",
                       "--rate 1 --rate 1", "--rate 1e999999999", "--network", "--network absent",
                       "--network .", "--max-seconds nan", "c.cert"):
             self.formal(HOLDS["exact"], *words.split(), expect=ERROR)

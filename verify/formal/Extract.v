@@ -3,8 +3,7 @@ From Gammacert Require Statement Verify.
 From Coq Require ZArith ExtrOcamlZBigInt ExtrOcamlNatBigInt ExtrOcamlNativeString.
 
 (** What is extracted is what the theorem is about. *)
-Definition theorem q : Statement.correct (Verify.verify q) (Question.is_gate q) :=
-  Verify.verify_correct q.
+Definition theorem : Statement.correct Verify.verify := Verify.verify_correct.
 Redirect "assumptions" Print Assumptions theorem.
 
 (** Coq's own versions of these three go bit by bit. *)

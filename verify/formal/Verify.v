@@ -49,7 +49,9 @@ Definition read_network_file pieces :=
   end.
 
 (** With --network, the proof is checked on the auditor's own file. *)
-Definition audit q network_file certificate_file :=
+Definition audit options network_file certificate_file :=
+  do _ <- check_options options;
+  let q := question_of options in
   do rate <- check_question q;
   do theirs <- match network_file with
                | Some pieces => do (file, _) <- read_network_file pieces; Ok (Some file)
@@ -66,8 +68,8 @@ Definition audit q network_file certificate_file :=
                        certificate proof (with_network && is_gate q);
   Ok (verdict, headline certificate).
 
-Definition verify q network_file certificate_file :=
-  match audit q network_file certificate_file with
+Definition verify options network_file certificate_file :=
+  match audit options network_file certificate_file with
   | Ok result => result
   | Stop (Malformed why) => (Error, why)
   | Stop (Lacks what) => (Undecided, "this checker lacks " +++ what +++ "; use gammacert-verify")
@@ -95,30 +97,39 @@ Definition justified verdict net cert gate :=
   | _ => True
   end.
 
-Lemma decide_sound net cert proof gate verdict : plain net -> plain cert -> sensible net ->
-  (0 < neurons net)%nat -> decide net cert proof gate = Ok verdict -> justified verdict net cert gate.
+Lemma claim_understood net cert u : plain net -> plain cert -> sensible net -> (0 < neurons net)%nat ->
+  check_claim net cert = Ok u -> understood net cert.
 Proof.
-  unfold decide. intros Hnet Hcert S Hn H. obtained H as ? Hclaim. passed H as Hcost.
-  assert (understood net cert).
-  { repeat split; [assumption .. | apply S |]. fold (name_of "claim" cert).
-    apply check_claim_sound, proj1, (applies_cases _ _ S) in Hclaim
-      as [(-> & _) | (_ & [(-> & _) | [-> | ([<- | [<- | []]]%among_spec & _)]])]; cbn; tauto. }
+  intros Hnet Hcert S Hn (Hcases%(applies_cases _ _ S) & Hrate)%check_claim_sound.
+  unfold understood. cbv zeta. fold (name_of "claim" cert). do 3 (split; [assumption |]).
+  split; [intros i Hi; repeat split; now apply S |]. split; [apply S |]. split.
+  - destruct Hcases as [(-> & _) | (_ & [(-> & _) | [-> | ([<- | [<- | []]]%among_spec & _)]])]; cbn; tauto.
+  - intros Hdiscrete. destruct Hrate as [| (_ & HP1 & _)]; [assumption |].
+    destruct Hcases as [(E & _) | ([E | E] & _)]; [now rewrite E in HP1 | congruence ..].
+Qed.
+
+Lemma decide_sound net cert proof gate (is_gated : Prop) verdict : plain net -> plain cert ->
+  sensible net -> (0 < neurons net)%nat -> (is_gated -> gate = true) ->
+  decide net cert proof gate = Ok verdict -> justified verdict net cert is_gated.
+Proof.
+  unfold decide. intros Hnet Hcert S Hn Hgated H. obtained H as ? Hclaim. passed H as Hcost.
+  pose proof (claim_understood _ _ _ Hnet Hcert S Hn Hclaim).
   destruct (claims_to_hold cert).
   - passed H as Hgate. passed H as Hparts. obtained H as blocks Hblocks. obtained H as [] Hholds.
     injection H as <-. split; [assumption |]. split; [now apply admissible_exists |]. intros g Hg.
     destruct (check_holds_sound net cert S Hn blocks g _ Hg Hclaim Hholds) as (Hunique & Hstable).
-    split; [assumption |]. intros [Hstrong | (-> & Hnamed%String.eqb_neq)]; apply Hstable; [assumption |].
+    split; [assumption |]. intros [Hstrong | (->%Hgated & Hnamed%String.eqb_neq)]; apply Hstable; [assumption |].
     intros Hweak%among_spec. unfold name_of in *. now rewrite Hweak, Hnamed in Hgate.
   - passed H as Hparts. obtained H as vectors Hvectors. obtained H as [] Hfails. injection H as <-.
     split; [assumption |]. exact (check_refutation_sound _ _ _ _ _ (tested_rows_spec net cert) Hfails).
 Qed.
 
-Theorem verify_correct q : correct (verify q) (is_gate q).
+Theorem verify_correct : correct verify.
 Proof.
-  intros network_file certificate_file. cbv zeta. unfold verify.
-  destruct (audit q network_file certificate_file) as [(verdict, line) | []] eqn:H;
+  intros options network_file certificate_file. cbv zeta. unfold verify.
+  destruct (audit options network_file certificate_file) as [(verdict, line) | []] eqn:H;
     [| now destruct network_file ..].
-  unfold audit in H. obtained H as rate Hquestion. obtained H as theirs Htheirs.
+  unfold audit in H. obtained H as ? Hoptions. obtained H as rate Hquestion. obtained H as theirs Htheirs.
   obtained H as (ours, listed) Hours. obtained H as proof Hproof. obtained H as ? Hclaim.
   obtained H as ? Hsame. passed H as Hsettles. obtained H as decided Hdecide. injection H as -> _.
   apply read_sound in Hours as (Eours & ? & ? & ?). rewrite Eours in Hdecide.
@@ -126,6 +137,7 @@ Proof.
   - obtained Htheirs as (file, ?) Hread. injection Htheirs as <-.
     assert (read pieces = Ok (file, o)) as (Etheirs & ? & ? & ?)%read_sound.
     { unfold read_network_file in Hread. now destruct (read pieces) as [| []]. }
-    rewrite Etheirs in Hdecide. now apply decide_sound in Hdecide.
-  - injection Htheirs as <-. now apply decide_sound in Hdecide.
+    rewrite Etheirs in Hdecide. refine (decide_sound _ _ _ _ _ _ _ _ _ _ _ Hdecide); try assumption.
+    now intros (_ & ->).
+  - injection Htheirs as <-. now refine (decide_sound _ _ _ _ _ _ _ _ _ _ _ Hdecide).
 Qed.

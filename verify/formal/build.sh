@@ -15,6 +15,10 @@ allowed=(
 )
 
 mapfile -t sources < <(cd "$source_folder" && find . -name '*.v' -printf '%P\n' | sort)
+if grep -rnwE 'Admitted|admit|Axioms?|Parameters?|Conjectures?' --include '*.v' "$source_folder"; then
+    echo "Nothing may be assumed without a proof." >&2
+    exit 1
+fi
 for file in "${sources[@]}" main.ml; do
     install -D --compare --mode 644 "$source_folder/$file" "$file"
 done

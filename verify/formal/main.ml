@@ -37,12 +37,17 @@ let read_pieces path =
     | length -> read (Bytes.sub_string buffer 0 length :: pieces) in
   read []
 
-let options = ["--network"; "--condition"; "--require"; "--rate"; "--max-seconds"; "--max-memory"]
+(* All but the program's own go to the checker, which says if it lacks one of gammacert-verify's. *)
+let own = [""; "--network"; "--max-seconds"; "--max-memory"]
+let options = List.tl own @ ["--condition"; "--require"; "--rate"; "--tolerance"; "--input";
+                             "--delays"; "--delay-slope"; "--max-work"]
+let flags = ["--exact"; "--keep-zeros"]
 
 (* The pairs (option, value). A file's option is "". *)
 let rec parse = function
   | [] -> []
   | name :: value :: rest when List.mem name options -> (name, value) :: parse rest
+  | name :: rest when List.mem name flags -> (name, "") :: parse rest
   | word :: rest when word = "-" || not (String.starts_with ~prefix:"-" word) ->
       ("", word) :: parse rest
   | word :: rest -> match String.split_on_char '=' word with
@@ -75,8 +80,7 @@ let run arguments =
   let given = parse arguments in
   let path = match all "" given with [path] -> path | _ -> failwith "name one certificate; see --help" in
   watch ~seconds:(limit "--max-seconds" 60. given) ~megabytes:(limit "--max-memory" 2000. given);
-  let question = Checker.{ asked_condition = single "--condition" given;
-                           required = all "--require" given; least_rate = single "--rate" given } in
+  let question = List.filter (fun (name, _) -> not (List.mem name own)) given in
   let network = Option.map read_pieces (single "--network" given) in
   Checker.verify question network (read_pieces path)
 

@@ -270,6 +270,6 @@ Proof.
     apply (stable_without_rate g Hg) in Hstable; auto. destruct (P1_names HP1).
     split; [now apply one_at_most_by_alpha |]. intros _. repeat split; [assumption | |].
     + intros q. now apply one_at_least.
-    + cbv zeta. now destruct Hmodel as [-> | ->].
+    + pose proof (solutions_exist network S g Hg Hnamed). cbv zeta. now destruct Hmodel as [-> | ->].
 Qed.
 End Soundness.

@@ -6,15 +6,17 @@ Definition conditions := ["P1"; "P3"; "C4"; "C5"; "contraction"].
 
 (** * What lies outside this checker *)
 
-(** The names that may follow a keyword: those covered here, and the others of format 1. *)
+Definition other_conditions := ["P2"; "P4"; "D"; "D1"; "D2"; "D3"; "D4"; "D5"; "D6"; "D7"; "D8"; "E1";
+  "E2"; "E3"; "C1"; "C2"; "C3"; "H"; "H1"; "H2"; "H3"; "H4"; "convergence"; "theorem-5"; "li-chen";
+  "li-chen-corollary"; "lotka-volterra"; "circle"; "popov"; "zames-falb"; "repeated"; "relu-cone";
+  "stability"; "equilibria"; "delay-any"; "delay-per-neuron"; "delay-common"].
+
+(** The names that may follow a keyword: those covered here, and others of the format. *)
 Definition names_after key : option (list string * list string) :=
   if key =? "model" then Some (models, ["bcop"; "bsb"; "lotka-volterra"])
   else if key =? "activation" then
     Some (activations, ["softsign"; "arctan"; "softplus"; "elu"; "gelu"; "silu"; "projection"; "none"])
-  else if key =? "claim" then
-    Some (conditions, ["P2"; "P4"; "D"; "D1"; "D2"; "D3"; "D4"; "D5"; "D6"; "D7"; "D8"; "E1"; "E2";
-      "E3"; "C1"; "C2"; "C3"; "H"; "H1"; "H2"; "H3"; "H4"; "convergence"; "theorem-5"; "li-chen";
-      "li-chen-corollary"; "lotka-volterra"])
+  else if key =? "claim" then Some (conditions, other_conditions)
   else if key =? "block" then Some (["exact"; "rounded"; "dominance"], ["minors"])
   else None.
 Definition other_keywords := ["step"; "every-gain"; "tolerance"; "via"; "symmetrizer"; "multiplier";
@@ -150,6 +152,8 @@ End Lines.
 (** The proof of a certificate, or [None] for a network file. *)
 Definition parse (t : text) : outcome (option proof) :=
   let line_count := fold_left (fun k _ => S k) t O in
+  let is_discrete_rate := (first_word (line_of "claim" t) =? "contraction")
+    && (first_word (line_of "model" t) =? "discrete") && negb (is_empty (lines_of "rate" t)) in
   let foreign := Malformed (at_line 1 "this is not a gammacert certificate or network file") in
   match t with
   | [Word program; Word kind; Whole version] :: t =>
@@ -160,6 +164,7 @@ Definition parse (t : text) : outcome (option proof) :=
       do (proof, t) <- if kind =? "network" then Ok (None, t) else read_claim_and_proof line_count n t;
       do (_, t) <- expect line_count "end" nothing t;
       check is_empty (tl t) else fault line_count t "there is text after the end";
+      check (version =? 1)%Z || negb is_discrete_rate else Lacks "a rate in discrete time";
       Ok proof
   | _ => Stop foreign
   end.

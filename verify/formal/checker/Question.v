@@ -4,6 +4,18 @@ From Gammacert Require Export Grammar Claim.
 Record question := { asked_condition : option string; required : list string;
                      least_rate : option string }.
 
+Definition values_of name (options : list (string * string)) :=
+  map snd (filter (fun option => fst option =? name) options).
+Definition question_of options :=
+  {| asked_condition := hd_error (values_of "--condition" options);
+     required := values_of "--require" options; least_rate := hd_error (values_of "--rate" options) |}.
+
+Definition check_options options := for_each options (fun '(name, _) =>
+  check among name ["--condition"; "--require"; "--rate"] else Lacks ("the option " +++ name);
+  check (name =? "--require") || below (length (values_of name options)) 2
+    else Malformed (name +++ " is given twice");
+  done).
+
 (** The question of a gate, which names neither a condition nor a conclusion. *)
 Definition is_gate q := match asked_condition q, required q with None, [] => true | _, _ => false end.
 
@@ -44,10 +56,14 @@ Definition conclusions condition :=
 
 Definition check_question q :=
   do _ <- for_each (required q) (fun tag =>
-    check among tag (conclusions "contraction")
-      else Malformed ("this checker knows no conclusion '" +++ tag +++ "'"); done);
-  check match asked_condition q with Some name => among name conditions | None => true end
-    else Malformed "--condition takes P1, P3, C4, C5 or contraction here";
+    check among tag ("attracts-positive-states" :: conclusions "contraction")
+      else Malformed ("there is no conclusion '" +++ tag +++ "'"); done);
+  do _ <- match asked_condition q with
+          | Some name => check negb (among name other_conditions) else Lacks ("the condition " +++ name);
+                         check among name conditions else Malformed ("there is no condition " +++ name);
+                         done
+          | None => done
+          end;
   match least_rate q with
   | None => Ok None
   | Some word =>

@@ -52,14 +52,14 @@ Lemma evolves_sum n (x x' : R -> vector) :
   evolves (fun t => sum n (x t)) (fun t => sum n (x' t)).
 Proof. induction n; cbn [sum]; intros H; [apply evolves_constant | apply evolves_plus; auto]. Qed.
 
-Lemma never_rises x x' t : evolves x x' -> (forall s, x' s <= 0) -> 0 <= t -> x t <= x 0.
+Lemma never_rises x x' t : evolves x x' -> (forall s, 0 < s -> x' s <= 0) -> 0 <= t -> x t <= x 0.
 Proof.
   intros (H0 & H) Hfalls [Ht | <-]; [| lra].
   set (inside := fun s (Hs : 0 < s < t) => exist _ (x' s) (H s (proj1 Hs)) : derivable_pt x s).
   destruct (MVT x id 0 t inside (fun s _ => derivable_pt_id s) Ht) as (s & Hs & E).
   - intros s ([Hs | <-] & _); [| assumption]. apply derivable_continuous_pt. exists (x' s). now apply H.
   - intros s _. apply derivable_continuous_pt, derivable_pt_id.
-  - rewrite derive_pt_id in E. cbn in E. unfold id in E. specialize (Hfalls s). nra.
+  - rewrite derive_pt_id in E. cbn in E. unfold id in E. specialize (Hfalls s (proj1 Hs)). nra.
 Qed.
 
 Theorem gronwall V V' r t : evolves V V' -> (forall s, V' s + r * V s <= 0) -> 0 <= t ->
@@ -69,7 +69,7 @@ Proof.
   { eapply (never_rises (fun t => exp (r * t) * V t)); [| | assumption].
     - apply evolves_product; [| exact HV].
       apply (evolves_chain exp exp); [apply derivable_pt_lim_exp | apply evolves_scaled, evolves_time].
-    - intros s. cbv beta. specialize (Hfalls s). pose proof (exp_pos (r * s)). nra. }
+    - intros s _. cbv beta. specialize (Hfalls s). pose proof (exp_pos (r * s)). nra. }
   rewrite Rmult_0_r, exp_0 in H. pose proof (exp_pos (r * t)).
   apply (Rmult_le_reg_l (exp (r * t))); [assumption |].
   rewrite exp_Ropp, <- Rmult_assoc, Rinv_r; lra.

@@ -1,6 +1,6 @@
 (** From the theorems about matrices to the conclusions of Statement.v. *)
 From Gammacert Require Export Decay Discrete.
-From Gammacert Require Import FixedPoint.
+From Gammacert Require Import Solutions.
 
 Definition models := ["local-field"; "static"; "discrete"].
 Definition activations :=
@@ -143,6 +143,20 @@ Proof.
   replace (_ + q i) with (u i) by lra. ring.
 Qed.
 
+Theorem solutions_exist : solvable network g.
+Proof.
+  intros q start. destruct (solution_exists n (fun x i => field network g q x i / c i) start) as (x & Hx).
+  2: { exists x. split; intros i Hi; apply (Hx i Hi). }
+  intros i Hi. apply (lipschitz_linear n (fun s => s / c i)); [intros; lra |].
+  unfold field. cbv zeta. destruct (model =? "local-field"); repeat apply lipschitz_plus.
+  - apply (lipschitz_linear n (Rmult _)); [intros; ring | now apply lipschitz_entry].
+  - apply lipschitz_times. intros j Hj. now apply (lipschitz_slopes n _ _ _ _ (g_slopes j Hj)), lipschitz_entry.
+  - apply lipschitz_constant.
+  - apply (lipschitz_linear n Ropp); [intros; ring | now apply lipschitz_entry].
+  - apply (lipschitz_slopes n _ _ _ _ (g_slopes i Hi)), lipschitz_plus, lipschitz_constant.
+    apply (lipschitz_times n n W i (fun x => x)), lipschitz_entry.
+Qed.
+
 (** * Decay *)
 
 Definition one_time_constant := model = "static" -> each i < n, c i = c O.
@@ -206,23 +220,22 @@ Section Discrete.
 Hypothesis discrete : model = "discrete".
 
 Theorem network_contracts :
-  diagonally_stable (n + n) (contraction_matrix n a alpha W) -> contracts network g.
+  diagonally_stable (n + n) (contraction_matrix n a alpha W) -> forgets n (step network g).
 Proof.
-  apply steps_contract; [| exact alpha_positive | exact g_slopes].
-  intros i Hi. split; [now apply (leak_positive S) | now apply (discrete_leak S)].
+  intros Hstable. apply (steps_contract n a alpha W g) in Hstable as (p & theta & Hp & Htheta & Hstep).
+  - exact (contraction_forgets n _ _ theta (squared_comparable n p Hp) Htheta Hstep).
+  - intros i Hi. split; [now apply (leak_positive S) | now apply (discrete_leak S)].
+  - exact alpha_positive.
+  - exact g_slopes.
 Qed.
 
-Theorem contraction_settles certificate : contracts network g ->
+Theorem contraction_settles certificate : forgets n (step network g) ->
   at_most_one_equilibrium network certificate g /\ stable network certificate g.
 Proof.
-  intros Hcontracts. pose proof Hcontracts as (p & theta & Hp & Htheta & Hstep).
-  unfold at_most_one_equilibrium, stable, equilibrium. cbv zeta in *. rewrite discrete.
+  intros Hforgets. unfold at_most_one_equilibrium, stable, equilibrium. cbv zeta. rewrite discrete.
   cbn [String.eqb Ascii.eqb Bool.eqb]. repeat split; try assumption.
-  - intros q x y Hx Hy _ i Hi. specialize (Hstep q x y).
-    replace (squared n p _) with (squared n p (fun i => x i - y i)) in Hstep at 1
-      by (termwise j Hj; now rewrite Hx, Hy).
-    apply Rminus_diag_uniq, (squared_zero n p (fun i => x i - y i)); auto. nra.
-  - intros q. now apply (fixed_point n p (step network g q) theta).
+  - intros q x y Hx Hy _. now apply (fixed_points_agree n (step network g) q).
+  - intros q. now apply fixed_point_exists.
 Qed.
 End Discrete.
 End Activations.

@@ -1,5 +1,5 @@
 (** Exponential decay under P1, with the constants (3) and (4) of docs/proofs.md. *)
-From Gammacert Require Export Equilibria Calculus.
+From Gammacert Require Export Equilibria Calculus Forgetting.
 
 Definition rate_matrix (a c alpha : vector) rho :=
   slope_matrix (fun i => (a i - rho * c i) * alpha i).
@@ -148,10 +148,9 @@ Lemma distance_decays n (x y rest : vector) K rho t : 0 <= K ->
     <= K ^ 2 * exp (- (2 * rho * t)) * norm2 n (fun i => x i - rest i) ->
   distance n y rest <= K * exp (- rho * t) * distance n x rest.
 Proof.
-  intros HK H. unfold distance. rewrite <- (sqrt_pow2 (K * exp (- rho * t))) by by_signs.
-  rewrite <- sqrt_mult_alt by by_signs. apply sqrt_le_1_alt.
+  intros HK H. apply distance_by_gap; [by_signs |].
   replace (- (2 * rho * t)) with (- rho * t + - rho * t) in H by ring. rewrite exp_plus in H.
-  unfold norm2 in H. lra.
+  unfold gap. lra.
 Qed.
 
 (** * Changing the diagonal *)

@@ -26,6 +26,7 @@ Proof. intros H. rewrite <- (sum_zero n (fun _ => 0)) by auto. now apply sum_le.
 Lemma sum_nonpos n f : (each i < n, f i <= 0) -> sum n f <= 0.
 Proof. intros H. rewrite <- (sum_zero n (fun _ => 0)) by auto. now apply sum_le. Qed.
 
+Definition squared n (p x : vector) := sum n (fun i => p i * x i ^ 2).
 Definition norm2 n (x : vector) := sum n (fun i => x i ^ 2).
 
 (** Compares two linear combinations of sums term by term. *)
