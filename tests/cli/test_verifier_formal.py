@@ -99,7 +99,7 @@ class Agreement(Formal):
         self.assertEqual(len(seen), len(NAMES))
 
     def test_damaged_certificates_of_format_2(self):
-        texts = [path.read_text() for path in sorted((ROOT / "tests/frozen/v2").rglob("*.cert"))]
+        texts = [path.read_text() for path in sorted((ROOT / "tests/frozen/v2").glob("*/*"))]
         draw, words = Draw(4), sorted({word for text in texts for word in text.split()})
         self.assertIn(UNDECIDED, self.compare_all(draw.damage(text, words) for text in texts * 3))
 
@@ -116,8 +116,9 @@ class Agreement(Formal):
             order = draw.sample(range(n), n)
             listed = (" ".join(str(i + 1) for i in order)
                       + ";gamma " + " ".join(str(scale[i] ** 2) for i in order))
-            exact, rounded = (self.compare(certificate(weights, "P1 holds", f"block {how} {listed}"))
-                              for how in ("exact", "rounded"))
+            exact, rounded = (
+                self.compare(certificate(weights, "P1 holds", f"block {how} {listed}"))
+                for how in ("exact", "rounded"))
             self.assertEqual(exact, PROVED if margin > 0 else REJECTED)
             self.assertTrue(rounded == exact or margin == Fraction("1e-90"))
 

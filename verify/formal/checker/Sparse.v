@@ -129,11 +129,25 @@ End Rows.
 
 (** * Rows of integers and of rational numbers *)
 
-Definition add_multiple (k : Z) := merge Z.add (Z.mul k).
+(** k r + s. This is the inner loop of the factor, where the two rows mostly have the same columns. *)
+Fixpoint add_multiple (k : Z) (r s : row Z) :=
+  match r, s with
+  | (i, u) :: r', (j, v) :: s' =>
+      match Nat.compare i j with
+      | Eq => let rest := add_multiple k r' s' in (i, k * u + v)%Z :: rest
+      | _ => merge Z.add (Z.mul k) r s
+      end
+  | _, _ => merge Z.add (Z.mul k) r s
+  end.
 Definition add_rows := merge add (fun x => x).
 
 Lemma dot_add_multiple k r s x : dot IZR (add_multiple k r s) x = IZR k * dot IZR r x + dot IZR s x.
-Proof. apply dot_merge; auto using plus_IZR, mult_IZR. Qed.
+Proof.
+  pose proof (fun r s => dot_merge IZR Z.add (Z.mul k) (IZR k) r s x plus_IZR (mult_IZR k)) as Hmerge.
+  revert s. induction r as [| (i, u) r IH]; intros [| (j, v) s]; try apply Hmerge. cbn [add_multiple].
+  destruct (Nat.compare_spec i j) as [-> | |]; [| apply Hmerge ..].
+  rewrite !dot_cons, IH, plus_IZR, mult_IZR. lra.
+Qed.
 
 Lemma entry_add_rows r s j : entry Q2R (add_rows r s) j = entry Q2R r j + entry Q2R s j.
 Proof. unfold entry, add_rows. rewrite (dot_merge _ _ _ 1); intros; rewrite ?Q2R_add; lra. Qed.
