@@ -1,7 +1,8 @@
 """What the tests of `equilibria` share: each model's equation in doubles, and its Jacobian."""
 import numpy as np
 
-from support import Case, PROVED
+from support import PROVED
+from verifier_support import BothVerifiers
 
 ACTIVATIONS = {
     "tanh": np.tanh,
@@ -27,11 +28,13 @@ def growth(F, x, discrete):
     return max(abs(values)) - 1 if discrete else max(values.real)
 
 
-class EquilibriaCase(Case):
+class EquilibriaCase(BothVerifiers):
     def equilibria(self, *arguments):
-        """The result, whose certificate the standalone verifier accepts."""
+        """The result, whose certificate is accepted; if it is short, by both verifiers."""
         result = self.json("equilibria", *arguments, "-o", "e.cert", expect=PROVED)
         self.verifier("e.cert", expect=PROVED)
+        if len(result["equilibria"]) * len(result["equilibria"][0]["state"])**2 < 100:
+            self.assert_second((self.folder / "e.cert").read_text(), PROVED, True)
         return result
 
     def assert_true_of(self, F, discrete, rows):

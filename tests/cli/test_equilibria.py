@@ -44,10 +44,12 @@ class RandomSystems(EquilibriaCase):
             bounded = activation[:3] in ("tan", "log", "sof", "sat", "cla")
             arguments, F = self.draw(rng, model, activation, 3, 2.5 if bounded else 0.7)
             with self.subTest(model=model, activation=activation):
-                result = self.json("equilibria", *arguments,
+                result = self.json("equilibria", *arguments, "-o", "e.cert",
                                    expect=PROVED if bounded else (PROVED, UNDECIDED))
                 rows = result.get("equilibria", [])
                 self.assert_true_of(F, "discrete" in model, rows)
+                if rows:
+                    self.assert_valid((self.folder / "e.cert").read_text(), PROVED)
                 seen |= {(name, row["stability"]) for row in rows for name in (model, activation)}
         for name in MODELS + list(ACTIVATIONS):
             self.assertIn((name, "stable"), seen)
