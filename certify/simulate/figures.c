@@ -29,7 +29,7 @@ static struct gc_reason column_name(const struct gc_network *network, size_t i)
 {
     size_t n = network->W.rows;
     if (network->model == GC_LSTM)
-        return gc_words("%c%zu", i < n ? 'h' : 'c', i % n + 1);
+        return gc_words("%c%zu", i < n ? 'h' : 'c', (i < n ? i : i - n) + 1);
     return gc_words("x%zu", i + 1);
 }
 

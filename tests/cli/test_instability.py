@@ -2,12 +2,13 @@
 import itertools
 import json
 import math
+import unittest
 
 import numpy as np
 import scipy.sparse
 
 from claims_support import Claims, listed, negative_ring
-from support import GAMMACERT, PROVED, REFUTED, SANITIZED, UNDECIDED
+from support import GAMMACERT, PROVED, REFUTED, SANITIZED, SHARED, UNDECIDED
 from verifier_support import WITHIN_1_GB
 
 SLOPES = {"tanh": (0, 1), "logistic": (0, 0.25), "softsign": (0, 1), "arctan": (0, 1),
@@ -132,3 +133,11 @@ class Instability(Claims):
         scipy.sparse.save_npz(self.folder / "w.npz", ring)
         done = self.gammacert("decide", "w.npz", expect=UNDECIDED)
         self.assertIn("too large a Lyapunov matrix", done.stdout)
+
+    @unittest.skipUnless(SHARED.is_dir(), "the outside test data is absent")
+    def test_trained_networks_are_refuted_near_the_limit_of_p1(self):
+        for name, key in (("trained/saved_weights.npz", "W_rec"), ("trained/LorenzPLRNN.mat", "W"),
+                          ("models/N100_T1208-100644_state_dict.pkl", "rnn.w_rec")):
+            call = SHARED / "data" / name, "--key", key
+            limit = float(self.json("margin", *call, "--precision", 1e-3)["upper"])
+            self.refute(*call, "--gain", f"{1.03 * limit:.4f}")

@@ -152,7 +152,8 @@ static bool settle(struct gc_bifurcation *best, enum gc_bifurcation_kind kind,
             gc_record(best, kind, 1 / found.value, part, slope, v);
         return converged;
     }
-    for (double slack = 10 * fmax(found.residual, FINE_RESIDUAL); slack < 1; slack *= 10) {
+    double slack = fmax(found.residual, FINE_RESIDUAL);
+    while ((slack *= 10) < 1) {
         double near = (1 + slack) / found.value;
         if (near < gain && record_trimmed(best, kind, part, slope, v, near))
             return true;
