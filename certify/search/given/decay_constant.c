@@ -8,10 +8,39 @@
 #include <float.h>
 #include <math.h>
 
-#define FIRST_FLOOR 0.9 /* of the margin; each fall from there is twice as many bits */
-#define ROOT_ERROR 1e-9 /* bounds the error in the logarithm of a square root */
+#define FIRST_FLOOR 0.9   /* of the margin; each fall from there is twice as many bits */
+#define SURE_FLOOR 0.3    /* of the margin, is taken without a further factor */
+#define LEAST_MARGIN 1e-8 /* that is estimated well enough for that */
+#define WIDE_SPREAD 100   /* of a Gamma that Gamma = I may well beat */
+#define ROOT_ERROR 1e-9   /* bounds the error in the logarithm of a square root */
 
 enum { FLOOR_TRIES = 12, FLOOR_DIGITS = 2, CONSTANT_DIGITS = 3 };
+
+/* The binary logarithm of the least diagonal entry of sym(Gamma B). */
+static double least_diagonal(const struct gc_matrix *B, const struct gc_vector *gamma)
+{
+    double least = INFINITY;
+    for (size_t i = 0; i < B->rows; i++)
+        least = fmin(least, gc_real_log2(&gamma->at[i]) + gc_real_log2(gc_matrix_entry(B, i, i)));
+    return least;
+}
+
+/* About 2^bits, as a list of one short number. The caller clears it. */
+static struct gc_vector floor_of(double bits)
+{
+    struct gc_number size = gc_number_of_power(bits);
+    struct gc_vector m = gc_vector_filled(1, &size);
+    gc_number_round(m.at, &size, FLOOR_DIGITS, GC_ROUND_DOWN);
+    return m;
+}
+
+static struct gc_matrix less_floor(const struct gc_matrix *B, const struct gc_vector *m,
+                                   const struct gc_vector *gamma)
+{
+    GC_SCOPED(gc_vector) lowering = {0};
+    gc_vector_combine(&lowering, m, gc_number_divide, gamma);
+    return gc_lowered(B, &lowering);
+}
 
 /* Finds a block in `whole`, with its floor, that shows sym(Gamma B) > floor I. */
 static bool find_floor(struct gc_search *search, struct gc_proof *whole, const struct gc_matrix *B,
@@ -19,16 +48,10 @@ static bool find_floor(struct gc_search *search, struct gc_proof *whole, const s
 {
     if (gc_examine(search, whole, B, gamma, &gc_diagonal_test) != GC_PROVED)
         return false;
-    double least = INFINITY, margin = fmax(search->margin, DBL_EPSILON / 2);
-    for (size_t i = 0; i < B->rows; i++)
-        least = fmin(least, gc_real_log2(&gamma->at[i]) + gc_real_log2(gc_matrix_entry(B, i, i)));
+    double least = least_diagonal(B, gamma), margin = fmax(search->margin, DBL_EPSILON / 2);
     for (int step = 0; step < FLOOR_TRIES && !gc_effort_expired(&search->effort); step++) {
-        struct gc_number size =
-            gc_number_of_power(least + log2(FIRST_FLOOR * margin) + 1 - ldexp(1, step));
-        GC_SCOPED(gc_vector) m = gc_vector_filled(1, &size), lowering = {0};
-        gc_number_round(m.at, &size, FLOOR_DIGITS, GC_ROUND_DOWN);
-        gc_vector_combine(&lowering, &m, gc_number_divide, gamma);
-        GC_SCOPED(gc_matrix) lowered = gc_lowered(B, &lowering);
+        GC_SCOPED(gc_vector) m = floor_of(least + log2(FIRST_FLOOR * margin) + 1 - ldexp(1, step));
+        GC_SCOPED(gc_matrix) lowered = less_floor(B, &m, gamma);
         gc_proof_clear(whole);
         if (gc_gamma_passes(search, whole, &lowered, gamma, &gc_diagonal_test)) {
             gc_vector_copy(gc_part_numbers(&whole->parts, "floor"), &m);
@@ -45,6 +68,38 @@ static bool find_whole(struct gc_search *search, struct gc_proof *whole, const s
     gc_proof_clear(whole);
     return discrete ? gc_gamma_passes(search, whole, B, gamma, &gc_diagonal_test)
                     : find_floor(search, whole, B, gamma);
+}
+
+/*
+ * A large proof of one block is kept, since a factor costs as much as the search. Its floor comes
+ * from the margin that the search estimated; should that be too high, gc_submit drops the constant.
+ */
+static bool keep_whole(struct gc_search *search, struct gc_proof *whole,
+                       const struct gc_proof *proof, const struct gc_matrix *B,
+                       const struct gc_vector *gamma, bool discrete)
+{
+    bool estimated = search->margin > LEAST_MARGIN && search->margin <= 1;
+    if (proof->block_count > 1 || B->rows <= GC_QUICK_ORDER || !(discrete || estimated))
+        return false;
+    gc_proof_lift(whole, proof, NULL, B->rows);
+    if (discrete)
+        return true;
+    GC_SCOPED(gc_vector) m = floor_of(least_diagonal(B, gamma) + log2(SURE_FLOOR * search->margin));
+    if (whole->blocks->method == GC_DOMINANCE) { /* its margin is that before rounding */
+        GC_SCOPED(gc_matrix) lowered = less_floor(B, &m, gamma);
+        if (!gc_keep_block(search, whole, &lowered, &gc_diagonal_test))
+            return false;
+    }
+    gc_vector_copy(gc_part_numbers(&whole->parts, "floor"), &m);
+    return true;
+}
+
+/* The search's Gamma may be widely spread. Then Gamma = I, if it passes, gives a smaller K. */
+static bool identity_may_pay(const struct gc_vector *gamma)
+{
+    double spread =
+        gc_real_log2(gc_vector_extreme(gamma, 1)) - gc_real_log2(gc_vector_extreme(gamma, -1));
+    return spread > (gamma->n > GC_QUICK_ORDER ? log2(WIDE_SPREAD) : 0);
 }
 
 /* The reserve stays, but the spread must now serve the whole of `second`. */
@@ -110,16 +165,17 @@ void gc_add_constant(struct gc_search *search, struct gc_certificate *certificat
             return;
         B = &reduced;
     }
-    if (!gc_assemble(&extra, &gamma, proof, B, tolerant ? &second : NULL) ||
+    if (!gc_assemble(&extra, &gamma, proof, B, tolerant ? &second : NULL))
+        return;
+    if (!keep_whole(search, &whole, proof, B, &gamma, discrete) &&
         !find_whole(&extra, &whole, B, &gamma, discrete))
         return;
     if (tolerant && !carry_tolerance(&extra, &whole, proof, &second, &gamma))
         return;
     bool free_to_choose = certificate->claim.outcome == GC_HOLDS && !tolerant;
     if (!adopt(search, certificate, &whole, &E, &gamma) || !free_to_choose ||
-        gc_vector_is_ones(&gamma))
+        !identity_may_pay(&gamma))
         return;
-    /* The search's Gamma may be widely spread. Then Gamma = I, if it passes, gives a smaller K. */
     extra.limits.max_work = GC_QUICK_WORK;
     gc_vector_fill(&gamma, B->rows, &gc_one);
     if (find_whole(&extra, &whole, B, &gamma, discrete))
