@@ -25,7 +25,7 @@ def check_proof(claim: Claim, net: Network, name: str, parts: Parts) -> None:
     if claim.lower:
         check_slopes(claim, net, parts)
     if name in DELAY_TESTS:
-        check_delays(claim, net, parts)
+        check_delays(claim, net, name, parts)
     elif name in FULL_TESTS:
         check_full(name, claim.outcome, net, parts)
     elif name in TESTS:

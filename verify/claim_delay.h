@@ -25,6 +25,9 @@ void gc_delay_ratio(struct gc_number *out, const struct gc_claim *claim, bool up
 /* claim_delay_common.c. B = A/L - W0 - z W1. */
 void gc_build_at_ratio(struct gc_matrix *B, const struct gc_network *net,
                        const struct gc_number *z);
+/* The same for the list z: one real ratio, or x + iy, which gives a real B of twice the order. */
+void gc_build_at_complex_ratio(struct gc_matrix *B, const struct gc_network *net,
+                               const struct gc_vector *z);
 /* The check of `delay-common`. A refutation is of the `given` Gamma > 0 alone, unless that is NULL.
  */
 bool gc_check_common_delay(const struct gc_goal *goal, const struct gc_vector *given);

@@ -22,6 +22,26 @@ void gc_build_at_ratio(struct gc_matrix *B, const struct gc_network *net, const 
     gc_matrix_sum(B, &undelayed, -1, &delayed);
 }
 
+/* [B - xW1, yW1; -yW1, B - xW1] acts on the real and imaginary parts of f. */
+void gc_build_at_complex_ratio(struct gc_matrix *B, const struct gc_network *net,
+                               const struct gc_vector *z)
+{
+    struct gc_matrix quarter[4];
+    gc_build_at_ratio(z->n == 1 ? B : &quarter[0], net, z->at);
+    if (z->n == 1)
+        return;
+    gc_matrix_copy(&quarter[3], &quarter[0]);
+    if (gc_number_sign(&z->at[1]) == 0) {
+        quarter[1] = quarter[2] = (struct gc_matrix){0};
+    } else {
+        gc_matrix_copy(&quarter[1], gc_delayed_weights(net));
+        gc_matrix_scale(&quarter[1], &(struct gc_vector){1, &z->at[1]}, NULL);
+        gc_matrix_copy(&quarter[2], &quarter[1]);
+        gc_matrix_negate(&quarter[2]);
+    }
+    gc_matrix_join(B, quarter, net->W.rows);
+}
+
 /* What a check works with. `place` is room for gc_matrix_select. */
 struct terms {
     struct gc_check *check;
@@ -134,24 +154,31 @@ static bool fails_on_vectors(const struct terms *t, const struct gc_vector *give
            present_outweighs_past(t);
 }
 
-/* At h = zf with (1 - M) z^2 <= 1, a definite F leaves a Gamma for B - z W1. */
+/* At h = zf with (1 - M)|z|^2 <= 1, a definite F leaves a Gamma for B - z W1. */
 static bool fails_at_ratio(const struct terms *t, const struct gc_network *net,
                            const struct gc_vector *given)
 {
     const struct gc_vector *z = &gc_take(t->check, t->proof, "ratio")->numbers;
-    GC_SCOPED(gc_number) size = {0};
+    GC_SCOPED(gc_number) size = {0}, scratch = {0};
+    GC_SCOPED(gc_vector) gamma = {0};
     GC_SCOPED(gc_matrix) B = {0};
-    if (z->n != 1)
-        return gc_fail(&t->check->why, "the ratio is one number");
-    gc_number_multiply(&size, z->at, z->at);
+    if (z->n != 1 && z->n != 2)
+        return gc_fail(&t->check->why, "the ratio is one number, or two for a complex one");
+    for (size_t k = 0; k < z->n; k++) {
+        if (!gc_add_product(t->check, &size, &z->at[k], &z->at[k], &scratch))
+            return false;
+    }
     gc_number_multiply(&size, &size, t->speed.at);
     if (gc_number_compare(&size, &gc_one) > 0)
-        return gc_fail(&t->check->why, "the ratio z must have (1 - M) z^2 <= 1");
-    if (!gc_afford_entries(t->check, t->W1, 0, gc_vector_extra_words(z)))
+        return gc_fail(&t->check->why, "the ratio z must have (1 - M)|z|^2 <= 1");
+    if (!gc_afford_entries(t->check, t->W1, 0, z->n * gc_vector_extra_words(z)))
         return false;
-    gc_build_at_ratio(&B, net, z->at);
-    return given ? gc_check_trace(t->check, &B, t->proof, given, false)
-                 : gc_diagonal_test.fails(t->check, &B, t->proof);
+    gc_build_at_complex_ratio(&B, net, z);
+    if (!given)
+        return gc_diagonal_test.fails(t->check, &B, t->proof);
+    while (gamma.n < B.rows)
+        gc_vector_push(&gamma, &given->at[gamma.n % given->n]);
+    return gc_check_trace(t->check, &B, t->proof, &gamma, false);
 }
 
 static bool has_ratio(const struct gc_certificate *cert)
@@ -180,6 +207,8 @@ bool gc_check_common_delay(const struct gc_goal *goal, const struct gc_vector *g
 
 static bool decide(const struct gc_goal *goal)
 {
+    if (goal->tested.test) /* by way of delay-per-neuron, whose Q is diagonal */
+        return goal->tested.test->holds(goal->check, &goal->B, &goal->certificate->proof);
     return gc_check_common_delay(goal, NULL);
 }
 
@@ -195,12 +224,12 @@ static bool made(const struct gc_certificate *cert)
     return GC_IS_ONE_OF(cert->claim.condition, "delay-common");
 }
 
-/* Only the vectors (f, h) have twice the order. */
+/* The vectors of a refutation have twice the order, unless they are for a real ratio. */
 static void restate(struct gc_goal *goal)
 {
     enum gc_outcome outcome = goal->certificate->claim.outcome;
-    goal->tested.doubled =
-        (outcome == GC_FAILS || outcome == GC_GAMMA_FAILS) && !has_ratio(goal->certificate);
+    goal->tested.doubled = (outcome == GC_FAILS || outcome == GC_GAMMA_FAILS) &&
+                           gc_part(&goal->certificate->proof.parts, "ratio")->numbers.n != 1;
 }
 
 const struct gc_claim_kind gc_claim_delay_common = {

@@ -76,7 +76,7 @@ static const struct gc_condition conditions[] = {
      GC_STABLE},
     {"delay-per-neuron", GC_BIT(GC_DELAYED_FIELD), &gc_monotone, build_per_neuron, &gc_diagonal_test,
      GC_DEFINITE_WORDS("[A/L - W0 - rW1, rW1; -2I, I]") ", with r = 1/√(1 - M)",
-     GC_STABLE, .doubled = true},
+     GC_STABLE, {"delay-common"}, .doubled = true},
 };
 /* clang-format on */
 

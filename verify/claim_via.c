@@ -35,8 +35,10 @@ static bool validate(const struct gc_certificate *cert, struct gc_reason *why)
     const struct gc_condition *via = find(cert, why);
     if (!via)
         return false;
-    bool qualified =
-        cert->claim.parts.n > 0; /* no arrow carries a rate, a tolerance or every gain */
+    /* No arrow carries a rate, a tolerance or every gain. One carries a proof's class of delays. */
+    bool delayed = GC_IS_ONE_OF(cert->claim.condition, "delay-common") &&
+                   GC_IS_ONE_OF(via, "delay-per-neuron") && !gc_every_gain(&cert->claim);
+    bool qualified = cert->claim.parts.n > 0 && !delayed;
     if (qualified || gc_needs_symmetry(via) || !follows(&cert->claim, via))
         return gc_fail(why, "this claim about %s cannot go via %s", cert->claim.condition->name,
                        via->name);

@@ -85,7 +85,7 @@ void gc_survey_run(struct gc_search *search, struct gc_survey *out,
         }
         finding->certificate = (struct gc_certificate){*network, {row}};
         gc_add_own_delays(&finding->certificate.claim);
-        if (fitting && row->decide && !full &&
+        if (fitting && row->decide && !full && !find_source(out, row) &&
             gc_state_length(network) + network->W.rows > FULL_ORDER) {
             finding->verdict = GC_UNDECIDED;
             gc_say(&finding->why, "a full matrix of this size is tried only with --full");

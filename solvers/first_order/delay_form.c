@@ -6,6 +6,7 @@
 #include "solvers/first_order/delay_form.h"
 
 #include "solvers/first_order/lbfgs.h"
+#include "solvers/linalg/spectrum.h"
 #include "solvers/sdp/sdp.h"
 
 #include <math.h>
@@ -17,7 +18,7 @@
 #define HOPELESS 1e-3    /* a fall of a smaller share of the shift ends the search */
 #define LEAST_FALL 1e-13 /* that doubles resolve */
 
-enum { DOUBLINGS = 60, CENTRING_STEPS = 10 };
+enum { DOUBLINGS = 60, CENTRING_STEPS = 10, LANCZOS_STEPS = 16 };
 
 double gc_delay_reduce(struct gc_delay_form *form, const double *g, double shift)
 {
@@ -58,6 +59,32 @@ void gc_delay_sums(double *rows, double *columns, const struct gc_delay_form *fo
             }
         }
     }
+}
+
+double gc_delay_least_at(const struct gc_delay_form *form, const struct gc_sparse *pattern,
+                         double x, double y)
+{
+    size_t n = pattern->n, count = 0, parts = y == 0 ? 1 : 2;
+    GC_SCOPED(gc_sparse) R = {0};
+    GC_FREED double *row = gc_reals(2 * n, 0); /* of A_0, and of A_1 */
+    gc_sparse_init(&R, parts * n, parts * parts * pattern->start[n]);
+    for (size_t p = 0; p < R.n; R.start[++p] = count) {
+        size_t i = p % n, first = pattern->start[i], end = pattern->start[i + 1];
+        for (size_t k = first; k < end; k++)
+            row[pattern->index[k]] = row[n + pattern->index[k]] = 0;
+        for (size_t side = 0; side < 2; side++) {
+            for (size_t k = form->A[side].start[i]; k < form->A[side].start[i + 1]; k++)
+                row[side * n + form->A[side].index[k]] = form->A[side].value[k];
+        }
+        for (size_t part = 0; part < parts; part++) {
+            double own = part == p / n, late = own ? -x : part ? y : -y;
+            for (size_t k = first; k < end; k++, count++) {
+                R.index[count] = (uint32_t)(part * n) + pattern->index[k];
+                R.value[count] = own * row[pattern->index[k]] + late * row[n + pattern->index[k]];
+            }
+        }
+    }
+    return gc_least_ritz_value(&R, NULL, LANCZOS_STEPS, -INFINITY);
 }
 
 struct barrier {

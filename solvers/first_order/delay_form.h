@@ -26,6 +26,13 @@ double gc_delay_reduce(struct gc_delay_form *form, const double *g, double shift
 void gc_delay_sums(double *rows, double *columns, const struct gc_delay_form *form, const double *g,
                    const double *Z, double share);
 
+/*
+ * An upper bound on the least eigenvalue of the Hermitian part of A_0 - (x + iy) A_1. The pattern
+ * holds the entries of both.
+ */
+double gc_delay_least_at(const struct gc_delay_form *form, const struct gc_sparse *pattern,
+                         double x, double y);
+
 /* Follows the centres of the mean log det from G = I, with about so many reductions. */
 bool gc_delay_barrier(struct gc_delay_form *form, int reductions);
 

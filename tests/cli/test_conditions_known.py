@@ -113,7 +113,7 @@ class Known(Claims):
                          {"delay-any": "fails", "delay-per-neuron": "fails",
                           "delay-common": "holds"})
         self.verifier("kept/delay-common.cert", "--delays", "common", expect=PROVED)
-        large = chain(101, 1)
+        large = [[(-0.9, 0.9)[i % 2] * (i // 2 == j // 2) for j in range(102)] for i in range(102)]
         self.assertEqual(self.survey(large, "--delayed all")["delay-common"], "undecided")
         self.assertEqual(self.survey(large, "--delayed all --full")["delay-common"], "holds")
 

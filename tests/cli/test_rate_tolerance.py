@@ -4,6 +4,8 @@ from itertools import product
 import math
 import random
 
+import numpy
+
 from claims_support import Claims, chain, listed, random_matrix
 import paper_oracle
 from support import PROVED, REFUTED, REJECTED, UNDECIDED
@@ -118,6 +120,60 @@ class Tolerance(Claims):
                                 ("--tolerance small.txt", "2"),
                                 ("--tolerance 1% --keep-zeros", "absolute")):
             self.refused("certify", SKEW, options, reason)
+
+
+def steps(W, leaks, model, slopes):
+    """The matrix of one step, for each choice of the extreme slopes."""
+    a, W = numpy.diag(leaks), numpy.array(W, float)
+    for S in map(numpy.diag, product(slopes, repeat=len(W))):
+        yield numpy.eye(len(W)) - a + a @ (S @ W if model == "discrete" else W @ S)
+
+
+class DiscreteTime(Claims):
+    def test_one_neuron_on_both_sides_of_each_boundary(self):
+        """A step multiplies by a number between 1/2 and (1 + w)/2."""
+        for model in "discrete", "discrete-field":
+            for w, option, edge in (("0.5", "--rate", 0.25), ("-2.5", "--rate", 0.25),
+                                    ("0", "--rate", 0.5), ("-2", "--tolerance", 1),
+                                    ("0", "--rate 0.25 --tolerance", 0.5)):
+                options = f"--model {model} --leak 0.5 {option} "
+                self.certify(w, options + str(edge - 1e-6))
+                self.certify(w, options + str(edge), REFUTED)
+        self.refused("certify", "0", "--model discrete --leak 0.5 --rate 0.6", "least leak")
+
+    def test_no_product_of_steps_within_the_tolerance_beats_the_bound(self):
+        rng, proved = random.Random(11), 0
+        for model, (activation, slopes) in product(("discrete", "discrete-field") * 6,
+                                                   (("tanh", (0, 1)), ("silu", (-0.1, 1.1)))):
+            W, leaks = random_matrix(rng, 3, Q(2, 5)), [rng.choice((0.3, 0.6, 1)) for _ in range(3)]
+            result = self.certify(W, f"--model {model} --activation {activation} --rate 0.1 "
+                                  f"--leak {listed(leaks)} --tolerance 0.04", None)
+            if result["code"] != PROVED:
+                continue
+            proved += 1
+            for _ in range(5):
+                moved = [[w + rng.choice((-0.04, 0.04)) for w in row] for row in W]
+                choices, state = list(steps(moved, leaks, model, slopes)), numpy.eye(3)
+                for _ in range(12):
+                    state = max((J @ state / 0.9 for J in choices), key=numpy.linalg.norm)
+                    self.assertLess(numpy.linalg.norm(state, 2), Q(result["constant"]))
+        self.assertGreater(proved, 10)
+
+    def test_a_large_factor_is_kept_for_the_constant(self):
+        numpy.save(self.folder / "w.npy", numpy.random.default_rng(1).normal(size=(310, 310)) / 45)
+        for model in "discrete", "local-field":
+            result = self.json("certify", "w.npy", "--model", model, "--rate", 0.1, expect=PROVED)
+            self.assertLess(Q(result["constant"]), 100)
+
+    def test_a_large_proof_gets_a_constant_that_covers_one_step(self):
+        n = 320
+        W = 0.3 * numpy.roll(numpy.eye(n), 1, axis=1) * numpy.tile([9, 0.1], n // 2)
+        numpy.save(self.folder / "w.npy", W)
+        for model, least in ("discrete", 3), ("local-field", 1.2):
+            result = self.json("certify", "w.npy", "--model", model, "--rate", 0.1, "-o", "c",
+                               expect=PROVED)
+            self.assertTrue(least < Q(result["constant"]) < 100, result["constant"])
+            self.verifier("c", "--rate", 0.1, expect=PROVED)
 
 
 class Gates(Claims):

@@ -57,6 +57,11 @@ TRUE = {
     "common-ratio": (REFUTED, "0", "-0.5", common("fails", 0.75), "ratio -2; vector 1 1:1"),
     "common-transposed": (REFUTED, ZERO, "0 2; 0.5 0", common("fails"),
                           "ratio 1; transposed; vector 1 1:1 2:2"),
+    "common-complex": (REFUTED, ZERO, turn(0.5), common("fails", 0.75),
+                       "ratio 0 2; vector 1 1:1 4:-1"),
+    "common-via": (PROVED, "0", "0.49", common("holds", 0.75), "via delay-per-neuron; " + HALVES),
+    "common-rejected-complex": (REJECTED, ZERO, "0 2; -0.5 0", common("gamma-fails"),
+                                "multiplier 1 1; ratio 0.6 0.8; vector 5 1:5 2:3 4:-4"),
     "common-vectors": (REFUTED, ZERO, turn(0.55), common("fails", 0.75), TURNS.format(38)),
     "common-rejected-ratio": (REJECTED, ZERO, "0 2; 0 0", common("gamma-fails"),
                               "multiplier 1 1; ratio 1; vector 1 1:1 2:1"),
@@ -105,7 +110,15 @@ FALSE = {
                                one_neuron().replace("block", "ratio 1; block")),
     "the ratio is too large": ("ratio", "0", "0.5", common("fails", 0.74), "ratio 2; vector 1 1:1"),
     "or too negative": ("ratio", "0", "-0.5", common("fails"), "ratio -2; vector 1 1:1"),
-    "two ratios": ("one number", "0", "1", common("fails"), "ratio 1 1; vector 1 1:1"),
+    "its imaginary part counts": (
+        "ratio", ZERO, turn(0.5), common("fails"), "ratio 0 2; vector 1 1:1 4:-1"),
+    "no witness at a complex ratio": (
+        "positive", "0", "0.9", common("fails"), "ratio 0.6 0.8; vector 1 1:1 2:-1; vector 1 1:1"),
+    "Γ weighs the imaginary parts too": ("trace", ZERO, "0 2; 0 0", common("gamma-fails"),
+                                         "multiplier 1 9; ratio 0 1; vector 1 1:1 4:-1"),
+    "three numbers": ("one number", "0", "1", common("fails"), "ratio 1 0 0; vector 1 1:1"),
+    "the slope counts via a diagonal Q": (
+        "pivot", "0", "0.5", common("holds", 0.75), "via delay-per-neuron; " + HALVES),
     "no witness at the ratio": ("positive", "0", "0.99", common("fails"), "ratio 1; vector 1 1:1"),
     "the past outweighs the present": (
         "excess", ZERO, turn(0.55), common("fails", 0.5), TURNS.format(38)),
@@ -167,6 +180,10 @@ class Certificates(BothVerifiers):
                 (delayed("-20", "0", claim, ONE, "gelu"), "monotone"),
                 (delayed("0", "0", claim, "via delay-any; " + ONE), "via"),
                 (certificate_2("0", claim, ONE, "delayed-field tanh"), "needs the matrix"),
+                (delayed("0", "0.9", common("holds", 0.5), "via delay-any; " + ONE), "via"),
+                (delayed(ZERO, PAIR, common("fails"), "via delay-per-neuron; vector 1 1:1"), "via"),
+                (delayed(ZERO, PAIR, per_neuron("holds"), "via delay-common"), "via"),
+                (delayed("0", "0", common("gamma-holds"), "via delay-per-neuron"), "via"),
                 (certificate_2("0", claim, ONE), "does not apply"),
                 (certificate_2("0", "D1 holds; delays any", ONE), "delayed weights"),
                 (delayed("0", "1", common("fails"), "ratio 1; vector 1 2:1"), "2")):
@@ -209,6 +226,8 @@ class Gates(BothVerifiers):
             for gate in (("--network", network), ("--require", "unique-equilibrium"),
                          ("--condition", "delay-" + made[0]), ("--condition", "stability")):
                 self.first(text, *gate, expect=PROVED if made[0] == "any" else REJECTED)
+            self.first(text, "--delays=common", "--condition=delay-common",
+                       expect=REJECTED if made[0] == "any" else PROVED)
             self.first(text, "--delays=common", "--require=contraction", expect=REJECTED)
 
     def test_a_refutation_passes_only_for_its_test_and_no_smaller_slope(self):

@@ -75,9 +75,11 @@ def check_common_fails(claim: Claim, net: Network, parts: Parts) -> None:
         if min(gamma) <= 0:
             return
     if "ratio" in parts:
-        z, *more = parts.pop("ratio")
-        need(not more and (1 - claim.slope) * z * z <= 1, "the ratio is too large")
-        B = dissipation(net, add(net.weights, scaled(net.parts["delayed"], z)))
+        z, W1 = parts.pop("ratio"), net.parts["delayed"]
+        need(len(z) <= 2 and (1 - claim.slope) * sum(x * x for x in z) <= 1, "bad ratio")
+        B = dissipation(net, add(net.weights, scaled(W1, z[0])))
+        if len(z) == 2:
+            B, gamma = two_by_two(B, scaled(W1, z[1]), scaled(W1, -z[1]), B), 2 * gamma
         turned = not gamma and parts.pop("transposed", False)
         s = diagonal_of_product(transpose(B) if turned else B, use(parts, "vector"))
     else:
@@ -85,10 +87,10 @@ def check_common_fails(claim: Claim, net: Network, parts: Parts) -> None:
     need((sum(g * x for g, x in zip(gamma, s)) if gamma else max(s)) <= 0, "nothing is refuted")
 
 
-def check_delays(claim: Claim, net: Network, parts: Parts) -> None:
+def check_delays(claim: Claim, net: Network, name: str, parts: Parts) -> None:
     if claim.every_gain:
         check_each_block("semidefinite", minus(couplings(net)), use(parts, "block"))
-    elif claim.name != "delay-common":
-        check_test(claim, net, claim.name, net.weights, delay_matrix(claim, net), parts)
+    elif name != "delay-common":
+        check_test(claim, net, name, net.weights, delay_matrix(claim, net), parts)
     else:
         (check_common_holds if claim.holds else check_common_fails)(claim, net, parts)

@@ -15,6 +15,9 @@ def read_via(lines: Lines, claim: Claim, net: Network) -> str:
     if not lines.at("via"):
         return claim.name
     via, goal = lines.take("via", 1, 1)[0], "H" if claim.name == "convergence" else claim.name
+    if (claim.name, claim.outcome, via) == ("delay-common", "holds", "delay-per-neuron"):
+        need(not claim.every_gain, "every-gain cannot go this way", ERROR)
+        return via
     need(via in TESTS and claim.name in TESTS and not claim.input and applies(via, net)
          and via not in SYMMETRIC and not claim.refined and not claim.every_gain
          and {"holds": implies(via, goal), "fails": implies(claim.name, via),
@@ -26,7 +29,7 @@ def read_via(lines: Lines, claim: Claim, net: Network) -> str:
 def read_proof(lines: Lines, claim: Claim, name: str, n: int) -> Parts:
     parts = lines.parts(GRAMMAR, n)
     doubled = (name in ("H1", "contraction", "delay-per-neuron") and not claim.every_gain
-               or name == "delay-common" and not claim.holds and "ratio" not in parts)
+               or name == "delay-common" and not claim.holds and len(parts.get("ratio", [])) != 1)
     order = 2 * n if doubled else n
     while lines.at("block"):
         method, *words = lines.take("block", 2)

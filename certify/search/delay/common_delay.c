@@ -1,11 +1,10 @@
 /*
  * `delay-common`, one strongly connected component at a time. Cheapest first: the balanced Gamma;
- * the diagonal test at the two real ratios; the barrier search; the semidefinite program.
+ * the diagonal test at a few ratios; the barrier search; the semidefinite program.
  */
 #include "certify/search/delay/delay.h"
 
 #include "certify/search/delay/delay_component.h"
-#include "certify/search/given/given.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -28,7 +27,7 @@ struct common {
     struct gc_matrix B, K; /* A/L - W0, and |B| + |W1| */
     struct gc_scc scc;
     struct gc_matrix *Q; /* of each component */
-    bool ratios_tried;
+    unsigned ratios_tried;
 };
 
 static void common_clear(struct common *s)
@@ -39,27 +38,6 @@ static void common_clear(struct common *s)
     gc_scc_clear(&s->scc);
     gc_matrix_clear(&s->B);
     gc_matrix_clear(&s->K);
-}
-
-/* The delayed outputs may be the present ones, or their negatives, times 1/sqrt(1 - M). */
-static bool refute_at_ratio(struct common *s)
-{
-    GC_SCOPED(gc_number) z = {0};
-    gc_delay_ratio(&z, &s->certificate->claim, false);
-    for (int side = 0; side < 2 && !s->ratios_tried; side++, gc_number_negate(&z)) {
-        GC_SCOPED(gc_matrix) B = {0};
-        GC_SCOPED(gc_proof) witness = {0};
-        gc_build_at_ratio(&B, &s->certificate->network, &z);
-        if ((s->given ? gc_examine(s->search, &witness, &B, s->given, &gc_diagonal_test)
-                      : gc_search_diagonal(s->search, &witness, &B)) != GC_REFUTED)
-            continue;
-        gc_proof_clear(&s->certificate->proof);
-        gc_proof_lift(&s->certificate->proof, &witness, NULL, B.rows);
-        gc_vector_push(gc_part_numbers(&s->certificate->proof.parts, "ratio"), &z);
-        return true;
-    }
-    s->ratios_tried = true;
-    return false;
 }
 
 static double work_limit(const struct gc_search *search)
@@ -78,9 +56,8 @@ static int affordable_reductions(struct gc_search *search, size_t n)
     if (count < LEAST_REDUCTIONS || bytes > search->effort.bytes)
         return gc_fail(
             &search->why,
-            "a full matrix on %zu neurons would take %.0f MB and %.1e units of work (see "
-            "--max-memory and --max-work); `decide` also tries the sparse test "
-            "delay-per-neuron, which covers a common delay",
+            "a full matrix on %zu neurons would take %.0f MB and %.1e units of work; see "
+            "--max-memory and --max-work",
             n, bytes / 1e6, LEAST_REDUCTIONS * flops / FLOPS_PER_WORK);
     return (int)fmin(count, MOST_REDUCTIONS);
 }
@@ -104,12 +81,6 @@ static enum gc_verdict decide_component(struct common *s, size_t index, struct g
 {
     struct gc_proof *proof = &s->certificate->proof;
     int reductions = affordable_reductions(s->search, members.n);
-    if (reductions == 0) {
-        struct gc_reason why = s->search->why;
-        bool refuted = refute_at_ratio(s);
-        s->search->why = why;
-        return refuted ? GC_REFUTED : GC_UNDECIDED;
-    }
     const struct gc_vector *guess = s->given ? s->given : &s->search->hint;
     GC_SCOPED(gc_vector) start = guess->n > 0 ? gc_subvector(guess, &members) : gc_ones;
     GC_SCOPED(gc_matrix) K = {0}, B = {0}, W1 = {0};
@@ -119,8 +90,12 @@ static enum gc_verdict decide_component(struct common *s, size_t index, struct g
     GC_SCOPED(gc_delay_component) c = {s->search, s->certificate, members, s->given};
     GC_FREED double *ones = gc_reals(members.n, 1);
     gc_delay_component_init(&c, &K, &B, &W1, &start);
+    if (reductions == 0)
+        return gc_refute_at_worst_ratio(&c, s->certificate, &s->ratios_tried) ? GC_REFUTED
+                                                                              : GC_UNDECIDED;
+    c.form.reduction = gc_reduction_new(members.n, &c.pool);
     if (!c.form.try_gamma(&c, ones)) {
-        if (refute_at_ratio(s))
+        if (gc_refute_at_worst_ratio(&c, s->certificate, &s->ratios_tried))
             return GC_REFUTED;
         if (!search_further(&c, reductions))
             return GC_UNDECIDED;
@@ -174,7 +149,7 @@ enum gc_verdict gc_search_common_delay(struct gc_search *search, struct gc_certi
     GC_SCOPED(gc_matrix) present = {0}, past = {0};
     gc_build_at_ratio(&s.B, &certificate->network, &gc_zero);
     if (!has_positive_diagonal(&s.B)) /* then one of the ratios has no positive diagonal either */
-        return refute_at_ratio(&s) ? GC_REFUTED : GC_UNDECIDED;
+        return gc_refute_at_real_ratio(search, certificate, given) ? GC_REFUTED : GC_UNDECIDED;
     gc_matrix_copy(&present, &s.B);
     gc_matrix_copy(&past, gc_delayed_weights(&certificate->network));
     gc_matrix_abs(&present);

@@ -4,6 +4,11 @@
 #include "certify/search/paper/paper.h"
 #include "formats/common.h"
 
+enum {
+    SMALL_ORDER = 100, /* up to here, a full Q is cheap */
+    SPARSE = 2,        /* pairs of neurons for each weight */
+};
+
 /* A refutation is of the matrix with r rounded the other way, which the witness may just miss. */
 static enum gc_verdict search_per_neuron(struct gc_search *search,
                                          struct gc_certificate *certificate,
@@ -27,7 +32,32 @@ static enum gc_verdict search_per_neuron(struct gc_search *search,
     return GC_UNDECIDED;
 }
 
-enum gc_verdict gc_search_delay(struct gc_search *search, struct gc_certificate *certificate)
+/* A diagonal Q keeps the form as sparse as the weights. */
+static bool prove_by_diagonal_history(struct gc_search *search, struct gc_certificate *certificate)
+{
+    struct gc_certificate stronger = {certificate->network, certificate->claim}; /* borrowed */
+    struct gc_search own = {search->effort, search->limits, search->only_sdp, search->max_order,
+                            .unexplained = true};
+    GC_SCOPED(gc_matrix) B = {0};
+    stronger.claim.condition = gc_condition_named("delay-per-neuron");
+    gc_build(&B, &stronger);
+    if (gc_search_diagonal(&own, &certificate->proof, &B) != GC_PROVED) {
+        gc_proof_clear(&certificate->proof);
+        return false;
+    }
+    gc_proof_set_via(&certificate->proof, stronger.claim.condition);
+    search->margin = 0;
+    return true;
+}
+
+static bool is_large_and_sparse(const struct gc_network *network)
+{
+    size_t n = network->W.rows;
+    return n > SMALL_ORDER &&
+           SPARSE * (network->W.nonzeros + gc_delayed_weights(network)->nonzeros) < n * n;
+}
+
+static enum gc_verdict search_test(struct gc_search *search, struct gc_certificate *certificate)
 {
     const struct gc_claim *claim = &certificate->claim;
     GC_SCOPED(gc_matrix) B = {0};
@@ -41,6 +71,15 @@ enum gc_verdict gc_search_delay(struct gc_search *search, struct gc_certificate 
     return gc_search_common_delay(search, certificate, NULL);
 }
 
+enum gc_verdict gc_search_delay(struct gc_search *search, struct gc_certificate *certificate)
+{
+    if (GC_IS_ONE_OF(certificate->claim.condition, "delay-common") &&
+        !gc_every_gain(&certificate->claim) && is_large_and_sparse(&certificate->network) &&
+        prove_by_diagonal_history(search, certificate))
+        return GC_PROVED;
+    return search_test(search, certificate);
+}
+
 enum gc_verdict gc_prove_with_delays(struct gc_search *search, struct gc_certificate *certificate)
 {
     struct gc_claim *claim = &certificate->claim;
@@ -49,7 +88,7 @@ enum gc_verdict gc_prove_with_delays(struct gc_search *search, struct gc_certifi
         claim->condition = gc_condition_named(gc_delay_tests[k]);
         gc_vector_clear(&search->hint); /* the tests differ in their order */
         enum gc_verdict verdict = gc_begin(search, certificate, GC_HOLDS)
-                                      ? gc_search_delay(search, certificate)
+                                      ? search_test(search, certificate)
                                       : GC_UNDECIDED;
         if (verdict == GC_PROVED && gc_submit(search, certificate, verdict) == GC_PROVED)
             return GC_PROVED;

@@ -60,15 +60,16 @@ static bool try_gamma(void *data, const double *g)
 {
     struct gc_delay_component *c = data;
     double noise = gc_scaled_noise(&c->scaled) * c->ratio;
-    if (isnan(gc_delay_reduce(&c->form, g, -2 * noise)))
-        return false;
     GC_SCOPED(gc_vector) exact = gc_exact_gamma(&c->scaled, g);
     for (double slack = FIRST_SLACK; slack > noise && !gc_effort_expired(c->form.effort);
          slack /= LESS_SLACK) {
         GC_SCOPED(gc_vector) gamma = gc_vector_rounded(&exact, digits_for(slack));
         GC_FREED double *rounded = gc_real_gamma(&c->scaled, c->given ? c->given : &gamma);
-        if (isnan(gc_delay_reduce(&c->form, rounded, -2 * slack)))
+        if (isnan(gc_delay_reduce(&c->form, rounded, -2 * slack))) {
+            if (slack == FIRST_SLACK && isnan(gc_delay_reduce(&c->form, g, -2 * noise)))
+                return false;
             continue;
+        }
         gc_vector_copy(&c->gamma, c->given ? c->given : &gamma);
         round_history(c, slack);
         return true;
@@ -151,7 +152,7 @@ void gc_delay_component_init(struct gc_delay_component *c, const struct gc_matri
     }
     c->form =
         (struct gc_delay_form){{gc_scaled_image(&c->scaled, B), gc_scaled_image(&c->scaled, W1)},
-                               gc_reduction_new(K->rows, &c->pool),
+                               {0},
                                try_gamma,
                                try_witness,
                                c,

@@ -23,11 +23,21 @@ struct gc_delay_component {
 /*
  * Fills in all after `given`. The three matrices are those on the members: K = |B| + |W1|, which
  * must outlive the component, B = A/L - W0 and W1. G = I then stands for `start`, unless it is
- * empty.
+ * empty. The form's dense arrays are left to the caller, who knows whether they fit.
  */
 void gc_delay_component_init(struct gc_delay_component *c, const struct gc_matrix *K,
                              const struct gc_matrix *B, const struct gc_matrix *W1,
                              const struct gc_vector *start);
 void gc_delay_component_clear(struct gc_delay_component *c);
+
+/*
+ * delay_ratio.c. Both replace the certificate's proof by a refutation, of the `given` Gamma unless
+ * that is NULL. The first tries the two real ratios, and the second those at which the component
+ * fails. Each is tried on the whole network, so the bits of `tried` keep any from a second try.
+ */
+bool gc_refute_at_real_ratio(struct gc_search *search, struct gc_certificate *certificate,
+                             const struct gc_vector *given);
+bool gc_refute_at_worst_ratio(const struct gc_delay_component *c,
+                              struct gc_certificate *certificate, unsigned *tried);
 
 #endif

@@ -1,7 +1,7 @@
 /* The explicit K of a decay rate: one Gamma for the whole matrix, and a floor m under M. */
 #include "certify/search/given/given.h"
 
-#include "certify/search/common/proof.h"
+#include "certify/search/common/scaled_component.h"
 #include "certify/search/pencil/interval_matrix.h"
 #include "formats/real.h"
 
@@ -11,7 +11,6 @@
 #define FIRST_FLOOR 0.9   /* of the margin; each fall from there is twice as many bits */
 #define SURE_FLOOR 0.3    /* of the margin, is taken without a further factor */
 #define LEAST_MARGIN 1e-8 /* that is estimated well enough for that */
-#define WIDE_SPREAD 100   /* of a Gamma that Gamma = I may well beat */
 #define ROOT_ERROR 1e-9   /* bounds the error in the logarithm of a square root */
 
 enum { FLOOR_TRIES = 12, FLOOR_DIGITS = 2, CONSTANT_DIGITS = 3 };
@@ -34,14 +33,6 @@ static struct gc_vector floor_of(double bits)
     return m;
 }
 
-static struct gc_matrix less_floor(const struct gc_matrix *B, const struct gc_vector *m,
-                                   const struct gc_vector *gamma)
-{
-    GC_SCOPED(gc_vector) lowering = {0};
-    gc_vector_combine(&lowering, m, gc_number_divide, gamma);
-    return gc_lowered(B, &lowering);
-}
-
 /* Finds a block in `whole`, with its floor, that shows sym(Gamma B) > floor I. */
 static bool find_floor(struct gc_search *search, struct gc_proof *whole, const struct gc_matrix *B,
                        const struct gc_vector *gamma)
@@ -51,7 +42,9 @@ static bool find_floor(struct gc_search *search, struct gc_proof *whole, const s
     double least = least_diagonal(B, gamma), margin = fmax(search->margin, DBL_EPSILON / 2);
     for (int step = 0; step < FLOOR_TRIES && !gc_effort_expired(&search->effort); step++) {
         GC_SCOPED(gc_vector) m = floor_of(least + log2(FIRST_FLOOR * margin) + 1 - ldexp(1, step));
-        GC_SCOPED(gc_matrix) lowered = less_floor(B, &m, gamma);
+        GC_SCOPED(gc_vector) lowering = {0};
+        gc_vector_combine(&lowering, &m, gc_number_divide, gamma);
+        GC_SCOPED(gc_matrix) lowered = gc_lowered(B, &lowering);
         gc_proof_clear(whole);
         if (gc_gamma_passes(search, whole, &lowered, gamma, &gc_diagonal_test)) {
             gc_vector_copy(gc_part_numbers(&whole->parts, "floor"), &m);
@@ -71,7 +64,7 @@ static bool find_whole(struct gc_search *search, struct gc_proof *whole, const s
 }
 
 /*
- * A large proof of one block is kept, since a factor costs as much as the search. Its floor comes
+ * A large proof by one factor is kept, since another costs as much as the search. Its floor comes
  * from the margin that the search estimated; should that be too high, gc_submit drops the constant.
  */
 static bool keep_whole(struct gc_search *search, struct gc_proof *whole,
@@ -79,27 +72,24 @@ static bool keep_whole(struct gc_search *search, struct gc_proof *whole,
                        const struct gc_vector *gamma, bool discrete)
 {
     bool estimated = search->margin > LEAST_MARGIN && search->margin <= 1;
-    if (proof->block_count > 1 || B->rows <= GC_QUICK_ORDER || !(discrete || estimated))
+    if (proof->block_count > 1 || proof->blocks->method != GC_ROUNDED ||
+        B->rows <= GC_QUICK_ORDER || !(discrete || estimated))
         return false;
     gc_proof_lift(whole, proof, NULL, B->rows);
     if (discrete)
         return true;
     GC_SCOPED(gc_vector) m = floor_of(least_diagonal(B, gamma) + log2(SURE_FLOOR * search->margin));
-    if (whole->blocks->method == GC_DOMINANCE) { /* its margin is that before rounding */
-        GC_SCOPED(gc_matrix) lowered = less_floor(B, &m, gamma);
-        if (!gc_keep_block(search, whole, &lowered, &gc_diagonal_test))
-            return false;
-    }
     gc_vector_copy(gc_part_numbers(&whole->parts, "floor"), &m);
     return true;
 }
 
-/* The search's Gamma may be widely spread. Then Gamma = I, if it passes, gives a smaller K. */
-static bool identity_may_pay(const struct gc_vector *gamma)
+/* The Gamma that evens out the strongly connected B. The caller clears it. */
+static struct gc_vector balanced_gamma(struct gc_search *search, const struct gc_matrix *B)
 {
-    double spread =
-        gc_real_log2(gc_vector_extreme(gamma, 1)) - gc_real_log2(gc_vector_extreme(gamma, -1));
-    return spread > (gamma->n > GC_QUICK_ORDER ? log2(WIDE_SPREAD) : 0);
+    GC_SCOPED(gc_scaled_component) component = gc_scaled_of(search, NULL, B);
+    GC_FREED double *ones = gc_reals(B->rows, 1);
+    GC_SCOPED(gc_vector) exact = gc_exact_gamma(&component, ones);
+    return gc_vector_rounded(&exact, CONSTANT_DIGITS);
 }
 
 /* The reserve stays, but the spread must now serve the whole of `second`. */
@@ -167,17 +157,22 @@ void gc_add_constant(struct gc_search *search, struct gc_certificate *certificat
     }
     if (!gc_assemble(&extra, &gamma, proof, B, tolerant ? &second : NULL))
         return;
-    if (!keep_whole(search, &whole, proof, B, &gamma, discrete) &&
-        !find_whole(&extra, &whole, B, &gamma, discrete))
+    bool kept = keep_whole(search, &whole, proof, B, &gamma, discrete);
+    bool connected = proof->block_count == 1;
+    if (!kept && !find_whole(&extra, &whole, B, &gamma, discrete))
         return;
     if (tolerant && !carry_tolerance(&extra, &whole, proof, &second, &gamma))
         return;
-    bool free_to_choose = certificate->claim.outcome == GC_HOLDS && !tolerant;
+    /* A search that ends in a factor has tried the plain multipliers first. */
+    bool free_to_choose = certificate->claim.outcome == GC_HOLDS && !tolerant && !kept;
     if (!adopt(search, certificate, &whole, &E, &gamma) || !free_to_choose ||
-        !identity_may_pay(&gamma))
+        gc_vector_is_ones(&gamma))
         return;
+    /* The search's Gamma may be widely spread. Then a plain one, if it passes, gives a smaller K.
+     */
     extra.limits.max_work = GC_QUICK_WORK;
-    gc_vector_fill(&gamma, B->rows, &gc_one);
-    if (find_whole(&extra, &whole, B, &gamma, discrete))
-        adopt(&extra, certificate, &whole, &E, &gamma);
+    GC_SCOPED(gc_vector) plain =
+        discrete && connected ? balanced_gamma(&extra, B) : gc_vector_filled(B->rows, &gc_one);
+    if (find_whole(&extra, &whole, B, &plain, discrete))
+        adopt(&extra, certificate, &whole, &E, &plain);
 }
