@@ -11,8 +11,9 @@ import scipy.io
 import test_verifier_hostile as hostile
 import test_verifier_random
 from support import BUILD, ERROR, PROVED, REFUTED, REJECTED, ROOT, SHARED, UNDECIDED, require_shared
+from test_verifier_full_matrix import circle
 from verifier_false_cases import FORBIDDEN_CLAIMS, INVALID_PROOFS
-from verifier_support import BothVerifiers, certificate, encoded, network
+from verifier_support import BothVerifiers, certificate, certificate_2, encoded, network
 from verifier_true_cases import BISTABLE, BOTH, FAILS, HOLDS, MILD, ONE, VALID, WHOLE
 
 sys.path.append(str(ROOT / "tests" / "bench"))
@@ -23,9 +24,9 @@ NAMES = "proved refuted error undecided rejected".split()
 COVERED_LINE = re.compile(
     rb"model (local-field|static|discrete)|block (exact|rounded|dominance)"
     rb"|activation (monotone|tanh|logistic|relu|leaky-relu|sat|clamp|declared)"
-    rb"|claim (P1|P3|C4|C5|contraction) (holds|fails)"
+    rb"|claim (P1|P3|C4|C5|contraction|circle) (holds|fails)"
     rb"|gammacert|neurons|gain|leak|tau|alpha|beta|label|weights|row|rate|constant|proof|floor"
-    rb"|gamma|u|transposed|vector|end")
+    rb"|gamma|u|transposed|vector|storage|sector|end")
 
 
 def setUpModule():
@@ -40,7 +41,7 @@ def in_scope(text):
                for words in lines):
         return False
     after = {words[0]: words[1:] for words in lines}
-    if after.get(b"model") == [b"discrete"] and b"rate" in after:
+    if after.get(b"claim", [])[:1] == [b"contraction"] and b"rate" in after:
         return False
     return not (after.get(b"model") == [b"static"] and len(set(after.get(b"tau", ()))) > 1
                 and after.get(b"claim") in ([b"P1", b"holds"], [b"P3", b"holds"]))
@@ -147,6 +148,51 @@ class Agreement(Formal):
             self.assertIn(lacking, self.formal(text, expect=UNDECIDED).stdout)
 
 
+class Circle(Formal):
+    def test_each_hypothesis(self):
+        for text, code in (
+                (circle("0.999999"), PROVED), (circle("1"), REJECTED),
+                (circle("0.5 0; 0 0.5", "1 0; 0 1", "2 2"), PROVED),
+                (circle("0.5 0; 0 0.5", "1:1 2:0.01; 2:1", "2 2"), REJECTED),
+                (circle("0.5 0; 0 0.5", "1 0; 0 1", "2"), REJECTED),
+                (circle("0.5", "1 0"), REJECTED), (circle("0.5", "1; 0"), REJECTED),
+                (circle("3", "1", "1", "local-field leaky-relu 1"), REJECTED),
+                (circle("3", "-1", "9", "local-field leaky-relu 1"), REJECTED),
+                (circle("0.5", sector="-2"), REJECTED),
+                (circle("0.5", more="block exact 1; gamma 1"), REJECTED),
+                (certificate_2(MILD, "P1 holds", "sector 1 1;" + WHOLE), REJECTED),
+                (circle("0.5", claim="circle fails"), ERROR),
+                (circle("0.5", claim="circle holds; rate 0.1"), ERROR),
+                (circle("0.5", net="static declared; alpha 1"), ERROR),
+                (circle("0.5").replace("certificate 2", "certificate 1"), ERROR)):
+            self.assertEqual(self.compare(text), code, text)
+
+    def test_random_storages(self):
+        draw = Draw(5)
+
+        def some(values, count=2):
+            return " ".join(draw.choices(values.split(), k=count))
+
+        for model in ("local-field {}; gain {}; leak {}; tau {}", "static {}; gain {}; tau {}",
+                      "discrete {}; gain {}; leak {}"):
+            seen = collections.Counter()
+            for _ in range(80):
+                activation = draw.choice(("tanh", "logistic", "leaky-relu 0.5", "leaky-relu 1.5"))
+                net = model.format(activation, some("0.8 1"), some("1 0.7"), some("1 2"))
+                cross = some("0 0.2 -0.3", 1)
+                weights = "; ".join(some("-0.8 -0.3 0 1/3 0.7") for _ in range(2))
+                text = circle(weights, f"1 {cross}; {cross} 1.5", some("1 2 3"), net)
+                seen[self.compare(text)] += 1
+            self.assertGreater(min(seen[PROVED], seen[REJECTED]), 5, model)
+
+    def test_questions(self):
+        for text in circle("0.5"), circle("0.5", net="static tanh"), HOLDS["exact"]:
+            for words in ("--network c.cert", "--condition circle", "--condition P1", "--rate 0.1",
+                          "--require echo-state", "--require globally-exponentially-stable"):
+                self.compare(text, *words.split())
+        self.formal(circle("0.5", net="static tanh"), "--require", "contraction", expect=UNDECIDED)
+
+
 class WhatCertifyWrites(Formal):
     def settle(self, weights, *options, expect=(PROVED, REFUTED)):
         done = self.gammacert("certify", weights, "-o", "made.cert", "--threads", 1, *options,
@@ -180,6 +226,13 @@ class WhatCertifyWrites(Formal):
         scipy.io.mmwrite(str(self.folder / "w.mtx"), networks.planted_lattice(30, 0.05, seed=1))
         self.settle("w.mtx", expect=PROVED)
         self.assertIn("block rounded", (self.folder / "made.cert").read_text())
+
+    def test_circle(self):
+        np.save(self.folder / "w.npy", networks.roomy_dense(30, seed=1))
+        for options in ("--model discrete --leak 0.5", "--activation leaky-relu:0.2",
+                        "--model static"):
+            self.settle("w.npy", "--condition", "circle", "--gain", "0.7", *options.split(),
+                        expect=PROVED)
 
     def test_worm(self):
         require_shared()

@@ -43,7 +43,7 @@ Proof. split; lazy -[Rplus Rmult Ropp Rminus Rinv IZR]; lra. Qed.
 
 (** Here Coq itself runs the checker, with no extraction. *)
 Example its_decay q rest u t :
-  let network := text_of rotation in let g (_ : nat) := tanh in
+  let network := network_in (text_of rotation) in let g (_ : nat) := tanh in
   equilibrium network g q rest -> solution network g q u -> 0 <= t ->
   distance 2 (u t) rest <= 70 * exp (- 0.2 * t) * distance 2 (u 0) rest.
 Proof.

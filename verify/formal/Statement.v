@@ -64,6 +64,8 @@ Definition text_of (file : string) : text :=
 Definition first_word line := match line with Word w :: _ => w | _ => "" end.
 Definition lines_of key (t : text) := map (@tl _) (filter (fun l => first_word l =? key) t).
 Definition line_of key t := hd [] (lines_of key t).
+Fixpoint network_in (t : text) := match t with
+  | line :: t => if first_word line =? "claim" then [] else line :: network_in t | [] => [] end.
 Definition value x := match x with Whole z => [inject_Z z] | Number x => [x] | _ => [] end.
 Definition numbers key t := flat_map value (line_of key t).
 (** One number stands for all neurons, and none for 1. *)
@@ -76,7 +78,7 @@ Fixpoint entries column row : list (nat * Q) := match row with
 (** A [plain] text has no line, such as [tolerance], that would change the meaning of these. *)
 Definition keywords := ["gammacert"; "neurons"; "model"; "activation"; "gain"; "leak"; "tau";
   "alpha"; "beta"; "label"; "weights"; "row"; "claim"; "rate"; "constant"; "proof"; "floor";
-  "block"; "gamma"; "u"; "transposed"; "vector"; "end"].
+  "block"; "gamma"; "u"; "transposed"; "vector"; "storage"; "sector"; "end"].
 Definition plain (t : text) := forall line, In line t -> line = [] \/ In (first_word line) keywords.
 
 (** * 3. Vectors and matrices of real numbers *)
@@ -175,7 +177,8 @@ Definition conclusion_holds (gate : Prop) := (exists g, admissible g) /\
 
 Definition understood := plain network /\ plain certificate /\
   (0 < n)%nat /\ (each i < n, 0 < k i /\ 0 < a i /\ 0 < c i) /\
-  In model ["local-field"; "static"; "discrete"] /\ In condition ["P1"; "P3"; "C4"; "C5"; "contraction"] /\
+  In model ["local-field"; "static"; "discrete"] /\
+  In condition ["P1"; "P3"; "C4"; "C5"; "contraction"; "circle"] /\
   (model = "discrete" -> numbers "rate" certificate = [] /\ numbers "constant" certificate = []).
 End Meaning.
 
@@ -186,7 +189,7 @@ Definition correct (verify : list (string * string) -> _ -> _ -> verdict * strin
   forall other_options network_file certificate_file,
   let read pieces := text_of (String.concat "" pieces) in
   let cert := read certificate_file in
-  let net := match network_file with Some file => read file | None => cert end in
+  let net := network_in match network_file with Some file => read file | None => cert end in
   match fst (verify other_options network_file certificate_file) with
   | Proved => understood net cert /\ conclusion_holds net cert (network_file <> None /\ other_options = [])
   | Refuted => understood net cert /\ ~ has_gamma (order net cert) (tested net cert)

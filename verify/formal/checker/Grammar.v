@@ -2,13 +2,13 @@
     checked later. So nothing here needs a proof. *)
 From Gammacert Require Export Lexer Blocks Conclusions.
 
-Definition conditions := ["P1"; "P3"; "C4"; "C5"; "contraction"].
+Definition conditions := ["P1"; "P3"; "C4"; "C5"; "contraction"; "circle"].
 
 (** * What lies outside this checker *)
 
 Definition other_conditions := ["P2"; "P4"; "D"; "D1"; "D2"; "D3"; "D4"; "D5"; "D6"; "D7"; "D8"; "E1";
   "E2"; "E3"; "C1"; "C2"; "C3"; "H"; "H1"; "H2"; "H3"; "H4"; "convergence"; "theorem-5"; "li-chen";
-  "li-chen-corollary"; "lotka-volterra"; "circle"; "popov"; "zames-falb"; "repeated"; "relu-cone";
+  "li-chen-corollary"; "lotka-volterra"; "popov"; "zames-falb"; "repeated"; "relu-cone";
   "stability"; "equilibria"; "delay-any"; "delay-per-neuron"; "delay-common"].
 
 (** The names that may follow a keyword: those covered here, and others of the format. *)
@@ -76,8 +76,10 @@ Definition name_and_numbers :=
   {| fits := first_then any (forallb is_number); described := "a name, and perhaps numbers" |}.
 Definition a_layout :=
   {| fits := first_then (is_word ["dense"; "sparse"]) is_empty; described := "dense or sparse" |}.
+Definition a_shape := {| fits := first_then (is_index 10000000) (first_then (is_index 10000000) (fits a_layout));
+                         described := "the numbers of rows and columns, and dense or sparse" |}.
 Definition dense_row n := {| fits := fun l => forallb is_number l && (count_of l =? n)%Z;
-                             described := "one number for each neuron" |}.
+                             described := "one number for each column" |}.
 Definition sparse_row n := {| fits := ascending n 0; described := "COLUMN:NUMBER, in ascending order" |}.
 Definition a_block n := {| fits := first_then any (some (is_index n));
                            described := "a method, and rows of the matrix" |}.
@@ -87,7 +89,8 @@ Definition a_vector n := {| fits := first_then is_number (ascending n 0);
 (** * The order of the lines. Each reader returns what it found, and the lines that are left. *)
 
 Record listed_block := { block_line : list token; gamma_line : list token; u_line : list token }.
-Record proof := { blocks_in : list listed_block; transposed : bool; vectors_in : list (list token) }.
+Record proof := { storage_shape : list token; storage_rows : text; sector_line : list token;
+                  blocks_in : list listed_block; transposed : bool; vectors_in : list (list token) }.
 
 Section Lines.
 Variable line_count : nat.
@@ -110,6 +113,11 @@ Fixpoint repeated key what found (t : text) :=
   | [] => Ok (rev' found, t)
   end.
 
+Definition read_rows height width layout t :=
+  do (rows, t) <- repeated "row" (if first_word layout =? "dense" then dense_row width else sparse_row width) [] t;
+  check (count_of rows =? height)%Z else fault t "the matrix has the wrong number of rows";
+  Ok (rows, t).
+
 Definition read_network t :=
   do (count, t) <- expect "neurons" a_count t;
   let n := match count with [Whole n] => n | _ => 0%Z end in
@@ -120,8 +128,7 @@ Definition read_network t :=
   do (labels, t) <- repeated "label" anything [] t;
   check is_empty labels || (count_of labels =? n)%Z else fault t "expected one label for each neuron";
   do (layout, t) <- expect "weights" a_layout t;
-  do (rows, t) <- repeated "row" (if first_word layout =? "dense" then dense_row n else sparse_row n) [] t;
-  check (count_of rows =? n)%Z else fault t "expected one row for each neuron";
+  do (_, t) <- read_rows n n layout t;
   check (n <=? most_neurons)%Z else Limit "there are too many neurons";
   Ok (n, t).
 
@@ -142,17 +149,25 @@ Definition read_claim_and_proof n t :=
   do (_, t) <- optional "constant" one_number t;
   do (_, t) <- expect "proof" nothing t;
   do (_, t) <- optional "floor" some_numbers t;
+  do (shape, t) <- optional "storage" a_shape t;
+  do (storage, t) <- match shape with
+                     | Whole height :: Whole width :: layout => read_rows height width layout t
+                     | _ => Ok ([], t)
+                     end;
+  do (sector, t) <- optional "sector" some_numbers t;
   do (blocks, t) <- read_blocks line_count order [] t;
   let transposed := starts_with "transposed" t in
   do (_, t) <- optional "transposed" nothing t;
   do (vectors, t) <- repeated "vector" (a_vector order) [] t;
-  Ok (Some {| blocks_in := blocks; transposed := transposed; vectors_in := vectors |}, t).
+  Ok (Some {| storage_shape := shape; storage_rows := storage; sector_line := sector;
+              blocks_in := blocks; transposed := transposed; vectors_in := vectors |}, t).
 End Lines.
 
 (** The proof of a certificate, or [None] for a network file. *)
 Definition parse (t : text) : outcome (option proof) :=
   let line_count := fold_left (fun k _ => S k) t O in
-  let is_discrete_rate := (first_word (line_of "claim" t) =? "contraction")
+  let condition := first_word (line_of "claim" t) in
+  let is_discrete_rate := (condition =? "contraction")
     && (first_word (line_of "model" t) =? "discrete") && negb (is_empty (lines_of "rate" t)) in
   let foreign := Malformed (at_line 1 "this is not a gammacert certificate or network file") in
   match t with
@@ -165,6 +180,7 @@ Definition parse (t : text) : outcome (option proof) :=
       do (_, t) <- expect line_count "end" nothing t;
       check is_empty (tl t) else fault line_count t "there is text after the end";
       check (version =? 1)%Z || negb is_discrete_rate else Lacks "a rate in discrete time";
+      check (version =? 2)%Z || negb (condition =? "circle") else Malformed "circle needs version 2";
       Ok proof
   | _ => Stop foreign
   end.

@@ -1,5 +1,5 @@
 (** The auditor's options, as in docs/trust.md. They only ever refuse a certificate. *)
-From Gammacert Require Export Grammar Claim.
+From Gammacert Require Export Grammar Claim Storage.
 
 Record question := { asked_condition : option string; required : list string;
                      least_rate : option string }.
@@ -25,7 +25,7 @@ Fixpoint agree {A} (equal : A -> A -> bool) xs ys :=
   match xs, ys with x :: xs, y :: ys => equal x y && agree equal xs ys | _, _ => true end.
 
 Definition check_same_network (ours theirs : file) :=
-  let s := text_in ours in let t := text_in theirs in let n := neurons s in
+  let s := network_in (text_in ours) in let t := network_in (text_in theirs) in let n := neurons s in
   let differs what := Invalid ("it is about another network, with different " +++ what) in
   check same n (neurons t) else differs "neurons";
   check name_of "model" s =? name_of "model" t else differs "equations";
@@ -47,16 +47,16 @@ Definition check_same_network (ours theirs : file) :=
 Definition implies a b := (a =? b) || is_P1 a && (is_P1 b || (b =? "C4")).
 Definition default_condition network := hd "" (filter (fun name => applies name network) conditions).
 
-Definition conclusions condition :=
+Definition conclusions condition (discrete : bool) :=
   ["at-most-one-equilibrium"; "finitely-many-equilibria"]
   ++ (if among condition ["C4"; "C5"] then []
       else ["unique-equilibrium"; "globally-convergent"; "globally-asymptotically-stable";
             "globally-exponentially-stable"])
-  ++ (if condition =? "contraction" then ["contraction"; "echo-state"] else []).
+  ++ (if discrete then ["contraction"; "echo-state"] else []).
 
 Definition check_question q :=
   do _ <- for_each (required q) (fun tag =>
-    check among tag ("attracts-positive-states" :: conclusions "contraction")
+    check among tag ("attracts-positive-states" :: conclusions "contraction" true)
       else Malformed ("there is no conclusion '" +++ tag +++ "'"); done);
   do _ <- match asked_condition q with
           | Some name => check negb (among name other_conditions) else Lacks ("the condition " +++ name);
@@ -81,17 +81,22 @@ Definition check_question q :=
 Definition covers (fast slow : option Q) :=
   match fast, slow with _, None => true | Some x, Some y => Qle_bool y x | None, Some _ => false end.
 
+(** In continuous time, Statement.v compares a solution only with the equilibrium. *)
+Definition asks_flow_to_contract q certificate := among "contraction" (required q)
+  && is_circle certificate && negb (name_of "model" certificate =? "discrete").
+
 (** A proof must show at least what is asked, and a refutation be of at most what is asked. *)
 Definition settles q (rate : option Q) (with_network : bool) certificate :=
   let condition := name_of "claim" certificate in
+  let discrete := name_of "model" certificate =? "discrete" in
   let claimed_rate := hd_error (numbers "rate" certificate) in
   let asked := match asked_condition q with Some name => name | None => default_condition certificate end in
   let asks_stability := is_gate q && (with_network || negb (covers None rate))
                         && negb (among asked ["C4"; "C5"]) in
   let wanted := if asks_stability then ["globally-asymptotically-stable"] else required q in
   if is_gate q && negb asks_stability && covers None rate then true
-  else applies asked certificate &&
+  else (if asked =? "circle" then circle_applies certificate else applies asked certificate) &&
     if claims_to_hold certificate
     then match asked_condition q with Some name => implies condition name | None => true end
-         && forallb (fun tag => among tag (conclusions condition)) wanted && covers claimed_rate rate
+         && forallb (fun tag => among tag (conclusions condition discrete)) wanted && covers claimed_rate rate
     else is_empty (required q) && implies asked condition && covers rate claimed_rate.

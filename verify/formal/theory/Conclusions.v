@@ -143,10 +143,8 @@ Proof.
   replace (_ + q i) with (u i) by lra. ring.
 Qed.
 
-Theorem solutions_exist : solvable network g.
+Lemma field_lipschitz q : each i < n, lipschitz n (fun x => field network g q x i / c i).
 Proof.
-  intros q start. destruct (solution_exists n (fun x i => field network g q x i / c i) start) as (x & Hx).
-  2: { exists x. split; intros i Hi; apply (Hx i Hi). }
   intros i Hi. apply (lipschitz_linear n (fun s => s / c i)); [intros; lra |].
   unfold field. cbv zeta. destruct (model =? "local-field"); repeat apply lipschitz_plus.
   - apply (lipschitz_linear n (Rmult _)); [intros; ring | now apply lipschitz_entry].
@@ -155,6 +153,12 @@ Proof.
   - apply (lipschitz_linear n Ropp); [intros; ring | now apply lipschitz_entry].
   - apply (lipschitz_slopes n _ _ _ _ (g_slopes i Hi)), lipschitz_plus, lipschitz_constant.
     apply (lipschitz_times n n W i (fun x => x)), lipschitz_entry.
+Qed.
+
+Theorem solutions_exist : solvable network g.
+Proof.
+  intros q start. destruct (solution_exists n _ start (field_lipschitz q)) as (x & Hx).
+  exists x. split; intros i Hi; apply (Hx i Hi).
 Qed.
 
 (** * Decay *)
