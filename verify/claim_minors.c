@@ -1,19 +1,63 @@
 /* C1 and H: no principal minor of B is 0. With blocks, each is a product of the blocks' minors. */
 #include "claim_support.h"
 
+#include <stdlib.h>
+
+__extension__ typedef unsigned __int128 wide;
+
+enum { PRIME_BITS = 61 };
+static const uint64_t prime = (1ULL << PRIME_BITS) - 1;
+
+/* x modulo the prime, for x < 2 prime^2. Since 2^61 leaves 1, the high bits add to the low ones. */
+static uint64_t residue(wide x)
+{
+    uint64_t sum = ((uint64_t)x & prime) + (uint64_t)(x >> PRIME_BITS);
+    sum = (sum & prime) + (sum >> PRIME_BITS);
+    return sum >= prime ? sum - prime : sum;
+}
+
+/*
+ * Whether no principal minor of R, from row `first` on, is 0 modulo the prime. The next table gets
+ * the Schur complement of a pivot times that pivot, which leaves each minor 0 or not.
+ */
+static bool residues_nonzero(uint64_t *R, size_t n, size_t first)
+{
+    for (size_t k = first; k < n; k++) {
+        if (R[k * n + k] == 0)
+            return false;
+        for (size_t i = k + 1; i < n; i++) {
+            for (size_t j = k + 1; j < n; j++)
+                R[n * n + i * n + j] = residue((wide)R[i * n + j] * R[k * n + k] +
+                                               (wide)(prime - R[i * n + k]) * R[k * n + j]);
+        }
+        if (k + 1 < n && !residues_nonzero(R + n * n, n, k + 1))
+            return false;
+    }
+    return true;
+}
+
 /*
  * A holds the minors that border `previous`, the nonzero minor of a set S of rows below `first`.
  * Checks the minor of S with each nonempty set of rows from `first` on. Deeper calls use the
  * tables that follow A. On failure, the rows added to S are appended to `singular`.
+ *
+ * By Sylvester's identity, those minors are the principal minors of A over powers of `previous`.
+ * An integer with a nonzero residue is not 0, so the tables R settle most calls at once.
  */
-static bool minors_nonzero(mpz_t *A, size_t n, size_t first, mpz_srcptr previous,
+static bool minors_nonzero(mpz_t *A, uint64_t *R, size_t n, size_t first, mpz_srcptr previous,
                            struct gc_indices *singular)
 {
+    for (size_t i = first; i < n; i++) {
+        for (size_t j = first; j < n; j++)
+            R[i * n + j] = mpz_fdiv_ui(A[i * n + j], prime);
+    }
+    if (residues_nonzero(R, n, first))
+        return true;
     for (size_t k = first; k < n; k++) {
         bool nonzero = mpz_sgn(A[k * n + k]) != 0;
         if (nonzero)
             gc_bareiss_step(A + n * n, A, n, k, previous);
-        if (!nonzero || !minors_nonzero(A + n * n, n, k + 1, A[k * n + k], singular)) {
+        if (!nonzero || !minors_nonzero(A + n * n, R, n, k + 1, A[k * n + k], singular)) {
             if (singular)
                 gc_indices_push(singular, k);
             return false;
@@ -38,8 +82,10 @@ bool gc_check_minors(struct gc_check *check, const struct gc_matrix *B, struct g
     }
     if (check->over_limit || !gc_afford_bareiss(check, 2 * entries, bits))
         return false;
-    return minors_nonzero(tables.at, n, 0, NULL, singular) ||
-           gc_fail(&check->why, "a principal minor is 0");
+    uint64_t *residues = gc_allocate(tables.n, sizeof *residues);
+    bool nonzero = minors_nonzero(tables.at, residues, n, 0, NULL, singular);
+    free(residues);
+    return nonzero || gc_fail(&check->why, "a principal minor is 0");
 }
 
 static bool holds(struct gc_check *check, const struct gc_matrix *B, const struct gc_proof *proof)
