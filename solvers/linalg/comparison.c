@@ -5,6 +5,7 @@
 #include "solvers/linalg/comparison.h"
 
 #include "solvers/linalg/lu.h"
+#include "solvers/linalg/product.h"
 #include "solvers/linalg/witness.h"
 
 #include <cblas.h>
@@ -13,6 +14,7 @@
 #include <string.h>
 
 #define MAX_LU_COST 5e11  /* in products of dense algebra */
+#define POWER_SHARE 0.25 /* of that cost, which the power method gets first */
 #define NEAR_SINGULAR 1e6 /* a growth from which a second solve spreads the slack more evenly */
 #define SOLVED 1e-9       /* a residual that further steps cannot usefully lower */
 
@@ -68,6 +70,12 @@ static enum gc_m_matrix iterate_powers(struct system *s, double *x, int steps)
     return judge(s, x);
 }
 
+/* Only a "no" is taken from them: a solve proves a "yes" with more slack. */
+static enum gc_m_matrix refute_by_powers(struct system *s, double *x, int steps)
+{
+    return iterate_powers(s, x, steps) == GC_M_MATRIX_NO ? GC_M_MATRIX_NO : GC_M_MATRIX_UNKNOWN;
+}
+
 /* BiCGSTAB on Kx = 1, from x = 0. Any residual below 1 has Kx > 0, so x is judged early. */
 static enum gc_m_matrix iterate_krylov(struct system *s, int steps)
 {
@@ -111,12 +119,21 @@ static enum gc_m_matrix iterate_krylov(struct system *s, int steps)
     return answer;
 }
 
-/* Inverse iteration from the vector of ones. */
+/*
+ * Inverse iteration from the vector of ones. A dear factor waits for more powers, which settle the
+ * case on which BiCGSTAB stalls: a K with several eigenvalues just below 0.
+ */
 static enum gc_m_matrix solve_directly(struct system *s, double *x)
 {
     GC_SCOPED(gc_lu) lu = s->K.n <= SMALL_ORDER ? (struct gc_lu){s->K.n} : gc_lu_plan(&s->K);
     enum gc_m_matrix answer = GC_M_MATRIX_UNKNOWN;
-    if (lu.cost > MAX_LU_COST || lu.bytes > s->effort->bytes || !gc_lu_factor(&lu, &s->K))
+    if (lu.cost > MAX_LU_COST || lu.bytes > s->effort->bytes)
+        return answer;
+    double round = LAST_POWERS * gc_product_step_cost(&s->K, 1, false);
+    for (int k = 1; k * round < POWER_SHARE * lu.cost && !answer && !gc_effort_expired(s->effort);
+         k++)
+        answer = refute_by_powers(s, x, LAST_POWERS);
+    if (answer || !gc_lu_factor(&lu, &s->K))
         return answer;
     for (size_t i = 0; i < s->K.n; i++)
         x[i] = 1;
@@ -147,9 +164,7 @@ enum gc_m_matrix gc_comparison_solve(double *u, const struct gc_sparse *A, bool 
     struct gc_sparse K = transposed ? compare(transpose.value, &transpose) : compare(value, A);
     struct system s = {K, u, scratch, effort};
     bool small = A->n <= SMALL_ORDER;
-    enum gc_m_matrix answer = iterate_powers(&s, x, POWERS);
-    if (answer == GC_M_MATRIX_YES) /* perhaps with little slack; a solve gives more */
-        answer = GC_M_MATRIX_UNKNOWN;
+    enum gc_m_matrix answer = refute_by_powers(&s, x, POWERS);
     if (!answer && !small)
         answer = iterate_krylov(&s, SHORT_KRYLOV);
     if (!answer)
