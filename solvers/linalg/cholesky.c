@@ -45,17 +45,20 @@ static void lay_out_as_given(struct gc_cholesky *c, const struct gc_sparse *A)
     lay_out(c, A);
 }
 
+/* The verifier may do best with the band, while supernodes are still quicker in doubles. */
 static bool prefer_minimum_degree(struct gc_cholesky *c, const struct gc_sparse *A)
 {
     const struct gc_supernodal *plan = &c->supernodal;
     gc_supernodal_order(&c->supernodal, A);
-    if (OVERLAP_WORK * plan->products >= c->products)
+    if (OVERLAP_WORK * plan->products < c->products) {
+        for (uint32_t i = 0; i < c->n; i++)
+            c->order[c->place[i] = plan->place[i]] = i;
+        c->entries = plan->entries;
+        c->products = OVERLAP_WORK * plan->products;
+    } else if (plan->cost >= BAND_COST * c->products || plan->entries > c->entries) {
         return false;
-    for (uint32_t i = 0; i < c->n; i++)
-        c->order[c->place[i] = plan->place[i]] = i;
+    }
     c->layout = GC_SUPERNODAL;
-    c->entries = plan->entries;
-    c->products = OVERLAP_WORK * plan->products;
     c->stored = plan->entries + 0.5 * (double)plan->core * (double)plan->core;
     c->cost = plan->cost;
     return true;
