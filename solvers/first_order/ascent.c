@@ -1,13 +1,13 @@
 /*
  * The low-rank method is quick to a margin of about 1e-4, and slow beyond. The barrier method takes
- * about as long whatever the margin. So the first gets a share of the time of the second.
+ * about as long whatever the margin. So the first gets about the time of the second.
  */
 #include "solvers/first_order/ascent.h"
 
 #include <math.h>
 #include <string.h>
 
-#define FIRST_SHARE 0.5 /* of the barrier's typical cost, for the low-rank method */
+#define FIRST_SHARE 1.5 /* times the barrier's cost without Hessians, for the low-rank method */
 #define ROUGH 1e-4      /* the finest precision that is left to it, where there is a barrier */
 #define LONG_WORK 1e13  /* minutes: the most that either method gets */
 #define SHORT_WORK 1e11 /* seconds: the same where no G is of use */

@@ -15,7 +15,7 @@ struct gc_ascent {
     const struct gc_sparse *A;
     /* The margin of g seems to be above the ceiling. NULL if no G is of use. */
     bool (*try_gamma)(void *data, const double *g);
-    /* V, by columns, is a witness against A - level I. */
+    /* V, by columns, is a witness against A - level I. NULL if a precise margin is enough. */
     bool (*try_witness)(void *data, const double *V, size_t rank);
     /* A witness may lie on the heaviest rows. May be NULL. */
     bool (*try_rows)(void *data, const double *weight);

@@ -269,6 +269,8 @@ static bool start(struct barrier *b, double least)
 {
     struct gc_ascent *ascent = b->ascent;
     size_t n = b->f.n;
+    if (ascent->precision == 0) /* g has failed, so Lanczos was too hopeful if it says otherwise */
+        least = fmin(least, ascent->ceiling);
     double gap =
         ascent->precision > 0 ? FIRST_GAP * least : FIRST_SHARE * (ascent->ceiling - least);
     double *x = b->lbfgs.x, value = NAN;
