@@ -14,7 +14,7 @@
 #include <string.h>
 
 #define MAX_LU_COST 5e11  /* in products of dense algebra */
-#define POWER_SHARE 0.25 /* of that cost, which the power method gets first */
+#define POWER_SHARE 0.25  /* of that cost, which the power method gets first */
 #define NEAR_SINGULAR 1e6 /* a growth from which a second solve spreads the slack more evenly */
 #define SOLVED 1e-9       /* a residual that further steps cannot usefully lower */
 
