@@ -50,15 +50,14 @@ class Published(Case):
     def equilibria(self, *model):
         return self.json("equilibria", *model, "--input", 0, expect=PROVED)
 
-    def assert_lstm(self, model, total, rho, *start):
+    def assert_lstm(self, model, total, rho):
         """One equilibrium has this sum of h, and this spectral radius."""
-        result = self.equilibria(*model, *start)
+        result = self.equilibria(*model)
         found = min(result["equilibria"], key=lambda point: abs(sum(point["state"][:128]) - total))
         self.assertAlmostEqual(sum(found["state"][:128]), total, delta=1e-7)
         self.assertEqual(found["stability"], "stable")
         cell = Lstm(self.rows(*model), result["input"])
         self.assertAlmostEqual(radius(cell.jacobian(np.array(found["state"]))), rho, delta=1e-5)
-        return cell
 
     def test_safetensors(self):
         self.assert_lstm([MODELS / "silero_vad_16k.safetensors"], 5.14363473, 0.98847)
@@ -69,12 +68,8 @@ class Published(Case):
     def test_keras(self):
         self.assert_lstm([MODELS / "dtln_model.h5", "--layer", "lstm"], -4.9065513, 0.99975)
         bistable = [MODELS / "dtln_model.h5", "--layer", "lstm_1"]
-        cell = self.assert_lstm(bistable, -2.83241257, 0.98698)
-        states = np.random.default_rng(1).normal(size=(60, 256))  # few reach the other one
-        for _ in range(200):
-            states = cell.step(states)
-        start = self.matrix([max(states, key=lambda state: sum(state[:128]))])
-        self.assert_lstm(bistable, 2.20522557, 0.98603, "--start", start)
+        self.assert_lstm(bistable, -2.83241257, 0.98698)
+        self.assert_lstm(bistable, 2.20522557, 0.98603)
 
     def test_json(self):
         found, = self.equilibria(MODELS / "gru_torch.json", "--layer", "gru")["equilibria"]
