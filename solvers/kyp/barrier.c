@@ -25,7 +25,7 @@
        */
 #define ARMIJO 0.05
 #define MOST_SHRINKING 0.9 /* one step takes at most this share off an entry of y */
-enum { MAX_HALVINGS = 30, SHORT_STEP = 3 /* halvings */ };
+enum { MAX_STEPS = 300, MAX_HALVINGS = 30, SHORT_STEP = 3 /* halvings */ };
 
 /* Without the operator's care for infinities, which would take most of the time of a loop. */
 static double complex times(double complex a, double complex b)
@@ -294,8 +294,7 @@ static void allocate(struct newton *w)
     w->M = gc_pool_array(&w->pool, w->n, sizeof *w->M);
 }
 
-void gc_follow_barrier(struct gc_multiplier *m, size_t count, int steps,
-                       const struct gc_effort *effort)
+void gc_follow_barrier(struct gc_multiplier *m, size_t count, const struct gc_effort *effort)
 {
     size_t n = m->plant->inputs;
     double logarithms = (double)(n * (count + m->bases - 1));
@@ -303,7 +302,7 @@ void gc_follow_barrier(struct gc_multiplier *m, size_t count, int steps,
     allocate(&w);
     m->margin = 2 * m->margin - AMPLE_MARGIN; /* well inside */
     w.barrier = barrier_at(&w, m->y, m->margin);
-    for (int step = 0; step < steps && !gc_effort_expired(effort); step++) {
+    for (int step = 0; step < MAX_STEPS && !gc_effort_expired(effort); step++) {
         gc_effort_report(effort, "multipliers at %zu frequencies, step %d, margin %.2e", count,
                          step + 1, m->margin);
         differentiate(&w);

@@ -12,9 +12,9 @@ bool gc_sample_attains(const struct gc_multiplier *multiplier, const struct gc_s
 
 /*
  * Raises a negative margin that y attains on the first `count` samples, until it is positive, or
- * the ceiling is negative, or after so many steps.
+ * the ceiling is negative, or the steps stall.
  */
-void gc_follow_barrier(struct gc_multiplier *multiplier, size_t count, int steps,
+void gc_follow_barrier(struct gc_multiplier *multiplier, size_t count,
                        const struct gc_effort *effort);
 
 #endif

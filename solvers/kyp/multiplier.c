@@ -1,15 +1,14 @@
 /*
- * A step costs the same for each frequency, and often only a few of them fail. So the worst get
- * some steps by themselves, which usually settle the matter either way.
+ * A step costs the same for each frequency, and often only a few of them fail. So the barrier
+ * starts with the worst, which usually settle the matter either way, and others join as they fail.
  */
 #include "solvers/kyp/barrier.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define MOST_TRIED 1e30 /* the margins that are tried for a start are powers of two */
-enum { MORE_WORST = 3, WORST_STEPS = 12, MAX_STEPS = 300 };
+enum { MORE_WORST = 3 };
 
 void gc_multiplier_clear(struct gc_multiplier *m)
 {
@@ -70,34 +69,17 @@ static size_t gather_worst(struct gc_multiplier *m, size_t count)
     return count;
 }
 
-/* Leaves y as it was if the others lose more than the worst gain. False if it is hopeless. */
-static bool improve_worst(struct gc_multiplier *m, const struct gc_effort *effort)
-{
-    size_t size = m->bases * m->plant->inputs * sizeof *m->y, worst = 0;
-    GC_FREED double *first_y = memcpy(gc_workspace(size, 1), m->y, size);
-    double first_margin = m->margin;
-    for (bool passed = true; passed && m->margin <= 0 && 2 * worst < m->count;) {
-        worst = gather_worst(m, worst);
-        gc_follow_barrier(m, worst, WORST_STEPS, effort);
-        passed = m->margin > 0;
-        if (m->ceiling < 0)
-            return false;
-        if (!lower_margin(m, worst, effort) || m->margin < first_margin) {
-            memcpy(m->y, first_y, size);
-            m->margin = first_margin;
-            break;
-        }
-    }
-    return true;
-}
-
 bool gc_multiplier_improve(struct gc_multiplier *m, const struct gc_effort *effort)
 {
     m->ceiling = INFINITY;
     m->margin = 8 * GC_LEAST_TRIED_MARGIN;
-    if (!lower_margin(m, 0, effort) || (m->margin <= 0 && !improve_worst(m, effort)))
-        return false;
-    if (m->margin <= 0)
-        gc_follow_barrier(m, m->count, MAX_STEPS, effort);
-    return m->margin > 0 && !gc_effort_expired(effort);
+    for (size_t worst = 0; lower_margin(m, worst, effort);) {
+        if (m->margin > 0)
+            return !gc_effort_expired(effort);
+        worst = gather_worst(m, worst);
+        gc_follow_barrier(m, worst, effort);
+        if (m->margin <= 0)
+            break;
+    }
+    return false;
 }
