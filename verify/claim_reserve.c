@@ -10,29 +10,68 @@
 
 #include <stdlib.h>
 
-bool gc_reserve_terms(struct gc_check *check, struct gc_matrix *E, struct gc_matrix *K,
-                      const struct gc_certificate *cert)
+void gc_reserve_factor(struct gc_matrix *K, const struct gc_network *net)
 {
-    const struct gc_network *net = &cert->network;
     *K = (struct gc_matrix){0};
-    if (!gc_effective_bounds(check, E, cert))
-        return false;
     if (!gc_is_leaky_map(net))
-        return true;
+        return;
     size_t n = net->W.rows;
     struct gc_number minus_two = gc_number_of(true, 2, 0, 0);
     struct gc_matrix quarter[4] = {0};
     GC_SCOPED(gc_vector) coupling = {0};
-    gc_contraction_orient(&quarter[2], E, net);
-    gc_matrix_clear(E);
-    gc_matrix_join(E, quarter, n);
     gc_vector_combine(&coupling, &(struct gc_vector){1, &minus_two}, gc_number_multiply,
                       gc_contraction_leak(net));
     gc_matrix_diagonal(&quarter[0], n, &gc_ones);
     gc_matrix_diagonal(&quarter[1], n, &coupling);
     gc_matrix_diagonal(&quarter[3], n, &gc_ones);
     gc_matrix_join(K, quarter, n);
+}
+
+static bool bounds_in_order(struct gc_check *check, struct gc_matrix *E,
+                            const struct gc_certificate *cert)
+{
+    struct gc_matrix quarter[4] = {0};
+    if (!gc_effective_bounds(check, E, cert))
+        return false;
+    if (gc_is_leaky_map(&cert->network)) {
+        gc_contraction_orient(&quarter[2], E, &cert->network);
+        gc_matrix_clear(E);
+        gc_matrix_join(E, quarter, cert->network.W.rows);
+    }
     return true;
+}
+
+bool gc_reserve_terms(struct gc_check *check, struct gc_matrix *E, struct gc_matrix *K,
+                      const struct gc_certificate *cert)
+{
+    gc_reserve_factor(K, &cert->network);
+    return bounds_in_order(check, E, cert);
+}
+
+/* Row i of the bounds is e step_i throughout, and lies in row `first` + i of B. */
+bool gc_uniform_load(struct gc_check *check, struct gc_vector *load,
+                     const struct gc_certificate *cert, const struct gc_vector *gamma,
+                     const struct gc_vector *s)
+{
+    size_t n = cert->network.W.rows, first = s->n - n;
+    const struct gc_vector *step = &cert->network.parameter[GC_STEP];
+    const struct gc_number *e = gc_part(&cert->claim.parts, "tolerance")->numbers.at;
+    GC_SCOPED(gc_number) sources = {0}, targets = {0}, row = {0}, scratch = {0};
+    bool ok = true;
+    while (load->n < s->n)
+        gc_vector_push(load, &gc_zero);
+    for (size_t j = 0; ok && j < n; j++)
+        ok = gc_add_product(check, &sources, e, &s->at[j], &scratch);
+    for (size_t i = 0; ok && i < n; i++) {
+        gc_number_multiply(&row, &gamma->at[first + i], gc_vector_entry(step, i));
+        ok = gc_add_product(check, &load->at[first + i], &row, &sources, &scratch) &&
+             gc_add_product(check, &targets, &row, &s->at[first + i], &scratch) &&
+             gc_afford_table(check, s->n, 8 * gc_number_words(&load->at[first + i]));
+    }
+    for (size_t j = 0; ok && j < n; j++)
+        ok = gc_add_product(check, &load->at[j], e, &targets, &scratch) &&
+             gc_afford_table(check, s->n, 8 * gc_number_words(&load->at[j]));
+    return ok;
 }
 
 struct gc_pencil gc_tolerance_pencil(const struct gc_matrix *B, const struct gc_matrix *E)
@@ -69,6 +108,26 @@ static bool reserve_covers(struct gc_check *check, const struct gc_pencil *penci
            gc_fail(&check->why, "the reserve does not cover the tolerance: %s", check->why.text);
 }
 
+/* The same for one bound on all weights and one block, with no table of n^2 bounds. */
+static bool reserve_covers_uniformly(struct gc_check *check, const struct gc_certificate *cert,
+                                     const struct gc_vector *Y, const struct gc_vector *spread)
+{
+    GC_SCOPED(gc_vector) load = {0};
+    GC_SCOPED(gc_number) budget = {0}, two = gc_number_of(false, 2, 0, 0);
+    if (!gc_uniform_load(check, &load, cert, &Y[0], spread))
+        return false;
+    for (size_t i = 0; i < load.n; i++) {
+        gc_number_multiply(&budget, &Y[1].at[i], &spread->at[i]);
+        gc_number_multiply(&budget, &budget, &two);
+        if (gc_number_compare(&budget, &load.at[i]) <= 0)
+            return gc_fail(
+                &check->why,
+                "the reserve does not cover the tolerance: row %zu of M is not diagonally dominant",
+                i + 1);
+    }
+    return true;
+}
+
 /* Turns Delta into the diagonal that sym(Delta K) has as a form in y. */
 static void to_errors(struct gc_vector *delta, const struct gc_network *net)
 {
@@ -92,7 +151,10 @@ static bool holds_for_all(const struct gc_goal *goal)
     size_t n = goal->B.rows;
     GC_SCOPED(gc_matrix) E = {0}, K = {0};
     GC_SCOPED(gc_vector) gamma = {0}, delta = {0};
-    if (!gc_reserve_terms(check, &E, &K, goal->certificate))
+    bool uniform =
+        gc_tolerance(&goal->certificate->claim.parts) == GC_ABSOLUTE && proof->block_count == 1;
+    gc_reserve_factor(&K, &goal->network);
+    if (!uniform && !bounds_in_order(check, &E, goal->certificate))
         return false;
     if (!gc_vector_positive(reserve, n, "the reserve", &check->why))
         return false;
@@ -113,7 +175,8 @@ static bool holds_for_all(const struct gc_goal *goal)
         return false;
     if (gc_is_leaky_map(&goal->network))
         to_errors(&delta, &goal->network);
-    return reserve_covers(check, &pencil, Y, proof, spread);
+    return uniform ? reserve_covers_uniformly(check, goal->certificate, Y, spread)
+                   : reserve_covers(check, &pencil, Y, proof, spread);
 }
 
 static bool made(const struct gc_certificate *cert)

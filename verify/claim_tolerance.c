@@ -194,8 +194,14 @@ static bool covers(struct gc_check *check, const struct gc_parts *a, const struc
     if (gc_tolerance(b) == GC_RIGID)
         return true;
     if (!gc_tolerance_validate(a, net->W.rows, &check->why) ||
-        !gc_tolerance_validate(b, net->W.rows, &check->why) ||
-        !gc_tolerance_bounds(check, &least, b, &net->W))
+        !gc_tolerance_validate(b, net->W.rows, &check->why))
+        return false;
+    if (gc_tolerance(a) == GC_ABSOLUTE &&
+        gc_tolerance(b) == GC_ABSOLUTE) /* spares two full tables */
+        return gc_number_compare(gc_part(a, "tolerance")->numbers.at,
+                                 gc_part(b, "tolerance")->numbers.at) >= 0 ||
+               gc_fail(&check->why, "it claims a smaller tolerance than required");
+    if (!gc_tolerance_bounds(check, &least, b, &net->W))
         return false;
     if (gc_check_within(check, &least, a, net))
         return true;

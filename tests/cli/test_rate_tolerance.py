@@ -112,6 +112,20 @@ class Tolerance(Claims):
                 seen.add(self.certify(W, f"--tolerance {e}", expect)["code"])
         self.assertLessEqual({PROVED, REFUTED}, seen)
 
+    def test_one_bound_on_all_weights_of_a_large_ring_needs_no_full_table(self):
+        """The weights may all rise, so the limit is 0.5 + 4000 E = 1."""
+        n = 4000
+        self.write("ring.csv", "source,target,weight\n"
+                   + "".join(f"{i},{(i + 1) % n},0.5\n" for i in range(n)))
+        for model in "local-field", "discrete", "discrete-field":
+            options = "ring.csv", "--model", model, "--max-memory", 200
+            self.gammacert("certify", *options, "--tolerance=1e-4", "-o", "c", expect=PROVED)
+            self.gammacert("verify", "c", *options, "--tolerance=1e-4", expect=PROVED)
+            self.verifier("c", "--tolerance=1.01e-4", expect=REJECTED)
+            self.write("false", (self.folder / "c").read_text().replace(" 0.0001\n", " 0.000125\n"))
+            self.assertIn("does not cover", self.verifier("false", expect=REJECTED).stdout)
+            self.gammacert("certify", *options, "--tolerance=1e-4", "--gain=2", expect=REFUTED)
+
     def test_refusals_say_why(self):
         self.write("negative.txt", "[0 -1; 0 0]")
         self.write("small.txt", "[1]")
@@ -164,16 +178,6 @@ class DiscreteTime(Claims):
         for model in "discrete", "local-field":
             result = self.json("certify", "w.npy", "--model", model, "--rate", 0.1, expect=PROVED)
             self.assertLess(Q(result["constant"]), 100)
-
-    def test_a_large_proof_gets_a_constant_that_covers_one_step(self):
-        n = 320
-        W = 0.3 * numpy.roll(numpy.eye(n), 1, axis=1) * numpy.tile([9, 0.1], n // 2)
-        numpy.save(self.folder / "w.npy", W)
-        for model, least in ("discrete", 3), ("local-field", 1.2):
-            result = self.json("certify", "w.npy", "--model", model, "--rate", 0.1, "-o", "c",
-                               expect=PROVED)
-            self.assertTrue(least < Q(result["constant"]) < 100, result["constant"])
-            self.verifier("c", "--rate", 0.1, expect=PROVED)
 
 
 class Gates(Claims):

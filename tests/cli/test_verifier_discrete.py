@@ -64,7 +64,9 @@ FALSE = {
     "the first reserve is taken from the second": (
         "does not cover", "0", "holds; tolerance absolute 1",
         reserved("0.9 0.9", "1.2 1", "1 2"), PLAIN),
-    "and must leave some": ("positive", "0", "holds; tolerance absolute 1.5",
+    "also under listed bounds": ("does not cover", "0", "holds; tolerance bounds " + rows("1"),
+                                 reserved("0.9 0.9", "1.2 1", "1 2"), PLAIN),
+    "and must leave some": ("positive", "0", "holds; tolerance bounds " + rows("1.5"),
                             reserved("0.9 0.8", "1 1", "1 1"), PLAIN),
     "a negative spread": (
         "spread", "0", "holds; tolerance absolute 1", reserved("0.9 0.9", "1 0", "1 2"), PLAIN),

@@ -1,7 +1,7 @@
 /* The explicit K of a decay rate: one Gamma for the whole matrix, and a floor m under M. */
 #include "certify/search/given/given.h"
 
-#include "certify/search/common/scaled_component.h"
+#include "certify/search/common/proof.h"
 #include "certify/search/pencil/interval_matrix.h"
 #include "formats/real.h"
 
@@ -83,15 +83,6 @@ static bool keep_whole(struct gc_search *search, struct gc_proof *whole,
     return true;
 }
 
-/* The Gamma that evens out the strongly connected B. The caller clears it. */
-static struct gc_vector balanced_gamma(struct gc_search *search, const struct gc_matrix *B)
-{
-    GC_SCOPED(gc_scaled_component) component = gc_scaled_of(search, NULL, B);
-    GC_FREED double *ones = gc_reals(B->rows, 1);
-    GC_SCOPED(gc_vector) exact = gc_exact_gamma(&component, ones);
-    return gc_vector_rounded(&exact, CONSTANT_DIGITS);
-}
-
 /* The reserve stays, but the spread must now serve the whole of `second`. */
 static bool carry_tolerance(struct gc_search *search, struct gc_proof *whole,
                             const struct gc_proof *proof, const struct gc_matrix *second,
@@ -158,21 +149,19 @@ void gc_add_constant(struct gc_search *search, struct gc_certificate *certificat
     if (!gc_assemble(&extra, &gamma, proof, B, tolerant ? &second : NULL))
         return;
     bool kept = keep_whole(search, &whole, proof, B, &gamma, discrete);
-    bool connected = proof->block_count == 1;
     if (!kept && !find_whole(&extra, &whole, B, &gamma, discrete))
         return;
     if (tolerant && !carry_tolerance(&extra, &whole, proof, &second, &gamma))
         return;
-    /* A search that ends in a factor has tried the plain multipliers first. */
+    /* A search that ends in a factor has tried Gamma = I first. */
     bool free_to_choose = certificate->claim.outcome == GC_HOLDS && !tolerant && !kept;
     if (!adopt(search, certificate, &whole, &E, &gamma) || !free_to_choose ||
         gc_vector_is_ones(&gamma))
         return;
-    /* The search's Gamma may be widely spread. Then a plain one, if it passes, gives a smaller K.
+    /* The search's Gamma may be widely spread. Then Gamma = I, if it passes, gives a smaller K.
      */
     extra.limits.max_work = GC_QUICK_WORK;
-    GC_SCOPED(gc_vector) plain =
-        discrete && connected ? balanced_gamma(&extra, B) : gc_vector_filled(B->rows, &gc_one);
-    if (find_whole(&extra, &whole, B, &plain, discrete))
-        adopt(&extra, certificate, &whole, &E, &plain);
+    gc_vector_fill(&gamma, B->rows, &gc_one);
+    if (find_whole(&extra, &whole, B, &gamma, discrete))
+        adopt(&extra, certificate, &whole, &E, &gamma);
 }

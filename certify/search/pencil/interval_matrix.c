@@ -1,5 +1,7 @@
 #include "certify/search/pencil/interval_matrix.h"
 
+#include "formats/real.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -16,6 +18,38 @@ struct gc_matrix gc_less_reserve(const struct gc_matrix *B, const struct gc_matr
     gc_matrix_scale(&reserved, reserve, NULL);
     gc_matrix_sum(&less, B, -1, &reserved);
     return less;
+}
+
+/* Reserving d_p for y_p = z_p - a z_q takes a further a^2 d_p gamma_p / gamma_q from row q. */
+static void add_spill(struct gc_number *sum, const struct gc_matrix *K, const struct gc_vector *d,
+                      const struct gc_vector *gamma, size_t p)
+{
+    size_t q = K->rows / 2 + p;
+    GC_SCOPED(gc_number) spill = {0};
+    gc_number_multiply(&spill, gc_matrix_entry(K, p, q), gc_matrix_entry(K, p, q));
+    gc_number_shift(&spill, -2, 0);
+    gc_number_multiply(&spill, &spill, &d->at[p]);
+    gc_number_multiply(&spill, &spill, &gamma->at[p]);
+    gc_number_divide(&spill, &spill, &gamma->at[q]);
+    gc_number_add(sum, &spill);
+}
+
+void gc_reserve_for_load(struct gc_vector *d, const struct gc_matrix *B, const struct gc_matrix *K,
+                         const struct gc_vector *gamma, const struct gc_vector *s, int digits)
+{
+    struct gc_check unlimited = {.max_work = UINT64_MAX};
+    struct gc_number share = gc_number_of(false, 1, -digits, -digits);
+    GC_SCOPED(gc_number) term = {0}, scratch = {0};
+    size_t pairs = K->rows / 2;
+    for (size_t i = 0; i < B->rows; i++) {
+        gc_number_multiply(&term, &gamma->at[i], &s->at[i]);
+        gc_number_divide(&term, &d->at[i], &term);
+        gc_number_shift(&term, -1, 0);
+        gc_add_product(&unlimited, &term, &share, gc_matrix_entry(B, i, i), &scratch);
+        if (pairs > 0 && i >= pairs)
+            add_spill(&term, K, d, gamma, i - pairs);
+        gc_number_round(&d->at[i], &term, digits + 1, GC_ROUND_UP);
+    }
 }
 
 /* The matrix of y'Ey as a form in z: [0, 0; E, -Ea] where y = (z_1 - a z_2, z_2). */

@@ -17,6 +17,18 @@ bool gc_split_by_reserve(struct gc_check *check, struct gc_matrix *B, struct gc_
 struct gc_matrix gc_less_reserve(const struct gc_matrix *B, const struct gc_matrix *K,
                                  const struct gc_vector *reserve);
 
+/*
+ * Turns d from the load (Gamma E + E' Gamma) s into the reserve that covers it, enlarged by
+ * 10^-digits of the diagonal of B and rounded up.
+ */
+void gc_reserve_for_load(struct gc_vector *d, const struct gc_matrix *B, const struct gc_matrix *K,
+                         const struct gc_vector *gamma, const struct gc_vector *s, int digits);
+
+/* uniform_tolerance.c. A quick try at an absolute tolerance on a large sparse network. */
+enum gc_verdict gc_search_uniform_tolerance(struct gc_search *search, struct gc_proof *out,
+                                            const struct gc_certificate *certificate,
+                                            const struct gc_matrix *B);
+
 /* The worst case has b_ii - e_ii on its diagonal and -|b_ij| - e_ij off it. */
 struct gc_interval_matrix {
     const struct gc_matrix *B, *E, *K;

@@ -26,21 +26,6 @@ enum {
 
 #define RESERVE_EXCESS 1.1 /* allows for the reserve's change with Gamma */
 
-/* Reserving d_p for y_p = z_p - a z_q takes a further a^2 d_p gamma_p / gamma_q from row q. */
-static void add_spill(struct gc_number *sum, const struct gc_matrix *K, const struct gc_vector *d,
-                      const struct gc_vector *gamma, size_t p)
-{
-    size_t q = K->rows / 2 + p;
-    GC_SCOPED(gc_number) spill = {0};
-    gc_number_multiply(&spill, gc_matrix_entry(K, p, q), gc_matrix_entry(K, p, q));
-    gc_number_shift(&spill, -2, 0);
-    gc_number_multiply(&spill, &spill, &d->at[p]);
-    gc_number_multiply(&spill, &spill, &gamma->at[p]);
-    gc_number_divide(&spill, &spill, &gamma->at[q]);
-    gc_number_add(sum, &spill);
-}
-
-/* d for Gamma and s, enlarged by 10^-digits of the diagonal of B and rounded up. */
 static struct gc_vector find_reserve(const struct gc_interval_component *interval,
                                      const struct gc_vector *gamma, const struct gc_vector *s,
                                      int digits)
@@ -56,17 +41,7 @@ static struct gc_vector find_reserve(const struct gc_interval_component *interva
             gc_add_product(&unlimited, &d.at[E->index[k]], &term, &s->at[i], &scratch);
         }
     }
-    struct gc_number share = gc_number_of(false, 1, -digits, -digits);
-    size_t pairs = interval->form.pairs;
-    for (size_t i = 0; i < E->rows; i++) {
-        gc_number_multiply(&term, &gamma->at[i], &s->at[i]);
-        gc_number_divide(&term, &d.at[i], &term);
-        gc_number_shift(&term, -1, 0);
-        gc_add_product(&unlimited, &term, &share, gc_matrix_entry(&interval->B, i, i), &scratch);
-        if (pairs > 0 && i >= pairs)
-            add_spill(&term, &interval->K, &d, gamma, i - pairs);
-        gc_number_round(&d.at[i], &term, digits + 1, GC_ROUND_UP);
-    }
+    gc_reserve_for_load(&d, &interval->B, &interval->K, gamma, s, digits);
     return d;
 }
 
@@ -293,12 +268,15 @@ enum gc_verdict gc_search_tolerance(struct gc_search *search, struct gc_proof *o
 {
     struct gc_check check = search->limits;
     GC_SCOPED(gc_matrix) E = {0}, K = {0};
+    enum gc_verdict verdict = gc_search_uniform_tolerance(search, out, certificate, B);
+    if (verdict != GC_UNDECIDED)
+        return verdict;
     if (!gc_reserve_terms(&check, &E, &K, certificate)) {
         gc_fail(&search->why, "%s; --keep-zeros keeps the bounds sparse", check.why.text);
         return GC_UNDECIDED;
     }
     GC_FREED double *direction = gc_reals(B->rows * GC_DIRECTION_RANK, 1);
-    enum gc_verdict verdict = GC_PROVED;
+    verdict = GC_PROVED;
     if (!prove_all(search, out, B, &E, &K, direction)) {
         gc_proof_clear(out);
         verdict =
