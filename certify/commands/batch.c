@@ -16,6 +16,7 @@ struct batch {
     struct gc_call *call;
     gc_task *task;
     size_t started, running, printed, tally[GC_COUNT(by_gravity)];
+    size_t unstable; /* of the refuted */
     struct {
         size_t input;
         int output; /* a file in memory: the worker's standard output; 0 in a free slot */
@@ -142,6 +143,7 @@ static void print_ready(struct batch *batch)
     while (batch->printed < batch->started && batch->results[batch->printed]) {
         json_auto_t *json = batch->results[batch->printed++];
         batch->tally[verdict_of(json)]++;
+        batch->unstable += json_object_get(json, "instability") != NULL;
         gc_end_work();
         if (call->json)
             gc_json_print(stdout, json_incref(json));
@@ -161,8 +163,11 @@ static int summarize(const struct batch *batch)
         if (batch->tally[by_gravity[k]] == 0)
             continue;
         gravest = by_gravity[k];
-        gc_append_item(&counts, ", ", "%zu %s%s", batch->tally[gravest], gc_verdict_name(gravest),
-                       gravest == GC_REFUTED ? " (which does not mean unstable)" : "");
+        gc_append_item(&counts, ", ", "%zu %s", batch->tally[gravest], gc_verdict_name(gravest));
+        if (gravest == GC_REFUTED && batch->unstable > 0)
+            gc_append(&counts, " (%zu of them proved not stable)", batch->unstable);
+        else if (gravest == GC_REFUTED)
+            gc_append(&counts, " (which does not mean unstable)");
     }
     gc_end_work();
     if (!batch->call->json && batch->printed > 1)

@@ -105,8 +105,8 @@ bool gc_check_shape(struct gc_reading *reading, size_t rows, size_t columns)
     if (reading->neurons == 0)
         return gc_fail(reading->why, "the matrix is %zu x %zu, not square", rows, columns);
     if (rows == 1 || columns == 1)
-        return gc_fail(reading->why, "there are %zu entries, but the network has %zu neuron%s",
-                       rows * columns, reading->neurons, gc_plural(reading->neurons));
+        return gc_fail(reading->why, "there are %zu entries, but this network needs %zu",
+                       rows * columns, reading->neurons);
     return gc_fail(reading->why, "a %zu x %zu matrix is not a vector for %zu neuron%s", rows,
                    columns, reading->neurons, gc_plural(reading->neurons));
 }

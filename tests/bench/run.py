@@ -8,14 +8,24 @@ from typing import Iterable
 
 import against_checkers
 import against_solvers
+import checkpoints
 import commands
+import equilibria
+import formal
+import instability
 import large
+import python_calls
 from timing import COMPARED, ROOT, Row
 
 TABLES = {
     "search": against_solvers.search_table,
     "scaling": against_solvers.scaling_table,
     "verifier": against_checkers.verifier_table,
+    "formal": formal.formal_table,
+    "instability": instability.instability_table,
+    "equilibria": equilibria.equilibria_table,
+    "python": python_calls.call_table,
+    "checkpoint": checkpoints.checkpoint_table,
     "sparse": large.sparse_table,
     "features": commands.feature_table,
     "commands": commands.command_table,

@@ -124,6 +124,8 @@ class Gates(Deciding):
         for reused in False, True:
             self.assertEqual(batch("decide", *both, expect=REFUTED),
                              {"calm.csv": ("proved", reused), "wild.csv": ("refuted", reused)})
+        self.assertIn("1 refuted (1 of them proved not stable)",
+                      self.gammacert("decide", *both, expect=REFUTED).stdout)
         batch("verify", *both, expect=REFUTED)
         self.assertEqual(batch("decide", *both, "--input", 4, expect=PROVED),
                          {"calm.csv": ("proved", True), "wild.csv": ("proved", False)})
