@@ -2,13 +2,15 @@
 import pathlib
 import sys
 
-sys.path.append(str(pathlib.Path(__file__).resolve().parents[1] / "cli"))
+TESTS = pathlib.Path(__file__).resolve().parents[1]
+sys.path.append(str(TESTS / "cli"))
 from verifier_false_cases import FORBIDDEN_CLAIMS, INVALID_PROOFS  # noqa: E402
 from verifier_true_cases import VALID  # noqa: E402
 
 folder = pathlib.Path(sys.argv[1])
 (folder / "seeds").mkdir(parents=True, exist_ok=True)
 texts = VALID + [text for text, _ in (*INVALID_PROOFS.values(), *FORBIDDEN_CLAIMS.values())]
+texts += [path.read_text("utf-8") for path in sorted(TESTS.glob("frozen/v2/*/*.cert"))]
 for number, text in enumerate(texts):
     (folder / "seeds" / str(number)).write_bytes(text.encode())
 words = {word for text in texts for word in text.split() if word.isascii()}
