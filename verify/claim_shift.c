@@ -15,7 +15,9 @@ static void build_shifted(struct gc_goal *goal)
 {
     const struct gc_network *net = &goal->certificate->network;
     const struct gc_matrix *shift = &gc_part(&goal->certificate->proof.parts, "shift")->matrix;
-    if (!gc_afford_entries(goal->check, shift, 0, gc_vector_extra_words(&net->parameter[GC_STEP])))
+    /* B has the weights times the steps, or in discrete time the weights times the leaks. */
+    enum gc_parameter factor = GC_BIT(net->model) & GC_MAPS ? GC_LEAK : GC_STEP;
+    if (!gc_afford_entries(goal->check, shift, 0, gc_vector_extra_words(&net->parameter[factor])))
         return;
     GC_SCOPED(gc_matrix) shifted = {0};
     gc_matrix_sum(&shifted, &net->W, 1, shift);

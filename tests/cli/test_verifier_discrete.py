@@ -1,5 +1,5 @@
 """Certificates of `contraction` in discrete time: a rate, a tolerance, and `discrete-field`."""
-from support import ERROR, PROVED, REFUTED, REJECTED
+from support import ERROR, PROVED, REFUTED, REJECTED, UNDECIDED
 from verifier_support import BothVerifiers, certificate_2, rows
 
 PLAIN, HALF = "discrete tanh", "discrete tanh; leak 0.5"
@@ -113,6 +113,13 @@ class Certificates(BothVerifiers):
                 (rate.replace("certificate 2", "certificate 1"), "version 2")):
             with self.subTest(message):
                 self.assert_stopped(text, ERROR, message)
+
+    def test_one_long_leak_in_every_entry_of_a_shift_counts_against_the_memory(self):
+        n = 40
+        text = contraction("1:0" + ";" * (n - 1), "fails; tolerance absolute 1",
+                           "shift dense" + ("; row" + " 1" * n) * n + "; vector 1 1:1",
+                           f"{PLAIN}; leak 0.{'7' * 2000}")
+        self.assertIn("--max-memory", self.first(text, "--max-memory", 2, expect=UNDECIDED).stdout)
 
     def test_gates(self):
         proof = contraction(*TRUE["tolerance-rate"][1:])
