@@ -198,6 +198,7 @@ static bool build_decrease(struct gc_check *check, struct gc_matrix *out, const 
     GC_SCOPED(gc_matrix) PJ = {0}, transpose = {0}, change = {0}, factor = {0}, allowed = {0};
     GC_SCOPED(gc_number) x = {0}, scratch = {0};
     if (!gc_add_product(check, &x, r, discrete ? r : &two, &scratch) ||
+        !gc_afford_table(check, P->rows, 8 * gc_number_words(&x)) ||
         !gc_matrix_product(check, &PJ, P, J))
         return false;
     gc_matrix_diagonal(&factor, P->rows, &(struct gc_vector){1, &x});
@@ -274,7 +275,7 @@ static void state(struct gc_theorem *theorem, const struct gc_certificate *cert)
         gc_say(gc_theorem_add(theorem, GC_ASSUMPTION),
                "every delay is 0, which each class of delays allows");
     gc_say(gc_theorem_add(theorem, GC_CONCLUSION),
-           "at that unstable equilibrium the Jacobian has an eigenvalue %s", eigenvalue);
+           "the Jacobian at the unstable equilibrium has an eigenvalue %s", eigenvalue);
 }
 
 const struct gc_claim_kind gc_claim_unstable = {.syntax[GC_OF_PROOF] = {[24] = {"fold", GC_NUMBERS},

@@ -182,6 +182,7 @@ class LyapunovMatrices(BothVerifiers):
                 (refutation("2", lyapunov(growth="0 0")), "must be one number"),
                 (refutation("0 4; 0 0", plane(P="1 4; 0 1", direction="1 -1")), "not symmetric"),
                 (refutation(SPIRAL, plane("1")), "there are 1 slopes, not 2"),
+                (refutation("3 -9; 9 -9", lyapunov(), "static leaky-relu 0.5"), "1 slopes, not 2"),
                 (refutation(SPIRAL, plane(direction="1")), "the direction has 1 entries"),
                 (refutation(SPIRAL, lyapunov("1 1")), "P "),
                 (refutation(SPIRAL, plane("1 0")), "P "),
@@ -241,3 +242,11 @@ class Claims(BothVerifiers):
     def test_past_the_limit_on_work_it_is_undecided(self):
         for proof in ("fold 1 0", plane()):
             self.first(refutation(SPIRAL, proof), "--max-work", "1", expect=UNDECIDED)
+
+    def test_one_long_growth_in_every_row_counts_against_the_memory(self):
+        m = 1000
+        empty = "sparse" + "; row" * m
+        text = refutation("0", f"slopes 1; growth {'7' * 19000}; indefinite {m} {m} "
+                          + empty.replace("row", "row 1:-1", 1) + "; direction" + " 1" * m,
+                          "lure tanh", f"A {m} {m} {empty}; B {m} 1 {empty}; C 1 {m} sparse; row")
+        self.assertIn("--max-memory", self.first(text, "--max-memory", 2, expect=UNDECIDED).stdout)
