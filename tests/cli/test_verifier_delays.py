@@ -53,6 +53,10 @@ TRUE = {
                             "multiplier 1 1; vector 1 1:1 2:1"),
     "common": (PROVED, ZERO, PAIR, common("holds", 0.1), PAIR_Q + "; block rounded 1 2; gamma 1 1"),
     "common-blocks": (PROVED, "0 0; 9 0", "0.5 0; 9 0.5", common("holds"), TWO_BLOCKS),
+    "common-spiral": (PROVED, turn(5), "0.5 0; 0 0.5", common("holds"),
+                      f"history {rows('1 0; 0 1')}; block rounded 1 2; gamma 1 1"),
+    "common-weighted": (PROVED, ZERO, "0 2; 0 0", common("holds"),
+                        f"history {rows('1 0; 0 9')}; block rounded 1 2; gamma 1 9"),
     "common-given": (PROVED, "0", "0.49", common("gamma-holds", 0.75), one_neuron()),
     "common-ratio": (REFUTED, "0", "-0.5", common("fails", 0.75), "ratio -2; vector 1 1:1"),
     "common-transposed": (REFUTED, ZERO, "0 2; 0.5 0", common("fails"),
@@ -95,6 +99,8 @@ FALSE = {
     "the slope counts in common": ("definite", "0", "0.5", common("holds", 0.75), one_neuron()),
     "Q is taken from the present": ("definite", "0", "1.2", common("holds"), one_neuron(Q=2)),
     "present weights count": ("definite", "0.5", "0.5", common("holds"), one_neuron()),
+    "Γ weighs the present": ("definite", "0", "2", common("holds"), one_neuron(gamma=0.25)),
+    "and the past": ("definite", "0", "2", common("holds"), one_neuron(gamma=4, Q=4)),
     "a negative Γ": ("positive", "2", "0", common("holds"), one_neuron(gamma=-1)),
     "Q is not symmetric": ("symmetric", ZERO, ZERO, common("holds"),
                            f"history {rows('1 5; 0 1')}; block rounded 1 2; gamma 1 1"),
@@ -122,6 +128,8 @@ FALSE = {
     "no witness at the ratio": ("positive", "0", "0.99", common("fails"), "ratio 1; vector 1 1:1"),
     "the past outweighs the present": (
         "excess", ZERO, turn(0.55), common("fails", 0.5), TURNS.format(38)),
+    "the weights of the vectors count in the excess": (
+        "excess", "0", "0.5", common("fails"), "vector 100 1:1 2:4; vector 1 1:5"),
     "a neuron with only a past": ("excess", ZERO, "0 2; 0 0", common("fails"), "vector 1 1:1 4:1"),
     "a positive sum": ("positive", ZERO, turn(0.99), common("fails"), TURNS.format(19)),
     "one positive sum refutes only a given Γ": (
@@ -239,6 +247,10 @@ class Gates(BothVerifiers):
             self.first(text, "--condition", "delay-" + made[0],
                        expect=REFUTED if made[0] == "any" else REJECTED)
             self.first(text, "--condition=stability", "--delays", made[0], expect=REJECTED)
+
+    def test_a_gate_names_a_class_that_exists(self):
+        for asked in ("some", 0), ("any", 0.5), ("common", 1), ("common", -0.5):
+            self.ask(delayed("0", "0", any_delays("holds"), ONE), asked, ERROR)
 
     def test_a_network_without_delays_passes_no_gate_for_them(self):
         self.ask(certificate_2("0", "D1 holds", ONE), ("common", 0), REJECTED)

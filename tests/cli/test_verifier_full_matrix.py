@@ -233,7 +233,8 @@ class ZamesFalb(BothVerifiers):
 
 class Repeated(BothVerifiers):
     def test_true_ones(self):
-        for activation in ("tanh", "relu", "elu 1", "leaky-relu 0.1", "clamp 0 1", "sat; gain 2 2"):
+        for activation in ("tanh", "relu", "elu 1", "leaky-relu 0.1", "clamp 0 1", "clamp -1 0",
+                           "sat; gain 2 2"):
             self.assert_valid(repeated(net="local-field " + activation), PROVED)
         self.assert_valid(repeated("1 -1; -1 2", claim="repeated holds; input 0 0"), PROVED)
         self.assert_valid(repeated("200 -1; -1 200", "discrete tanh", integrals="")
@@ -255,6 +256,9 @@ class Repeated(BothVerifiers):
         parts = proof("1", "coupling 1 1 dense; row 6; integral-low 0; integral-high 0")
         self.assert_stopped(system("lure", "1", "-4", "1", "repeated holds; input 0", parts,
                                    activation="leaky-relu 0.5"), REJECTED, NOT_DEFINITE)
+        parts = proof("0.1", "coupling 1 1 dense; row 1; integral-low 1; integral-high 0")
+        self.assert_valid(system("lure", "-1", "0", "1", "repeated holds; input 0", parts,
+                                 activation="leaky-relu 0.5"), PROVED)
 
     def test_integrals_belong_to_continuous_time_without_feedthrough(self):
         self.assert_stopped(repeated(integrals=""), REJECTED, "no integral-low")
