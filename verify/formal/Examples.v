@@ -3,7 +3,8 @@ From Gammacert Require Import Verify.
 
 (** * Words *)
 
-Definition token_of w := match as_token (list_byte_of_string w) with Number x => Number (Qred x) | x => x end.
+Definition token_of w :=
+  match as_token (list_byte_of_string w) with Number x => Number (Qred x) | x => x end.
 
 Example some_tokens :
   map token_of ["12"; "-1.25e-3"; ".5"; "7."; "0x1.8p-3"; "0XE"; "1/-3"; "7:1/3"]

@@ -64,6 +64,7 @@ Definition text_of (file : string) : text :=
 Definition first_word line := match line with Word w :: _ => w | _ => "" end.
 Definition lines_of key (t : text) := map (@tl _) (filter (fun l => first_word l =? key) t).
 Definition line_of key t := hd [] (lines_of key t).
+(** The lines before the claim. *)
 Fixpoint network_in (t : text) := match t with
   | line :: t => if first_word line =? "claim" then [] else line :: network_in t | [] => [] end.
 Definition value x := match x with Whole z => [inject_Z z] | Number x => [x] | _ => [] end.

@@ -1,7 +1,8 @@
 (** The checker, from the files' bytes to the verdict, and its theorem. *)
 From Gammacert Require Export Question Witness.
 
-Definition is_plain (t : text) := forallb (fun line => is_empty line || among (first_word line) keywords) t.
+Definition is_plain (t : text) :=
+  forallb (fun line => is_empty line || among (first_word line) keywords) t.
 
 Definition read pieces :=
   do file <- lex pieces;
@@ -13,8 +14,9 @@ Definition read pieces :=
 (** One long number outside the weights may enter a product with every one of them. *)
 Definition affordable (t : text) :=
   let words x := ((Z.log2 (Z.abs (Qnum x)) + Z.log2 (QDen x)) / 64)%Z in
+  let longer most x := Z.max most (words x) in
   let longest := fold_left (fun most line => if among (first_word line) ["row"; "vector"] then most
-                   else fold_left (fun most x => Z.max most (words x)) (flat_map value line) most) t 0%Z in
+                                             else fold_left longer (flat_map value line) most) t 0%Z in
   let entries := fold_left (fun count row => count + 1 + count_of row)%Z (lines_of "row" t) 0%Z in
   (entries * longest * longest <=? expansion_limit)%Z.
 
@@ -28,7 +30,8 @@ Definition decide_circle network certificate proof :=
   let n := inject_Z (count_of (lines_of "row" network)) in
   check some (Qeq_bool n) (flat_map value (storage_shape proof))
     else Invalid "the storage needs one row and one column for each neuron";
-  do _ <- check_circle network (map (entries 0) (storage_rows proof)) (flat_map value (sector_line proof));
+  do _ <- check_circle network (map (entries 0) (storage_rows proof))
+    (flat_map value (sector_line proof));
   Ok Proved.
 
 Definition decide_diagonal network certificate proof (gate : bool) :=
@@ -78,12 +81,13 @@ Definition audit options network_file certificate_file :=
   do proof <- match proof with Some proof => Ok proof
                              | None => Stop (Malformed "this is a network file, with no proof") end;
   let certificate := text_in ours in let with_network := if theirs then true else false in
-  do _ <- (if is_circle certificate then check_circle_claim else check_claim) (network_in certificate) certificate;
+  let check_own_claim := if is_circle certificate then check_circle_claim else check_claim in
+  do _ <- check_own_claim (network_in certificate) certificate;
   do _ <- match theirs with Some file => check_same_network ours file | None => done end;
   check negb (asks_flow_to_contract q certificate) else Lacks "contraction in continuous time";
   check settles q rate with_network certificate else Invalid "it does not settle the question";
-  do verdict <- decide (network_in match theirs with Some file => text_in file | None => certificate end)
-                       certificate proof (with_network && is_gate q);
+  let network := network_in match theirs with Some file => text_in file | None => certificate end in
+  do verdict <- decide network certificate proof (with_network && is_gate q);
   Ok (verdict, headline certificate).
 
 Definition verify options network_file certificate_file :=
@@ -99,7 +103,8 @@ Definition verify options network_file certificate_file :=
 
 Lemma plain_network t : plain t -> plain (network_in t).
 Proof.
-  intros H line Hline. apply H. clear H. induction t as [| first t IH]; [easy |]. cbn [network_in] in Hline.
+  intros H line Hline. apply H. clear H. induction t as [| first t IH]; [easy |].
+  cbn [network_in] in Hline.
   destruct (_ =? "claim"); [easy |]. destruct Hline; cbn [In]; auto.
 Qed.
 
@@ -110,7 +115,8 @@ Proof.
   unfold read. intros H. obtained H as lexed Hlex. obtained H as ? Hparse. passed H as Hplain.
   obtained H as ? Hnetwork. injection H as <- _. cbv zeta. rewrite <- (lex_spec _ _ Hlex).
   split; [reflexivity |]. split; [| exact (check_network_sound _ _ Hnetwork)].
-  intros line Hline. apply (proj1 (forallb_forall _ _) Hplain), orb_prop in Hline as [| ?%among_spec]; [| auto].
+  intros line Hline. apply (proj1 (forallb_forall _ _) Hplain), orb_prop in Hline
+    as [| ?%among_spec]; [| auto].
   destruct line; [auto | discriminate].
 Qed.
 
@@ -127,7 +133,8 @@ Proof.
   intros Hnet Hcert S Hn (Hcases%(applies_cases _ _ S) & Hrate)%check_claim_sound.
   unfold understood. cbv zeta. fold (name_of "claim" cert). do 3 (split; [assumption |]).
   split; [intros i Hi; repeat split; now apply S |]. split; [apply S |]. split.
-  - destruct Hcases as [(-> & _) | (_ & [(-> & _) | [-> | ([<- | [<- | []]]%among_spec & _)]])]; cbn; tauto.
+  - destruct Hcases as [(-> & _) | (_ & [(-> & _) | [-> | ([<- | [<- | []]]%among_spec & _)]])];
+      cbn; tauto.
   - intros Hdiscrete. destruct Hrate as [| (_ & HP1 & _)]; [assumption |].
     destruct Hcases as [(E & _) | ([E | E] & _)]; [now rewrite E in HP1 | congruence ..].
 Qed.
@@ -143,7 +150,8 @@ Proof.
   - passed H as Hgate. passed H as Hparts. obtained H as blocks Hblocks. obtained H as [] Hholds.
     injection H as <-. split; [assumption |]. split; [now apply admissible_exists |]. intros g Hg.
     destruct (check_holds_sound net cert S Hn blocks g _ Hg Hclaim Hholds) as (Hunique & Hstable).
-    split; [assumption |]. intros [Hstrong | (->%Hgated & Hnamed%String.eqb_neq)]; apply Hstable; [assumption |].
+    split; [assumption |]. intros [Hstrong | (->%Hgated & Hnamed%String.eqb_neq)]; apply Hstable;
+      [assumption |].
     intros Hweak%among_spec. unfold name_of in *. now rewrite Hweak, Hnamed in Hgate.
   - passed H as Hparts. obtained H as vectors Hvectors. obtained H as [] Hfails. injection H as <-.
     split; [assumption |]. exact (check_refutation_sound _ _ _ _ _ (tested_rows_spec net cert) Hfails).
@@ -169,7 +177,8 @@ Proof.
   intros options network_file certificate_file. cbv zeta. unfold verify.
   destruct (audit options network_file certificate_file) as [(verdict, line) | []] eqn:H;
     [| now destruct network_file ..].
-  unfold audit in H. obtained H as ? Hoptions. obtained H as rate Hquestion. obtained H as theirs Htheirs.
+  unfold audit in H. obtained H as ? Hoptions. obtained H as rate Hquestion.
+  obtained H as theirs Htheirs.
   obtained H as (ours, listed) Hours. obtained H as proof Hproof. obtained H as ? Hclaim.
   obtained H as ? Hsame. passed H as Hflow. passed H as Hsettles.
   obtained H as decided Hdecide. injection H as -> _.
@@ -180,5 +189,6 @@ Proof.
     { unfold read_network_file in Hread. now destruct (read pieces) as [| []]. }
     rewrite Etheirs in Hdecide. refine (decide_sound _ _ _ _ _ _ _ _ _ _ _ Hdecide);
       auto using plain_network. now intros (_ & ->).
-  - injection Htheirs as <-. refine (decide_sound _ _ _ _ _ _ _ _ _ _ _ Hdecide); now auto using plain_network.
+  - injection Htheirs as <-.
+    refine (decide_sound _ _ _ _ _ _ _ _ _ _ _ Hdecide); now auto using plain_network.
 Qed.

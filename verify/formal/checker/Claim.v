@@ -26,7 +26,8 @@ Definition check_rate network rate :=
 Definition check_claim network certificate :=
   let condition := name_of "claim" certificate in
   check applies condition network else Malformed (condition +++ " does not apply to this network");
-  check below (length (numbers "rate" certificate)) 2 && below (length (numbers "constant" certificate)) 2
+  check below (length (numbers "rate" certificate)) 2
+        && below (length (numbers "constant" certificate)) 2
     else Malformed "a rate or a constant is one number";
   check implb (has "constant" certificate) (has "rate" certificate && claims_to_hold certificate)
     else Malformed "a constant belongs to a rate that holds";
@@ -36,7 +37,8 @@ Definition check_claim network certificate :=
 (** * Proofs *)
 
 Definition has_one_time_constant network := let c := by_neuron "tau" network in
-  implb (name_of "model" network =? "static") (all_below (neurons network) (fun i => Qeq_bool (c i) (c O))).
+  implb (name_of "model" network =? "static")
+    (all_below (neurons network) (fun i => Qeq_bool (c i) (c O))).
 
 (** Taking m / γ_i from the diagonal makes the block show the margin m. *)
 Definition check_with_constant network certificate blocks (m K : Q) :=
@@ -46,10 +48,12 @@ Definition check_with_constant network certificate blocks (m K : Q) :=
   let h := least n (fun i => a i - rate * c i)%Q in
   check same (length blocks) 1 else Invalid "a constant needs a single block";
   check is_positive m && is_positive h else Invalid "the floor must be positive";
-  do _ <- check_blocks n (plus_diagonal (fun i => - (m / gamma i))%Q (tested_rows network certificate)) blocks;
+  do _ <- check_blocks n (plus_diagonal (fun i => - (m / gamma i))%Q (tested_rows network certificate))
+                       blocks;
   check is_positive K && (if name_of "model" network =? "static"
                           then suffices_for_static n (weights network) gamma (alphas network) m h K
-                          else suffices_for_local_field n (weights network) c gamma (alphas network) m h K)
+                          else suffices_for_local_field n (weights network) c gamma
+                            (alphas network) m h K)
     else Invalid "the constant is smaller than the proof allows";
   done.
 
@@ -84,7 +88,8 @@ Lemma applies_cases : applies condition network = true ->
                           name_of "activation" network = "leaky-relu" /\ 0 < shape 0 network) \/
      condition = "C4" \/ is_P1 condition = true /\ named).
 Proof.
-  unfold applies, named. cbv zeta. destruct (String.eqb_spec (name_of "model" network) "discrete") as [| Hmodel].
+  unfold applies, named. cbv zeta.
+  destruct (String.eqb_spec (name_of "model" network) "discrete") as [| Hmodel].
   { intros (?%String.eqb_eq & ?%negb_true_iff%String.eqb_neq)%andb_prop. auto. }
   intros H. right. split.
   { unfold continuous, name_of in *. destruct (model_known _ S) as [| [| [| []]]]; auto; congruence. }
@@ -162,7 +167,8 @@ Qed.
 Lemma constant_is_enough (gamma : nat -> Q) (m h K : Q) : (each i < n, 0 < gamma i) ->
   is_positive K && (if name_of "model" network =? "static"
     then suffices_for_static n (weights network) gamma (alphas network) m h K
-    else suffices_for_local_field n (weights network) (by_neuron "tau" network) gamma (alphas network) m h K) = true ->
+    else suffices_for_local_field n (weights network) (by_neuron "tau" network) gamma
+      (alphas network) m h K) = true ->
   constant_suffices network gamma m h K.
 Proof.
   unfold name_of. intros Hgamma (HK%is_positive_spec & H)%andb_prop.
@@ -173,7 +179,8 @@ Proof.
     { apply amplification_sound; [apply weights_represent | intros; lra]. }
     split; [assumption |]. intros i Hi. rewrite <- by_neuron_spec, <- alphas_spec by assumption.
     split; [now apply least_spec |].
-    apply all_below_spec with (i := i), at_most in H; [| assumption]. autorewrite with to_reals in H. lra.
+    apply all_below_spec with (i := i), at_most in H; [| assumption].
+    autorewrite with to_reals in H. lra.
   - apply at_most in H. autorewrite with to_reals in H.
     exists (amplification n (weights network) (fun i => gamma i / alphas network i)%Q). split; [| lra].
     apply amplification_sound; [apply weights_represent |]. intros i Hi.
@@ -186,8 +193,10 @@ Lemma check_with_constant_sound blocks m K : is_P1 condition = true -> capped ra
   diagonally_stable n (at_rate rate) /\ decays_with K rate.
 Proof.
   intros (? & ?)%P1_names (Hrate & Hcap) Hcheck. unfold check_with_constant in Hcheck.
-  passed Hcheck as Hsingle. passed Hcheck as Hpositive. obtained Hcheck as [] Hblocks. passed Hcheck as HK.
-  apply andb_prop in Hpositive as (Hm%is_positive_spec & Hh%is_positive_spec). fold n in Hblocks, HK, Hh.
+  passed Hcheck as Hsingle. passed Hcheck as Hpositive. obtained Hcheck as [] Hblocks.
+  passed Hcheck as HK.
+  apply andb_prop in Hpositive as (Hm%is_positive_spec & Hh%is_positive_spec).
+  fold n in Hblocks, HK, Hh.
   set (gamma := fun i => gamma_at (places n blocks i)) in *.
   assert (Hrows : represents n
     (plus_diagonal (fun i => - (m / gamma i))%Q (tested_rows network certificate))
@@ -256,11 +265,13 @@ Proof.
     destruct (numbers "floor" certificate); [now apply plain_blocks_sound in H | discriminate]. }
   destruct Hcases as [(E & Hmodel & Hnamed) | (Hmodel & [(E & Hactivation) | [E | (HP1 & Hnamed)]])].
   - destruct Hplain as (_ & Hstable); [now rewrite E |].
-    unfold order_of, tested, condition, name_of in E, Hstable. cbv zeta in Hstable. rewrite E in Hstable.
+    unfold order_of, tested, condition, name_of in E, Hstable. cbv zeta in Hstable.
+    rewrite E in Hstable.
     apply (network_contracts network S g Hg Hnamed Hmodel) in Hstable.
     now destruct (contraction_settles network g Hnamed Hmodel certificate Hstable).
   - destruct Hplain as (_ & Hstable); [now rewrite E |]. split; [| rewrite E; cbn; tauto].
-    unfold order_of, tested, condition, name_of in E, Hstable. cbv zeta in Hstable. rewrite E in Hstable.
+    unfold order_of, tested, condition, name_of in E, Hstable. cbv zeta in Hstable.
+    rewrite E in Hstable.
     now apply one_at_most_by_beta.
   - destruct Hplain as (E0 & Hstable); [now rewrite E |]. split; [| rewrite E; cbn; tauto].
     assert (condition <> "contraction" /\ condition <> "C5") as (? & ?) by now rewrite E.

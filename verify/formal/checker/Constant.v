@@ -41,7 +41,8 @@ Proof.
 Qed.
 
 Lemma amplification_sound n W real_W (d : nat -> Q) (real_d : vector) : represents n W real_W ->
-  (each i < n, Q2R (d i) = real_d i /\ 0 <= real_d i) -> amplifies n real_d real_W (amplification n W d).
+  (each i < n, Q2R (d i) = real_d i /\ 0 <= real_d i) ->
+    amplifies n real_d real_W (amplification n W d).
 Proof.
   intros HW Hd. apply schur_bound; [apply Hd |]. intros j Hj. unfold amplification. cbv zeta.
   set (V := tabulate [] n _). refine (Rle_trans _ _ _ _ (proj2 (greatest_spec _ _) j Hj)).
@@ -50,7 +51,8 @@ Proof.
     apply entry_absolute. }
   rewrite Q2R_multiply. unfold times. termwise i Hi. unfold real_matrix at 1.
   rewrite entry_transpose, tabulate_spec, Q2R_mult, Q2R_multiply by assumption. compare_indices.
-  destruct (Hd i Hi) as (-> & ?). assert (0 <= row_size n real_W i) by (apply sum_nonneg; intros; by_signs).
+  destruct (Hd i Hi) as (-> & ?).
+  assert (0 <= row_size n real_W i) by (apply sum_nonneg; intros; by_signs).
   rewrite (Rmult_comm (entry _ _ _)). apply Rmult_le_compat; [by_signs .. | | now apply HV].
   apply Rmult_le_compat_l; [assumption |]. apply sum_le. intros k Hk. specialize (HV i Hi k Hk). lra.
 Qed.

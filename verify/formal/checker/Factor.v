@@ -32,7 +32,8 @@ Definition overhead := 24%Z.
 
 (** A column with l entries leads to l²/2 later products, which are charged at once. *)
 Definition cost_of_column (f : Z) (v : row Z) :=
-  let l := count_of v in let words := (Z.log2 f / 64 + 1)%Z in (l * l * (overhead + words * words) / 2)%Z.
+  let l := count_of v in let words := (Z.log2 f / 64 + 1)%Z in
+  (l * l * (overhead + words * words) / 2)%Z.
 
 Definition eliminate (reserve : Z) j (diagonal : Q) (r : row Q) (p : progress) :=
   let col := fold_left repay (fetch [] (owed p) j) (round_column diagonal r (set (owed p) j [])) in
@@ -136,7 +137,8 @@ Proof.
   generalize (x i * x j). intros p ? ?. split_Rabs; nra.
 Qed.
 
-Lemma IZR_size_of {A} size (r : row A) : IZR (size_of size r) = sum_over r (fun e => IZR (size (snd e))).
+Lemma IZR_size_of {A} size (r : row A) :
+  IZR (size_of size r) = sum_over r (fun e => IZR (size (snd e))).
 Proof. unfold size_of. induction r; cbn [fold_right sum_over]; rewrite ?plus_IZR; lra. Qed.
 
 (** What it costs to replace each value v of a column by k [round] v. *)

@@ -25,18 +25,21 @@ Definition other_keywords := ["step"; "every-gain"; "tolerance"; "via"; "symmetr
 (** In format 2, an unknown word may belong to a claim that this checker has not heard of. *)
 Definition check_word (format_2 : bool) k what w '(covered, others) :=
   if among w covered then done
-  else if negb (w =? "") && (format_2 || among w others) then Stop (Lacks ("the " +++ what +++ " " +++ w))
+  else if negb (w =? "") && (format_2 || among w others)
+    then Stop (Lacks ("the " +++ what +++ " " +++ w))
   else Stop (Malformed (at_line k ("'" +++ w +++ "' is no " +++ what))).
 
 Definition check_vocabulary format_2 k (line : list token) :=
   let key := first_word line in let rest := tl line in
   do _ <- check_word format_2 k "keyword" key (keywords, other_keywords);
   do _ <- match names_after key with
-          | Some names => check_word format_2 k (if key =? "block" then "method" else key) (first_word rest) names
+          | Some names => let what := if key =? "block" then "method" else key in
+                          check_word format_2 k what (first_word rest) names
           | None => done
           end;
   if key =? "claim"
-  then check_word format_2 k "outcome" (first_word (tl rest)) (["holds"; "fails"], ["gamma-holds"; "gamma-fails"])
+  then check_word format_2 k "outcome" (first_word (tl rest))
+    (["holds"; "fails"], ["gamma-holds"; "gamma-fails"])
   else done.
 
 Fixpoint check_scope format_2 k (t : text) :=
@@ -76,11 +79,13 @@ Definition name_and_numbers :=
   {| fits := first_then any (forallb is_number); described := "a name, and perhaps numbers" |}.
 Definition a_layout :=
   {| fits := first_then (is_word ["dense"; "sparse"]) is_empty; described := "dense or sparse" |}.
-Definition a_shape := {| fits := first_then (is_index 10000000) (first_then (is_index 10000000) (fits a_layout));
-                         described := "the numbers of rows and columns, and dense or sparse" |}.
+Definition a_shape :=
+  {| fits := first_then (is_index 10000000) (first_then (is_index 10000000) (fits a_layout));
+     described := "the numbers of rows and columns, and dense or sparse" |}.
 Definition dense_row n := {| fits := fun l => forallb is_number l && (count_of l =? n)%Z;
                              described := "one number for each column" |}.
-Definition sparse_row n := {| fits := ascending n 0; described := "COLUMN:NUMBER, in ascending order" |}.
+Definition sparse_row n :=
+  {| fits := ascending n 0; described := "COLUMN:NUMBER, in ascending order" |}.
 Definition a_block n := {| fits := first_then any (some (is_index n));
                            described := "a method, and rows of the matrix" |}.
 Definition a_vector n := {| fits := first_then is_number (ascending n 0);
@@ -114,7 +119,8 @@ Fixpoint repeated key what found (t : text) :=
   end.
 
 Definition read_rows height width layout t :=
-  do (rows, t) <- repeated "row" (if first_word layout =? "dense" then dense_row width else sparse_row width) [] t;
+  let a_row := if first_word layout =? "dense" then dense_row width else sparse_row width in
+  do (rows, t) <- repeated "row" a_row [] t;
   check (count_of rows =? height)%Z else fault t "the matrix has the wrong number of rows";
   Ok (rows, t).
 
@@ -201,7 +207,8 @@ Definition block_of listed :=
   check same (length gamma) (length members) else Invalid "Γ has the wrong number of entries";
   check same (length u) (if name =? "dominance" then length members else 0)
     else Invalid "u has the wrong number of entries";
-  Ok {| method_of := if name =? "exact" then Exact else if name =? "rounded" then Rounded else Dominance u;
+  Ok {| method_of := if name =? "exact" then Exact else if name =? "rounded" then Rounded
+                     else Dominance u;
         members := members; gammas := gamma |}.
 
 Definition vector_of line :=

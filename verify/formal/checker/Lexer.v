@@ -36,9 +36,11 @@ Proof.
     feed part state (list_byte_of_string (s +++ t))
     = let fed := feed part state (list_byte_of_string s) in
       feed (fst fed) (snd fed) (list_byte_of_string t)).
-  { induction s as [| b s IH]; intros; [easy |]. cbn -[Ascii.byte_of_ascii]. destruct separator; apply IH. }
+  { induction s as [| b s IH]; intros; [easy |]. cbn -[Ascii.byte_of_ascii].
+    destruct separator; apply IH. }
   revert fed. induction pieces as [| piece pieces IH]; intros (part, state); [easy |].
-  destruct pieces; [easy |]. change (String.concat "" (piece :: ?l)) with (piece +++ String.concat "" l).
+  destruct pieces; [easy |].
+  change (String.concat "" (piece :: ?l)) with (piece +++ String.concat "" l).
   rewrite append. apply IH.
 Qed.
 End Parts.
@@ -155,7 +157,8 @@ Definition lex pieces :=
   Ok {| text_in := rev' (lines_read s); labels := rev' (labels_read s) |}.
 
 Lemma take_lines lines state s : fold_left take_line lines state = Ok s -> exists start,
-  state = Ok start /\ rev (lines_read s) = rev (lines_read start) ++ map (fun l => tokens (words l)) lines.
+  state = Ok start /\ rev (lines_read s)
+    = rev (lines_read start) ++ map (fun l => tokens (words l)) lines.
 Proof.
   revert state. induction lines as [| line lines IH]; cbn [fold_left map]; intros state H.
   - exists s. now rewrite app_nil_r.

@@ -11,8 +11,8 @@ Definition by_neuron key t : nat -> Q :=
   lookup 1%Q (match numbers key t with [x] => repeat x (neurons t) | xs => xs end).
 
 Definition weights t : sparse := let n := neurons t in
-  lookup [] (map (fun row => filter (fun e => below (fst e) n && negb (is_zero (snd e))) (entries 0 row))
-                 (lines_of "row" t)).
+  lookup [] (map (fun row => filter (fun e => below (fst e) n && negb (is_zero (snd e)))
+                                    (entries 0 row)) (lines_of "row" t)).
 
 Definition inverse_slopes key (slope : Q) t : nat -> Q :=
   let declared := name_of "activation" t =? "declared" in
@@ -28,7 +28,8 @@ Definition betas t := inverse_slopes "beta" (smaller (shape 0 t) 1) t.
 Definition check_parameter t key (meaningful : bool) :=
   let count := length (numbers key t) in
   check meaningful || negb (has key t) else Malformed (key +++ " has no meaning for this network");
-  check below count 2 || same count (neurons t) else Malformed (key +++ " has the wrong number of entries");
+  check below count 2 || same count (neurons t)
+    else Malformed (key +++ " has the wrong number of entries");
   check all_positive (neurons t) (by_neuron key t) else Malformed (key +++ " must be positive");
   done.
 
@@ -176,7 +177,8 @@ Proof.
 Qed.
 
 Theorem tested_rows_spec network certificate :
-  represents (order_of network certificate) (tested_rows network certificate) (tested network certificate).
+  represents (order_of network certificate) (tested_rows network certificate)
+    (tested network certificate).
 Proof.
   intros i Hi j Hj. unfold tested_rows, tested. cbv zeta. rewrite tabulate_spec by assumption.
   unfold order_of, name_of in *. destruct (_ =? "contraction"); [now apply contraction_rows_spec |].

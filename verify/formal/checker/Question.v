@@ -59,7 +59,8 @@ Definition check_question q :=
     check among tag ("attracts-positive-states" :: conclusions "contraction" true)
       else Malformed ("there is no conclusion '" +++ tag +++ "'"); done);
   do _ <- match asked_condition q with
-          | Some name => check negb (among name other_conditions) else Lacks ("the condition " +++ name);
+          | Some name => check negb (among name other_conditions)
+                           else Lacks ("the condition " +++ name);
                          check among name conditions else Malformed ("there is no condition " +++ name);
                          done
           | None => done
@@ -90,7 +91,8 @@ Definition settles q (rate : option Q) (with_network : bool) certificate :=
   let condition := name_of "claim" certificate in
   let discrete := name_of "model" certificate =? "discrete" in
   let claimed_rate := hd_error (numbers "rate" certificate) in
-  let asked := match asked_condition q with Some name => name | None => default_condition certificate end in
+  let asked :=
+    match asked_condition q with Some name => name | None => default_condition certificate end in
   let asks_stability := is_gate q && (with_network || negb (covers None rate))
                         && negb (among asked ["C4"; "C5"]) in
   let wanted := if asks_stability then ["globally-asymptotically-stable"] else required q in
@@ -98,5 +100,6 @@ Definition settles q (rate : option Q) (with_network : bool) certificate :=
   else (if asked =? "circle" then circle_applies certificate else applies asked certificate) &&
     if claims_to_hold certificate
     then match asked_condition q with Some name => implies condition name | None => true end
-         && forallb (fun tag => among tag (conclusions condition discrete)) wanted && covers claimed_rate rate
+         && forallb (fun tag => among tag (conclusions condition discrete)) wanted
+         && covers claimed_rate rate
     else is_empty (required q) && implies asked condition && covers rate claimed_rate.

@@ -7,7 +7,8 @@ Definition circle_applies network := negb (name_of "activation" network =? "decl
 Definition check_circle_claim network certificate :=
   check circle_applies network else Malformed "circle does not apply to this network";
   check claims_to_hold certificate else Malformed "circle has no refutation";
-  check negb (has "rate" certificate || has "constant" certificate) else Malformed "circle takes no rate";
+  check negb (has "rate" certificate || has "constant" certificate)
+    else Malformed "circle takes no rate";
   done.
 
 (** * Signals *)
@@ -51,7 +52,8 @@ Definition circle_rows t P lambda :=
   let past_low := if name_of "activation" t =? "leaky-relu"
                   then weigh_onto (fun i => - low i)%Q y (output n) else output n in
   weigh_onto (fun _ => 1%Q)
-    (inner n (weigh lambda past_low) (weigh_onto (fun i => - / alpha i)%Q y (output n))) (decrease_rows t P).
+    (inner n (weigh lambda past_low) (weigh_onto (fun i => - / alpha i)%Q y (output n)))
+      (decrease_rows t P).
 
 Definition is_symmetric n (P : sparse) := let T := transpose n n P in
   all_below n (fun i => forallb (fun e => is_zero (snd e)) (add_rows (P i) (negated T i))).
@@ -86,18 +88,24 @@ Lemma is_symmetric_sound n P : is_symmetric n P = true -> symmetric n (real_matr
 Proof.
   intros H i Hi j Hj. apply all_below_spec with (i := i) in H; [| assumption].
   assert (E : entry Q2R (add_rows (P i) (negated (transpose n n P) i)) j = 0).
-  { pairwise k v Hin. apply (proj1 (forallb_forall _ _) H), is_zero_spec in Hin. cbn [snd] in Hin. rewrite Hin. ring. }
-  rewrite entry_add_rows, entry_negated, entry_transpose in E. unfold real_matrix. revert E. compare_indices. lra.
+  { pairwise k v Hin. apply (proj1 (forallb_forall _ _) H), is_zero_spec in Hin. cbn [snd] in Hin.
+    rewrite Hin. ring. }
+  rewrite entry_add_rows, entry_negated, entry_transpose in E. unfold real_matrix. revert E.
+  compare_indices. lra.
 Qed.
 
 Lemma check_whole_sound what n M u :
   check_whole what n M = Ok u -> symmetric n (real_matrix M) -> definite n (real_matrix M).
-Proof. unfold check_whole. destruct by_factor as [| []] eqn:E; try easy. intros _. exact (by_factor_sound _ _ _ _ E). Qed.
+Proof.
+  unfold check_whole. destruct by_factor as [| []] eqn:E; try easy. intros _.
+  exact (by_factor_sound _ _ _ _ E).
+Qed.
 
 Lemma dot_blend k r s z : dot Q2R (blend k r s) z = k * dot Q2R r z + dot Q2R s z.
 Proof. apply dot_merge; auto using Q2R_add, Q2R_mult. Qed.
 
-Lemma dot_weigh_onto d A B i z : dot Q2R (weigh_onto d A B i) z = d i * dot Q2R (A i) z + dot Q2R (B i) z.
+Lemma dot_weigh_onto d A B i z :
+  dot Q2R (weigh_onto d A B i) z = d i * dot Q2R (A i) z + dot Q2R (B i) z.
 Proof. apply dot_blend. Qed.
 
 Lemma dot_weigh d A i z : dot Q2R (weigh d A i) z = d i * dot Q2R (A i) z.
@@ -128,9 +136,11 @@ Proof. unfold value. termwise j Hj. rewrite dot_weigh_onto. ring. Qed.
 Lemma value_weigh k A : value (weigh (fun _ => k) A) = k * value A.
 Proof. unfold value. termwise j Hj. rewrite dot_weigh. ring. Qed.
 
-Lemma value_inner A B u v : carries A u -> carries B v -> value (inner n A B) = sum n (fun i => u i * v i).
+Lemma value_inner A B u v : carries A u -> carries B v ->
+  value (inner n A B) = sum n (fun i => u i * v i).
 Proof.
-  intros HA HB. transitivity (sum (n + n) (fun j => sum n (fun i => v i * (entry Q2R (A i) j * joined j)))).
+  intros HA HB. transitivity
+    (sum (n + n) (fun j => sum n (fun i => v i * (entry Q2R (A i) j * joined j)))).
   - unfold value, inner. termwise j Hj.
     rewrite (dot_compose _ _ _ _ _ v) by (intros; rewrite tabulate_spec; auto).
     unfold times, real_matrix. termwise i Hi. rewrite entry_transpose. compare_indices. ring.
@@ -154,7 +164,8 @@ Qed.
 
 Lemma drive_carries : carries (drive_rows t) (drive t x).
 Proof.
-  unfold drive_rows, drive, name_of. destruct (_ =? "local-field"); [| apply weights_carry]; apply state_carries.
+  unfold drive_rows, drive, name_of.
+  destruct (_ =? "local-field"); [| apply weights_carry]; apply state_carries.
 Qed.
 
 Lemma motion_carries : carries (motion_rows t) (motion t x f).
@@ -172,7 +183,8 @@ Proof.
             value (inner n A (compose n P B)) = bilinear n (real_matrix P) u v).
   { intros A B u v HA HB. apply value_inner; [assumption |]. intros i _. now apply dot_compose. }
   unfold decrease_rows, decrease, name_of. cbv zeta. destruct (_ =? "discrete").
-  - rewrite value_weigh_onto, (E _ _ _ _ motion_carries motion_carries), (E _ _ _ _ state_carries state_carries).
+  - rewrite value_weigh_onto, (E _ _ _ _ motion_carries motion_carries),
+      (E _ _ _ _ state_carries state_carries).
     unfold neurons. lra.
   - rewrite value_weigh, (E _ _ _ _ state_carries motion_carries). unfold neurons. lra.
 Qed.
@@ -183,18 +195,22 @@ Proof.
   unfold circle_rows. cbv zeta. rewrite value_weigh_onto, value_decrease.
   rewrite (value_inner _ _ (fun i => lambda i * (f i - least_slope t i * drive t x i))
                            (fun i => f i - / alpha t i * drive t x i)).
-  - set (s := sum n _). enough (s + sector t lambda x f = 0) by lra. unfold s, sector, neurons. termwise i Hi. ring.
+  - set (s := sum n _). enough (s + sector t lambda x f = 0) by lra. unfold s, sector, neurons.
+    termwise i Hi. ring.
   - intros i Hi. rewrite dot_weigh. f_equal. unfold least_slopes, least_slope, name_of.
-    destruct (_ =? "leaky-relu"); rewrite ?dot_weigh_onto, ?drive_carries, output_carries by assumption; [| ring].
+    destruct (_ =? "leaky-relu"); rewrite ?dot_weigh_onto, ?drive_carries, output_carries
+      by assumption; [| ring].
     cbv zeta. autorewrite with to_reals. rewrite betas_spec by assumption. ring.
   - intros i Hi. rewrite dot_weigh_onto, drive_carries, output_carries by assumption.
     autorewrite with to_reals. rewrite alphas_spec by assumption. ring.
 Qed.
 
-Lemma quadratic_symmetric_part G : quadratic (n + n) (real_matrix (symmetric_part (n + n) G)) joined <= 2 * value G.
+Lemma quadratic_symmetric_part G :
+  quadratic (n + n) (real_matrix (symmetric_part (n + n) G)) joined <= 2 * value G.
 Proof.
   rewrite quadratic_double.
-  eapply Rle_trans; [apply (double_sum_le _ _ (fun i j => 2 * joined i * (real_matrix G i j * joined j))) |].
+  eapply Rle_trans; [apply (double_sum_le _ _
+    (fun i j => 2 * joined i * (real_matrix G i j * joined j))) |].
   - intros i Hi j Hj. unfold real_matrix at 1 2. rewrite !symmetric_part_spec by assumption. lra.
   - unfold value. termwise i Hi. rewrite <- sum_scale, dot_joined. unfold real_matrix. lra.
 Qed.
@@ -209,7 +225,8 @@ End Signals.
 Theorem check_circle_sound t storage sector u : check_circle t storage sector = Ok u -> circle_holds t.
 Proof.
   unfold check_circle. intros H. passed H as Hlength. passed H as Hlambda. passed H as Hsymmetric.
-  obtained H as ? HP. apply is_symmetric_sound in Hsymmetric. apply check_whole_sound in HP; [| assumption].
+  obtained H as ? HP. apply is_symmetric_sound in Hsymmetric.
+  apply check_whole_sound in HP; [| assumption].
   apply check_whole_sound in H as (m & Hm & Hform).
   2: { intros i Hi j Hj. unfold real_matrix. rewrite !symmetric_part_spec by assumption. ring. }
   exists (real_matrix (lookup [] storage)), (fun i => lookup 0%Q sector i), (m / 2).

@@ -26,7 +26,8 @@ Qed.
 
 Lemma definite_comparable n P : definite n P -> comparable n (quadratic n P).
 Proof.
-  intros (low & ? & Hlow). destruct (amplification_bounded n (fun _ => 1) P) as (nu & ? & HP); [intros; lra |].
+  intros (low & ? & Hlow). destruct (amplification_bounded n (fun _ => 1) P) as (nu & ? & HP);
+    [intros; lra |].
   exists low, ((1 + nu) / 2). repeat split; [lra | lra | apply Hlow |]. specialize (HP x).
   enough (2 * quadratic n P x <= norm2 n x + squared n (fun _ => 1) (times n P x)) by lra.
   unfold quadratic. termwise i Hi. pose proof (pow2_ge_0 (x i - times n P x i)). lra.
@@ -39,7 +40,8 @@ Proof.
   pose proof (norm2_nonneg n (fun i => x i - y i) : 0 <= gap n x y).
   rewrite Rmult_comm, <- (pow2_sqrt (gap n x y)) by assumption. unfold gap at 1. termwise i Hi.
   rewrite <- Rpow_mult_distr, Rmult_comm. apply pow_maj_Rabs, (HL i Hi); [apply sqrt_pos |].
-  intros j Hj. rewrite <- sqrt_Rsqr_abs, Rsqr_pow2. now apply sqrt_le_1_alt, (entry_le_norm2 n (fun i => x i - y i)).
+  intros j Hj. rewrite <- sqrt_Rsqr_abs, Rsqr_pow2.
+  now apply sqrt_le_1_alt, (entry_le_norm2 n (fun i => x i - y i)).
 Qed.
 
 Lemma sector_nonneg low high g s t : slopes low high g ->
@@ -47,7 +49,8 @@ Lemma sector_nonneg low high g s t : slopes low high g ->
 Proof. intros H. destruct (Rle_dec s t); [specialize (H s t) | specialize (H t s)]; nra. Qed.
 
 Lemma falls_forgets n V T m : comparable n V -> 0 < m ->
-  (forall q x y, V (fun i => T q x i - T q y i) <= V (fun i => x i - y i) - m * gap n x y) -> forgets n T.
+  (forall q x y, V (fun i => T q x i - T q y i) <= V (fun i => x i - y i) - m * gap n x y) ->
+    forgets n T.
 Proof.
   intros HV Hm Hfalls. pose proof HV as (low & high & _ & Hhigh & Hbounds).
   destruct (small_enough 1 (fun _ => high) (fun _ => m)) as (eps & Heps & Hsmall); [auto |].
@@ -64,7 +67,8 @@ Hypotheses (P_symmetric : symmetric n P) (P_definite : definite n P) (m_positive
 Hypothesis falls : forall q x y,
   2 * bilinear n P (fun i => x i - y i) (fun i => F q x i - F q y i) <= - m * gap n x y.
 
-Theorem flow_rests_once q x y : (each i < n, F q x i = 0) -> (each i < n, F q y i = 0) -> each i < n, x i = y i.
+Theorem flow_rests_once q x y : (each i < n, F q x i = 0) -> (each i < n, F q y i = 0) ->
+  each i < n, x i = y i.
 Proof.
   intros Hx Hy. apply gap_zero. specialize (falls q x y). unfold bilinear in falls.
   rewrite sum_zero in falls; [nra |]. intros i Hi. unfold times. rewrite sum_zero; [ring |].
@@ -72,11 +76,13 @@ Proof.
 Qed.
 
 (** A short Euler step contracts. *)
-Theorem flow_rests q : (each i < n, lipschitz n (fun x => F q x i)) -> exists x, each i < n, F q x i = 0.
+Theorem flow_rests q : (each i < n, lipschitz n (fun x => F q x i)) ->
+  exists x, each i < n, F q x i = 0.
 Proof.
   intros (L & HL & Hgap)%(lipschitz_gap n (F q)). pose proof (definite_comparable n P P_definite) as HV.
   pose proof HV as (low & high & _ & Hhigh & Hbounds).
-  destruct (small_enough 1 (fun _ => high * L) (fun _ => m / 2)) as (h & (Hh & _) & Hsmall); [intros; lra |].
+  destruct (small_enough 1 (fun _ => high * L) (fun _ => m / 2)) as (h & (Hh & _) & Hsmall);
+    [intros; lra |].
   destruct (fixed_point_exists n (fun _ x i => x i + h * F q x i) q) as (x & Hx).
   2: { exists x. intros i Hi. specialize (Hx i Hi). nra. }
   apply (falls_forgets n _ _ (h * m / 2) HV); [by_signs |]. intros _ x y.
@@ -102,9 +108,11 @@ Proof.
   assert (He : each i < n, evolves (fun t => e t i) (fun t => d t i)).
   { intros i Hi. apply (evolves_as _ _ _ (evolves_shifted _ _ _ (Hx i Hi))). intros s. unfold d.
     rewrite Hrest by assumption. ring. }
-  assert (HV : evolves (fun t => quadratic n P (e t)) (fun t => bilinear n P (d t) (e t) + bilinear n P (e t) (d t))).
+  assert (HV : evolves (fun t => quadratic n P (e t))
+    (fun t => bilinear n P (d t) (e t) + bilinear n P (e t) (d t))).
   { eapply evolves_as; [apply evolves_sum | intros s; symmetry; apply sum_plus].
-    intros i Hi. apply evolves_product, evolves_sum; [auto |]. intros j Hj. now apply evolves_scaled, He. }
+    intros i Hi. apply evolves_product, evolves_sum; [auto |]. intros j Hj.
+    now apply evolves_scaled, He. }
   apply (gronwall _ _ (2 * rho) t) in HV; [| | assumption].
   - apply (Rmult_le_reg_l low); [assumption |]. eapply Rle_trans; [apply (Hbounds (e t)) |].
     replace (low * _) with (exp (- (2 * rho * t)) * (high * norm2 n (e 0))) by (unfold e; field; lra).

@@ -148,7 +148,8 @@ Proof.
   intros i Hi. apply (lipschitz_linear n (fun s => s / c i)); [intros; lra |].
   unfold field. cbv zeta. destruct (model =? "local-field"); repeat apply lipschitz_plus.
   - apply (lipschitz_linear n (Rmult _)); [intros; ring | now apply lipschitz_entry].
-  - apply lipschitz_times. intros j Hj. now apply (lipschitz_slopes n _ _ _ _ (g_slopes j Hj)), lipschitz_entry.
+  - apply lipschitz_times. intros j Hj.
+    now apply (lipschitz_slopes n _ _ _ _ (g_slopes j Hj)), lipschitz_entry.
   - apply lipschitz_constant.
   - apply (lipschitz_linear n Ropp); [intros; ring | now apply lipschitz_entry].
   - apply (lipschitz_slopes n _ _ _ _ (g_slopes i Hi)), lipschitz_plus, lipschitz_constant.
@@ -175,7 +176,8 @@ Lemma some_constant gamma m h : (each i < n, 0 < gamma i) -> exists K, constant_
 Proof.
   intros Hgamma. pose proof alpha_positive.
   destruct (amplification_bounded n (fun _ => 1) W) as (nu & ? & ?); [intros; lra |].
-  destruct (amplification_bounded n (fun i => gamma i / alpha i) W) as (mu & _ & ?); [intros; by_signs |].
+  destruct (amplification_bounded n (fun i => gamma i / alpha i) W) as (mu & _ & ?);
+    [intros; by_signs |].
   destruct (small_enough n (fun _ => 1) c (tau_positive S)) as (least & ? & Hleast).
   destruct (bounded_above n (fun i => c i * (1 + gamma i / alpha i * nu / (4 * m * h)) / least))
     as (K1 & ? & HK1).

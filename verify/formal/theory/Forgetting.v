@@ -12,7 +12,8 @@ Proof.
   assert ((x i - y i) ^ 2 <= 0) by lra. nra.
 Qed.
 
-Lemma gap_eq n x y x' y' : (each i < n, x i = x' i) -> (each i < n, y i = y' i) -> gap n x y = gap n x' y'.
+Lemma gap_eq n x y x' y' : (each i < n, x i = x' i) -> (each i < n, y i = y' i) ->
+  gap n x y = gap n x' y'.
 Proof. intros Hx Hy. unfold gap. termwise i Hi. now rewrite Hx, Hy. Qed.
 
 Lemma distance_by_gap n x y x' y' K :
@@ -59,7 +60,8 @@ Lemma same_step x y : (each i < n, x i = y i) -> each i < n, T q x i = T q y i.
 Proof.
   intros E. destruct T_forgets as (K & theta & _ & H). apply gap_zero.
   eapply Rle_trans; [apply gap_by_distance, (H (fun _ => q) x y 1%nat) |].
-  replace (gap n x y) with 0; [lra |]. symmetry. unfold gap. termwise i Hi. rewrite E by assumption. ring.
+  replace (gap n x y) with 0; [lra |]. symmetry. unfold gap. termwise i Hi. rewrite E by assumption.
+  ring.
 Qed.
 
 Lemma some_time_halves : exists t, forall x y, gap n (after t x) (after t y) <= / 2 * gap n x y.
@@ -76,13 +78,16 @@ Qed.
 
 Lemma same_period t x y : (forall x y, gap n (after t x) (after t y) <= / 2 * gap n x y) ->
   (each i < n, after t x i = x i) -> (each i < n, after t y i = y i) -> each i < n, x i = y i.
-Proof. intros H Hx Hy. apply gap_zero. specialize (H x y). rewrite (gap_eq _ _ _ _ _ Hx Hy) in H. lra. Qed.
+Proof.
+  intros H Hx Hy. apply gap_zero. specialize (H x y). rewrite (gap_eq _ _ _ _ _ Hx Hy) in H. lra.
+Qed.
 
 Theorem fixed_points_agree x y :
   (each i < n, T q x i = x i) -> (each i < n, T q y i = y i) -> each i < n, x i = y i.
 Proof.
   assert (stays : forall t z, (each i < n, T q z i = z i) -> each i < n, after t z i = z i).
-  { intros t z Hz. induction t; intros i Hi; [easy |]. rewrite <- Hz by assumption. now apply same_step. }
+  { intros t z Hz. induction t; intros i Hi; [easy |]. rewrite <- Hz by assumption.
+    now apply same_step. }
   destruct some_time_halves as (t & Ht). intros Hx Hy. apply (same_period t); auto.
 Qed.
 

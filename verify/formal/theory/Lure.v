@@ -33,7 +33,8 @@ Lemma both_slopes : each i < n, slopes (least_slope i) (/ alpha network i) (g i)
 Proof.
   intros i Hi. destruct (admissible_slopes network S g g_admissible named i Hi) as (_ & Hslopes).
   unfold least_slope. destruct (String.eqb_spec activation "leaky-relu") as [E |]; [| assumption].
-  intros s t Hst. split; [| now apply Hslopes]. unfold beta, admissible in *. cbv zeta in *. rewrite E in *.
+  intros s t Hst. split; [| now apply Hslopes]. unfold beta, admissible in *. cbv zeta in *.
+  rewrite E in *.
   destruct g_admissible as [| H]; [discriminate |]. pose proof (gain_positive _ S i Hi) as Hk.
   destruct (H i Hi) as (phi & Hg & [Hphi | (? & _)]); [| discriminate].
   repeat destruct Hphi as [Hphi | Hphi]; try easy. injection Hphi as <-.
@@ -62,8 +63,10 @@ Lemma circle_falls : circle_holds -> exists P m, symmetric n P /\ definite n P /
 Proof.
   intros (P & lambda & m & ? & ? & Hlambda & ? & Hform). exists P, m. do 3 (split; [assumption |]).
   intros q x y. destruct (between_states q x y) as (f & Hsector & Hmotion).
-  specialize (Hsector lambda Hlambda). specialize (Hform (fun i => x i - y i) f). unfold gap, decrease in *.
-  rewrite (bilinear_eq _ _ _ _ _ _ Hmotion Hmotion), (bilinear_eq _ _ _ _ _ _ (fun _ _ => eq_refl) Hmotion)
+  specialize (Hsector lambda Hlambda). specialize (Hform (fun i => x i - y i) f).
+  unfold gap, decrease in *.
+  rewrite (bilinear_eq _ _ _ _ _ _ Hmotion Hmotion),
+    (bilinear_eq _ _ _ _ _ _ (fun _ _ => eq_refl) Hmotion)
     in Hform. cbv beta in Hform. lra.
 Qed.
 
@@ -81,7 +84,8 @@ Proof.
     2 * bilinear n P (fun i => x i - y i) (fun i => F q x i - F q y i) <= - m * gap n x y).
   { intros q x y. specialize (Hfalls q x y). unfold F. lra. }
   assert (rests : forall q x, equilibrium network g q x <-> each i < n, F q x i = 0).
-  { intros q x. unfold equilibrium, F. cbv zeta. rewrite E. split; intros H i Hi; specialize (H i Hi); [rewrite H; lra |].
+  { intros q x. unfold equilibrium, F. cbv zeta. rewrite E.
+    split; intros H i Hi; specialize (H i Hi); [rewrite H; lra |].
     pose proof (Rinv_0_lt_compat _ (tau_positive _ S i Hi)). unfold Rdiv in H. nra. }
   split; [| split; [assumption | split]].
   - intros q x y Hx Hy _. apply (flow_rests_once n P F m Hm Hflow q); now apply rests.

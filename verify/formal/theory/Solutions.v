@@ -56,14 +56,16 @@ Proof.
 Qed.
 
 Lemma halving_steps (z : nat -> R) C k : 0 <= C ->
-  (forall k, Rabs (z (S k) - z k) <= C * (/ 2) ^ k) -> Rabs (real (Lim_seq z) - z k) <= 2 * C * (/ 2) ^ k.
+  (forall k, Rabs (z (S k) - z k) <= C * (/ 2) ^ k) ->
+  Rabs (real (Lim_seq z) - z k) <= 2 * C * (/ 2) ^ k.
 Proof.
   intros HC Hsteps. assert (Hlimit := geometric_steps_converge z C (/ 2) ltac:(lra) Hsteps).
   refine (is_lim_seq_le (fun m => Rabs (z (m + k)%nat - z k)) _ (Finite _) (Finite _) _ _
             (is_lim_seq_const _)).
   - intros m. assert (0 <= C * (/ 2) ^ (m + k)) by (apply Rmult_le_pos, pow_le; lra).
     enough (Rabs (z (m + k)%nat - z k) <= 2 * C * ((/ 2) ^ k - (/ 2) ^ (m + k))) by lra.
-    clear - Hsteps. induction m; cbn [Nat.add pow]; [| specialize (Hsteps (m + k)%nat)]; split_Rabs; lra.
+    clear - Hsteps. induction m; cbn [Nat.add pow]; [| specialize (Hsteps (m + k)%nat)]; split_Rabs;
+      lra.
   - apply (is_lim_seq_abs _ (Finite _)), is_lim_seq_minus', is_lim_seq_const.
     now apply (is_lim_seq_incr_n z k).
 Qed.
@@ -79,7 +81,8 @@ Proof.
     - apply evolves_plus; apply evolves_scaled; [apply evolves_everywhere, HH |].
       apply (evolves_chain exp exp); [apply derivable_pt_lim_exp | apply evolves_scaled, evolves_time].
     - intros s Hs%Hh. cbv beta. destruct Hsg as [-> | ->]; split_Rabs; lra. }
-  rewrite H0, Rmult_0_r, exp_0 in signed. pose proof (signed 1). pose proof (signed (-1)). split_Rabs; lra.
+  rewrite H0, Rmult_0_r, exp_0 in signed. pose proof (signed 1). pose proof (signed (-1)).
+  split_Rabs; lra.
 Qed.
 
 Lemma continuous_forward : continuity (fun t => Rmax t 0).
@@ -106,7 +109,8 @@ Proof.
   assert (Hclose : forall m, (m <= n)%nat -> locally t (fun s => close m (x s) (x t) (eps / 2 / L))).
   { induction m; intros Hm; [apply filter_forall; intros s j Hj; lia |].
     pose proof (proj1 (continuity_pt_locally _ _) (Hx m Hm t) (mkposreal _ Hdelta)) as Hlast.
-    generalize (filter_and (F := locally t) _ _ (IHm ltac:(lia)) Hlast). apply filter_imp. intros s (Hs & ?) j Hj.
+    generalize (filter_and (F := locally t) _ _ (IHm ltac:(lia)) Hlast). apply filter_imp.
+    intros s (Hs & ?) j Hj.
     destruct (Nat.eq_dec j m) as [-> |]; [now left | apply Hs; lia]. }
   generalize (Hclose n (le_n n)). apply filter_imp. intros s Hs%(F_lipschitz i Hi); [| lra].
   replace (L * (eps / 2 / L)) with (eps / 2) in Hs by (field; lra). lra.
@@ -128,8 +132,8 @@ Lemma picard_halves x y B : unbroken x -> unbroken y -> 0 <= B ->
   near x y B -> near (picard x) (picard y) (B / 2).
 Proof.
   intros Hx Hy HB Hnear t i Hi. unfold picard.
-  replace (_ - _) with (integral (fun s => F (x s) i) (Rmax t 0) - integral (fun s => F (y s) i) (Rmax t 0))
-    by ring.
+  replace (_ - _) with (integral (fun s => F (x s) i) (Rmax t 0)
+                        - integral (fun s => F (y s) i) (Rmax t 0)) by ring.
   apply (exponential_growth (fun t => integral _ t - integral _ t) (fun s => F (x s) i - F (y s) i));
     [| rewrite !integral_0; ring | lra | | apply Rmax_r].
   - intros s. apply derivable_pt_lim_minus; now apply integral_of_F.
@@ -150,7 +154,8 @@ Proof.
         replace (Rabs _) with (2 * L * (Rabs (F start i) / (2 * L))) by (field; lra).
         assert (0 <= 2 * L * s) by by_signs. apply Rmult_le_compat_l; nra.
     - replace (B * (/ 2) ^ S k) with (B * (/ 2) ^ k / 2) by (cbn; lra).
-      apply (picard_halves (iterate (S k)) (iterate k)); auto using iterate_unbroken. apply Rmult_le_pos, pow_le; lra. }
+      apply (picard_halves (iterate (S k)) (iterate k)); auto using iterate_unbroken.
+      apply Rmult_le_pos, pow_le; lra. }
   exists (2 * B). split; [lra |]. intros k t i Hi. eapply Rle_trans.
   - apply (halving_steps (fun k => iterate k t i) (B * growth t)); [unfold growth; by_signs |].
     intros m. specialize (Hsteps m t i Hi). lra.
@@ -164,8 +169,10 @@ Proof.
   assert (Hthird : 0 < eps / 3) by lra.
   destruct (halving_vanishes (B * (growth t + 1)) _ Hthird) as (k & Hk).
   assert (Hgrowth : continuity_pt growth t).
-  { apply (continuity_pt_comp (fun t => Rmax t 0) (fun s => exp (2 * L * s))); [apply continuous_forward | reg]. }
-  generalize (filter_and (F := locally t) _ _ (proj1 (continuity_pt_locally _ _) Hgrowth (mkposreal 1 Rlt_0_1))
+  { apply (continuity_pt_comp (fun t => Rmax t 0) (fun s => exp (2 * L * s)));
+    [apply continuous_forward | reg]. }
+  generalize (filter_and (F := locally t) _ _
+    (proj1 (continuity_pt_locally _ _) Hgrowth (mkposreal 1 Rlt_0_1))
     (proj1 (continuity_pt_locally _ _) (iterate_unbroken k i Hi t) (mkposreal _ Hthird))).
   apply filter_imp. cbn [pos]. intros s (Hs%Rabs_def2 & Hiterate).
   pose proof (Hnear k s i Hi). pose proof (Hnear k t i Hi).
