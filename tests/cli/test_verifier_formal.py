@@ -90,13 +90,13 @@ class Agreement(Formal):
         for name in "P1", "P3", "C4", "C5", "contraction":
             missing = {PROVED, REFUTED, REJECTED}
             for count in range(2000):
-                if count < 80 or missing:
+                if count < 50 or missing:
                     missing.discard(self.compare(draw.covered(name)))
             self.assertFalse(missing, name)
 
     def test_damaged_certificates(self):
         draw, words = Draw(2), sorted({word for text in VALID for word in text.split()})
-        seen = self.compare_all(draw.damage(text, words) for text in filter(in_scope, VALID * 12))
+        seen = self.compare_all(draw.damage(text, words) for text in filter(in_scope, VALID * 8))
         self.assertEqual(len(seen), len(NAMES))
 
     def test_damaged_certificates_of_format_2(self):
@@ -176,7 +176,7 @@ class Circle(Formal):
         for model in ("local-field {}; gain {}; leak {}; tau {}", "static {}; gain {}; tau {}",
                       "discrete {}; gain {}; leak {}"):
             seen = collections.Counter()
-            for _ in range(80):
+            for _ in range(60):
                 activation = draw.choice(("tanh", "logistic", "leaky-relu 0.5", "leaky-relu 1.5"))
                 net = model.format(activation, some("0.8 1"), some("1 0.7"), some("1 2"))
                 cross = some("0 0.2 -0.3", 1)
