@@ -4,7 +4,7 @@ import argparse
 import os
 import re
 import tempfile
-from typing import Iterable
+from typing import Callable, Iterable
 
 import against_checkers
 import against_solvers
@@ -17,7 +17,7 @@ import large
 import python_calls
 from timing import COMPARED, ROOT, Row
 
-TABLES = {
+TABLES: dict[str, Callable[[], Iterable[Row]]] = {
     "search": against_solvers.search_table,
     "scaling": against_solvers.scaling_table,
     "verifier": against_checkers.verifier_table,
