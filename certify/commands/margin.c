@@ -7,8 +7,9 @@
 #include <stdlib.h>
 
 #define DEFAULT_PRECISION 1e-6
-#define STABILITY_PRECISION 1e-4 /* its lower end is bisected, with costly tests, */
-#define COARSE_PRECISION 1e-3    /* and so are some others of a large network */
+#define STABILITY_PRECISION 1e-4 /* its lower end is bisected, with costly tests */
+#define OPEN_PRECISION 1e-3      /* by default, of the lower end of an open bracket, */
+enum { OPEN_ORDER = 50 };        /* for more neurons than this */
 
 enum { OF, PRECISION, INPUT };
 enum { OF_STABILITY = GC_OF_TOLERANCE + 1 }; /* a factor on the gains, but for the network itself */
@@ -16,8 +17,7 @@ enum { OF_STABILITY = GC_OF_TOLERANCE + 1 }; /* a factor on the gains, but for t
 static const struct gc_option options[] = {
     [OF] = {"of", "WHAT", "gain (default), rate, tolerance or stability"},
     [PRECISION] = {"precision", "P",
-                   "the relative width of the bracket, from 1e-13; default 1e-6, or up to 1e-3 for "
-                   "stability, tolerances and full matrices"},
+                   "the relative width, from 1e-13; default 1e-6, for stability 1e-4"},
     [INPUT] = {"input", "VECTOR", "is refused: a margin is about every input"},
     {0},
 };
@@ -32,7 +32,7 @@ struct result {
     unsigned tags; /* that a proof of stability must also conclude */
     enum gc_tolerance kind;
     enum gc_verdict as_given; /* of the handle's claim, which has lost the bracketed quantity */
-    double precision;
+    struct gc_resolution precision;
     struct gc_bracket bracket;
     const struct gc_end *ends[2];
     char *saved[2];
@@ -82,34 +82,24 @@ static bool read_network(struct result *r, const struct gc_call *call)
            gc_request_parts(&given->claim.parts, &given->network, asked, why);
 }
 
-static double default_precision(const struct result *r)
-{
-    const struct gc_certificate *given = &r->handle.certificate;
-    bool large = given->network.W.rows > GC_FINE_ORDER;
-    if (r->of_stability)
-        return large ? COARSE_PRECISION : STABILITY_PRECISION;
-    bool bisected = given->claim.condition->decide || gc_tolerance(&given->claim.parts) != GC_RIGID;
-    return large && bisected ? COARSE_PRECISION : DEFAULT_PRECISION;
-}
-
 static bool read_request(struct result *r, struct gc_call *call)
 {
     struct gc_reason *why = &r->handle.why;
     int quantity = gc_choose(quantities, call->own[OF], "quantity", why);
     r->of_stability = quantity == OF_STABILITY;
-    r->precision = DEFAULT_PRECISION;
-    if (quantity < 0 || !gc_parse_positive(&r->precision, "precision", call->own[PRECISION], why))
+    double width = r->of_stability ? STABILITY_PRECISION : DEFAULT_PRECISION;
+    if (quantity < 0 || !gc_parse_positive(&width, "precision", call->own[PRECISION], why))
         return false;
     r->quantity = r->of_stability ? GC_OF_GAIN : quantity;
-    if (r->precision < 0.999e-13 || r->precision > 1)
+    if (width < 0.999e-13 || width > 1)
         return gc_fail(why, "--precision must be from 1e-13 to 1");
     if (call->own[INPUT])
         return gc_fail(why, "a margin is about every input, since a proof for one covers no "
                             "smaller gain; `decide --input` judges one gain");
     if (!(r->of_stability ? read_network(r, call) : read_condition(r, call)))
         return false;
-    if (!call->own[PRECISION])
-        r->precision = default_precision(r);
+    bool coarse = !call->own[PRECISION] && r->handle.certificate.network.W.rows > OPEN_ORDER;
+    r->precision = (struct gc_resolution){width, coarse ? OPEN_PRECISION : width};
     if (call->out_dir && !gc_make_folder(call->out_dir, why))
         return false;
     for (int side = 0; side < 2 && call->out_dir; side++) {
@@ -138,7 +128,8 @@ static enum gc_verdict judge_as_given(struct gc_search *search, struct result *r
         return GC_REFUTED;
     }
     search->max_order = gc_order_as_given(&r->bracket);
-    bool worth_a_search = r->quantity == GC_OF_GAIN && !gc_effort_expired(&search->effort);
+    bool out_of_time = search->effort.deadline > 0 && r->handle.verdict == GC_UNDECIDED;
+    bool worth_a_search = r->quantity == GC_OF_GAIN && !out_of_time;
     return worth_a_search ? gc_prove(search, &r->handle.certificate) : GC_UNDECIDED;
 }
 
@@ -179,7 +170,7 @@ static struct gc_reason value_text(const struct result *r, const struct gc_end *
 static bool is_wide(const struct result *r)
 {
     double width = gc_real_log2(&r->bracket.upper.value) - gc_real_log2(&r->bracket.lower.value);
-    return width > 1.5 * r->precision + 1e-13;
+    return width > 1.5 * r->precision.width + 1e-13;
 }
 
 static struct gc_reason stability_summary(const struct result *r)

@@ -235,7 +235,8 @@ static bool follow_path(struct barrier *b)
         if (margin_passes_ceiling(b) && ascent->try_gamma(ascent->data, ascent->g))
             return true;
         if (witness_is_likely(b) &&
-            gc_propose_from_centre(ascent, &b->f, &b->lowest, b->mu, b->spent))
+            (!ascent->try_witness ||
+             gc_propose_from_centre(ascent, &b->f, &b->lowest, b->mu, b->spent)))
             return true;
         if (margin_is_settled(b))
             return true;

@@ -181,9 +181,9 @@ struct gc_optimum gc_best_margin(const struct gc_sparse *A, struct gc_supernodal
     if (!isnan(best.margin))
         return best;
     if (n >= GC_ASCENT_ORDER) {
-        struct climb climb = {{A, plan ? is_past_ceiling : NULL, keep_witness, NULL, &climb, effort,
-                               best.g, aim.precision, aim.ceiling, aim.doubt > 0 ? aim.guess : NAN,
-                               aim.guess + aim.doubt},
+        struct climb climb = {{A, plan ? is_past_ceiling : NULL, aim.alone ? NULL : keep_witness,
+                               NULL, &climb, effort, best.g, aim.precision, aim.ceiling,
+                               aim.doubt > 0 ? aim.guess : NAN, aim.guess + aim.doubt},
                               &best};
         bool finished = gc_ascend(&climb.ascent, plan, sdp_cost);
         best.margin = climb.ascent.margin;

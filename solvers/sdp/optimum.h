@@ -16,6 +16,7 @@ struct gc_aim {
     double precision;    /* relative */
     double ceiling;      /* the search stops early once the margin is above this */
     double guess, doubt; /* with a doubt above 0, G = I is about that near to the best margin */
+    bool alone;          /* no witness is needed */
 };
 
 /*

@@ -3,9 +3,11 @@ from fractions import Fraction as Q
 import math
 import random
 
+import numpy as np
+
 from claims_support import chain, listed, negative_ring, random_matrix
 from margin_support import Margins
-from support import PROVED, REFUTED
+from support import PROVED, REFUTED, UNDECIDED
 
 
 class Gain(Margins):
@@ -129,3 +131,65 @@ class RateAndTolerance(Margins):
             lower = Q(self.margin(W, "--of tolerance --gain 0.7")["lower"])
             self.certify(W, f"--gain 0.7 --tolerance {lower * Q('0.9999')}")
             self.certify(W, f"--gain 0.7 --tolerance {lower * Q('1.00001')}", (REFUTED, 3))
+
+
+class Larger(Margins):
+    """From these sizes on, the ends come from an estimate and not from bisection."""
+
+    def confirm_by_second(self, path, code):
+        """These are too large for it."""
+
+    def saved(self, W):
+        np.save(self.folder / "w.npy", W)
+        return self.folder / "w.npy"
+
+    def gaussian(self, n, seed=1):
+        return np.random.default_rng(seed).normal(scale=n ** -0.5, size=(n, n))
+
+    def test_every_diagonal_test_gets_a_closed_bracket(self):
+        W = self.gaussian(40)
+        W[np.abs(W) < 0.15] = 0
+        for options in ("", "--model discrete --leak 0.4", "--activation gelu",
+                        "--activation silu --model static", "--delayed all",
+                        "--delayed all --delays per-neuron --delay-slope 0.75",
+                        "--model discrete-field --leak 0.5 --of rate --gain 0.3"):
+            with self.subTest(options):
+                result = self.margin(self.saved(W), options)
+                self.assertLessEqual(Q(result["upper"]) / Q(result["lower"]) - 1, 1e-6)
+
+    def test_continuation_ends_where_there_is_no_limit_or_no_rate(self):
+        self.assertTrue(self.margin(chain(40, 3), "--activation gelu")["unbounded"])
+        self.margin(self.saved(self.gaussian(40)), "--model discrete --of rate --gain 2", REFUTED)
+
+    def test_one_neuron_can_set_the_margin(self):
+        W = self.gaussian(60)
+        W = W - W.T + np.diag(np.linspace(-1, 0.5, 60))
+        self.assert_brackets(self.saved(W), "", 2)
+
+    def test_an_orthogonal_matrix_has_a_witness_of_full_rank(self):
+        W = np.linalg.qr(self.gaussian(50))[0]
+        self.assert_brackets(self.saved(W * 0.7), "--model discrete", 1 / 0.7)
+
+    def test_too_large_to_factor_is_no_weaker_than_certify(self):
+        rng = np.random.default_rng(2)
+        W = self.saved(rng.normal(size=(600, 600)) * (rng.random((600, 600)) < 0.01))
+        for options in ("--max-work 1e7", "--max-work 2e7 --model discrete"):
+            options += " --max-memory 10"
+            with self.subTest(options):
+                result = self.margin(W, options)
+                lower, upper = Q(result["lower"]), Q(result["upper"])
+                self.assertIn("between them it is undecided", result["message"])
+                for gain in (lower * Q("1.001"), upper * Q("0.99")):
+                    self.gammacert("certify", W, *options.split(), "--gain", gain, expect=UNDECIDED)
+
+    def test_an_open_bracket_is_as_fine_as_asked(self):
+        W, options = self.saved(self.gaussian(55)), "--of tolerance --gain 0.5 "
+        coarse, fine = (Q(self.margin(W, options + more)["lower"])
+                        for more in ("", "--precision 1e-6"))
+        self.assertTrue(Q("0.999") * fine < coarse <= fine * Q("1.000001"), (coarse, fine))
+        self.gammacert("certify", W, "--gain", 0.5, "--tolerance", fine * Q("1.00001"),
+                       expect=UNDECIDED)
+
+    def test_the_early_bracket_of_a_time_limit_changes_no_end(self):
+        W = negative_ring(500, 1.25)
+        self.assert_brackets(W, "--time-limit 1h", 0.8 / math.cos(math.pi / 500))

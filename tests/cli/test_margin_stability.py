@@ -19,9 +19,6 @@ CLASSES = [("", CONTINUOUS), ("--activation relu --model static --tau 2", CONTIN
 
 
 class Stability(Margins):
-    def confirm_by_second(self, path, code):
-        """The claims of format 2 meet the second verifier in their own modules."""
-
     def stability(self, W, options="", expect=PROVED):
         return self.margin(W, "--of stability " + options, expect)
 
@@ -44,6 +41,8 @@ class Stability(Margins):
     def test_a_full_matrix_raises_the_lower_end(self):
         self.assertLess(Q(self.margin("1 1; -1 0", "--model discrete")["upper"]), Q("0.62"))
         self.assert_brackets("1 1; -1 0", "--model discrete --of stability", 1, 1e-4)
+        result = self.stability("1 1; -1 0", "--model discrete --require echo-state")
+        self.assertEqual(result["lower_by"], "circle")
 
     def test_narrower_delays_allow_more_gain(self):
         lower = [Q(self.stability("0.5 0.5; -0.5 0.5", "--delayed all --delays " + kind)["lower"])

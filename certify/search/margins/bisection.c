@@ -27,7 +27,8 @@ static struct gc_reason end_text(const struct gc_end *end)
 static void show_bracket(void *data, const char *text)
 {
     const struct gc_bisection *b = data;
-    gc_effort_report(&b->outer, "[%s, %s] %s", end_text(&b->bracket->lower).text,
+    const char *name = b->tags ? "stability" : b->original.claim.condition->name;
+    gc_effort_report(&b->outer, "%s [%s, %s]: %s", name, end_text(&b->bracket->lower).text,
                      end_text(&b->bracket->upper).text, text);
 }
 
@@ -45,10 +46,15 @@ void gc_bisection_init(struct gc_bisection *b, struct gc_search *search, struct 
     }
 }
 
-void gc_bisection_set_precision(struct gc_bisection *b, double precision)
+static double in_bits(double precision)
+{
+    return log1p(WIDTH_SHARE * precision) / M_LN2;
+}
+
+void gc_bisection_set_precision(struct gc_bisection *b, struct gc_resolution precision)
 {
     b->precision = precision;
-    b->goal = log1p(WIDTH_SHARE * precision) / M_LN2;
+    b->goal = in_bits(precision.width);
 }
 
 void gc_widen_slopes(struct gc_bisection *b)
@@ -192,13 +198,24 @@ void gc_enclose(struct gc_bisection *b, double stride)
     }
 }
 
+/* Next to an undecided value, half of the width is left for a refutation, unless that is hopeless.
+ */
+static double lower_goal(const struct gc_bisection *b)
+{
+    const struct gc_end *upper = &b->bracket->upper;
+    double open = in_bits(b->precision.open);
+    if (upper->found && gc_number_compare(&upper->value, &b->stop) == 0)
+        return b->goal;
+    bool hopeless = gc_number_sign(&b->doubt) > 0 && gc_bits_between(&b->stop, &b->doubt) > open;
+    return hopeless ? open : b->goal / 2;
+}
+
 void gc_bisect(struct gc_bisection *b)
 {
-    const struct gc_end *lower = &b->bracket->lower, *upper = &b->bracket->upper;
+    const struct gc_end *lower = &b->bracket->lower;
     while (gc_is_enclosed(b) && may_go_on(b)) {
         double width = gc_bits_between(&lower->value, &b->stop);
-        bool closed = upper->found && gc_number_compare(&upper->value, &b->stop) == 0;
-        if (width <= (closed ? b->goal : b->goal / 2))
+        if (width <= lower_goal(b))
             break;
         gc_probe_in(b, &lower->value, MIDDLE, width);
     }

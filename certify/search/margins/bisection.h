@@ -14,8 +14,9 @@ struct gc_bisection {
     struct gc_certificate original; /* borrowed */
     struct gc_vector high;          /* its gains, if gc_widen_slopes has replaced them */
     enum gc_quantity quantity;
-    double precision, goal; /* the relative width, and a little less in bits */
-    unsigned tags;          /* if not 0, any test that concludes these may prove a probe */
+    struct gc_resolution precision;
+    double goal;           /* a little less than its width, in bits */
+    unsigned tags;         /* if not 0, any test that concludes these may prove a probe */
     struct gc_number cap;  /* the largest value allowed; this and the next two may be 0, for none */
     struct gc_number stop; /* the least value not proved */
     struct gc_number doubt; /* the greatest undecided one */
@@ -27,7 +28,7 @@ struct gc_bisection {
 /* The bisection must stay where it is until it is cleared. */
 void gc_bisection_init(struct gc_bisection *b, struct gc_search *search, struct gc_bracket *bracket,
                        const struct gc_certificate *original, enum gc_quantity quantity);
-void gc_bisection_set_precision(struct gc_bisection *b, double precision);
+void gc_bisection_set_precision(struct gc_bisection *b, struct gc_resolution precision);
 /*
  * At a smaller gain, leaky-relu has slopes below its own. So a proof that uses the least slope is
  * made for any activation with slopes from 0 to L, and then covers all smaller gains.

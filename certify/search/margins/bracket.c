@@ -12,13 +12,16 @@
 static const struct gc_window BELOW_ESTIMATE = {-0.35, -0.15}, ACROSS_ESTIMATE = {0.85, 0.98};
 static const struct gc_window WIDER = {0.8, 0.98}, INTO_GAP = {0.4, 0.48};
 
-#define ESTIMATE_SHARE 0.4    /* of the precision, that the estimate of a gain or rate gets, */
-#define TOLERANCE_SHARE 0.1   /* and that of a tolerance */
-#define COARSE_TOLERANCE 1e-4 /* a precision that the low-rank search of a tolerance reaches */
-#define FIRST_PRECISION 0.01  /* of an early bracket, under a time limit or a progress line */
+#define ESTIMATE_SHARE 0.4  /* of the precision, that the estimate of a gain or rate gets, */
+#define TOLERANCE_SHARE 0.1 /* and that of a tolerance */
+#define COARSE_TOLERANCE                                                                           \
+    1e-4                     /* a precision that bisection reaches without a semidefinite program */
+#define FIRST_PRECISION 0.01 /* of an early bracket, under a time limit or a progress line */
 
 enum {
-    SPARSE = 20,       /* a network is sparse with one weight in so many */
+    LAST_STEP = 2,   /* a step that cannot be stopped may take so many times as long as verifying */
+    FINE_ORDER = 50, /* up to here, such programs are quick */
+    SPARSE = 20,     /* a network is sparse with one weight in so many */
     EARLY_ORDER = 500, /* from here, an early bracket is worth its time */
 };
 
@@ -43,8 +46,8 @@ static void widen_tolerance(struct gc_bisection *b)
 {
     double goal = b->goal;
     struct gc_end *lower = &b->bracket->lower;
-    double bits =
-        log2(gc_max_tolerance(b->search, &lower->certificate, TOLERANCE_SHARE * b->precision));
+    double bits = log2(
+        gc_max_tolerance(b->search, &lower->certificate, TOLERANCE_SHARE * b->precision.width));
     if (!(bits > goal && bits < gc_bits_between(&lower->value, &b->stop) + goal))
         return;
     struct gc_window just_below = {bits - 0.2 * goal, bits - 0.1 * goal};
@@ -76,7 +79,8 @@ static bool probe_estimate(struct gc_bisection *b)
 {
     struct gc_estimate *e = &b->estimate;
     gc_proof_clear(&e->witness);
-    *e = gc_estimate_critical(b->search, &b->original, b->quantity, ESTIMATE_SHARE * b->precision);
+    *e = gc_estimate_critical(b->search, &b->original, b->quantity,
+                              ESTIMATE_SHARE * b->precision.width);
     bool gap = e->provable < e->critical * exp2(-b->goal); /* in which no probe can be decided */
     if (!(e->provable > 0 && isfinite(e->provable)))
         return false;
@@ -102,9 +106,8 @@ static bool probe_blindly(struct gc_bisection *b)
     gc_end_clear(&b->bracket->lower);
     gc_probe(b, b->quantity == GC_OF_RATE ? &b->cap : &gc_one);
     gc_enclose(b, 2);
-    bool bisection_is_quicker =
-        b->original.network.W.rows > GC_FINE_ORDER && b->precision >= COARSE_TOLERANCE;
-    if (b->quantity == GC_OF_TOLERANCE && gc_is_enclosed(b) && !bisection_is_quicker)
+    if (b->quantity == GC_OF_TOLERANCE && gc_is_enclosed(b) &&
+        (b->original.network.W.rows <= FINE_ORDER || b->precision.open < COARSE_TOLERANCE))
         widen_tolerance(b);
     return true;
 }
@@ -144,26 +147,28 @@ static void verify_end(struct gc_search *search, struct gc_end *end, enum gc_ver
 }
 
 /* A fine estimate gives no bracket until it is finished, so a coarse one may come first. */
-static bool find_early_ends(struct gc_bisection *b, double precision)
+static bool find_early_ends(struct gc_bisection *b, struct gc_resolution precision)
 {
     struct gc_search *search = b->search;
-    if (precision > FIRST_PRECISION / 2 || b->original.network.W.rows < EARLY_ORDER ||
+    if (precision.width > FIRST_PRECISION / 2 || b->original.network.W.rows < EARLY_ORDER ||
         (search->effort.deadline == 0 && !search->effort.progress))
         return false;
-    gc_bisection_set_precision(b, FIRST_PRECISION);
+    gc_bisection_set_precision(b, (struct gc_resolution){FIRST_PRECISION, FIRST_PRECISION});
     if (!probe_estimate(b))
         return false;
     gc_refute_beyond(b);
     if (search->effort.deadline > 0) { /* there may be no time for it later */
+        double begun = gc_clock();
         verify_end(search, &b->bracket->lower, GC_PROVED);
         verify_end(search, &b->bracket->upper, GC_REFUTED);
+        search->effort.deadline -= LAST_STEP * (gc_clock() - begun);
     }
     return b->bracket->lower.found;
 }
 
 enum gc_verdict gc_find_bracket(struct gc_search *search, struct gc_bracket *out,
                                 const struct gc_certificate *original, enum gc_quantity quantity,
-                                double precision)
+                                struct gc_resolution precision)
 {
     GC_SCOPED(gc_bisection) b;
     gc_bisection_init(&b, search, out, original, quantity);

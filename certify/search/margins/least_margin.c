@@ -40,6 +40,7 @@ static struct gc_optimum optimise(const struct walk *walk, struct gc_scaled_comp
 {
     struct gc_aim aim = walk->aim;
     double least = walk->estimate.critical;
+    aim.alone = walk->task == GC_MARGIN_ALONE;
     if (!gc_scaled_supernodal(component))
         aim.precision = fmax(aim.precision, GC_UNFACTORED_PRECISION);
     aim.ceiling = fmin(aim.ceiling, least - TIE * aim.precision * fabs(least));

@@ -6,7 +6,11 @@
 
 enum gc_quantity { GC_OF_GAIN, GC_OF_RATE, GC_OF_TOLERANCE };
 
-enum { GC_FINE_ORDER = 100 }; /* up to here, a semidefinite program for each probe is quick */
+/* Both are relative. */
+struct gc_resolution {
+    double width; /* of the bracket */
+    double open;  /* of its lower end, where undecided values keep the bracket wider than that */
+};
 
 /* The claim at one value. Its certificate borrows the weights and labels of the original. */
 struct gc_end {
@@ -34,7 +38,7 @@ struct gc_bracket {
  */
 enum gc_verdict gc_find_bracket(struct gc_search *search, struct gc_bracket *out,
                                 const struct gc_certificate *original, enum gc_quantity quantity,
-                                double precision);
+                                struct gc_resolution precision);
 void gc_bracket_clear(struct gc_bracket *bracket);
 
 /*

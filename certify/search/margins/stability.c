@@ -13,13 +13,14 @@
 
 #include <math.h>
 
-#define COARSE 1.0 /* the precision of a lower end that a better test will raise */
-#define ROUGH 0.05
+#define COARSE 1.0     /* the precision of a lower end that a better test will raise, */
+#define ROUGH 0.05     /* and of a bracket that is only an aside */
 #define THOROUGH 4     /* the patience of the search for the upper end */
 #define MOST_GAIN 1e20 /* over the first lower end, at which instability is sought */
 #define EXCESS_SHARE                                                                               \
-    0.1 /* of the precision, by which the upper end first lies above the critical gain */
-#define MOST_EXCESS 1
+    0.1               /* of the precision: the upper end is first tried so far past its limit      \
+                       */
+#define MOST_EXCESS 1 /* in bits */
 
 static const struct gc_window JUST_BELOW = {-1, -0.75};
 
@@ -30,7 +31,8 @@ struct stability_margin {
     struct gc_bracket *bracket;
     const struct gc_certificate *original;
     unsigned tags;
-    double precision, patience;
+    struct gc_resolution precision;
+    double patience;
     struct gc_end witness; /* against the diagonal test */
 };
 
@@ -61,8 +63,9 @@ static bool bracket_diagonal(struct stability_margin *m)
             continue;
         claimed.claim.condition = test;
         bool best = is_best_test(&claimed);
+        double width = best ? m->precision.width / 2 : COARSE;
         gc_find_bracket(m->search, m->bracket, &claimed, GC_OF_GAIN,
-                        best ? m->precision / 2 : COARSE);
+                        (struct gc_resolution){width, width});
         m->witness = m->bracket->upper;
         m->bracket->upper = (struct gc_end){0};
         gc_vector_clear(&m->search->hint);
@@ -72,7 +75,7 @@ static bool bracket_diagonal(struct stability_margin *m)
 }
 
 /* False, with the reason, if no test applies. */
-static bool raise_lower_end(struct stability_margin *m, double precision)
+static bool raise_lower_end(struct stability_margin *m, struct gc_resolution precision)
 {
     struct gc_bracket *bracket = m->bracket;
     GC_SCOPED(gc_bisection) b;
@@ -96,7 +99,7 @@ static void prove_upper_end(struct stability_margin *m, const struct gc_bifurcat
 {
     struct gc_end *upper = &m->bracket->upper;
     GC_SCOPED(gc_number) value = {0}, gain = {0};
-    for (double excess = EXCESS_SHARE * m->precision; excess < MOST_EXCESS && !upper->found;
+    for (double excess = EXCESS_SHARE * m->precision.width; excess < MOST_EXCESS && !upper->found;
          excess *= 8) {
         gc_short_multiple(&value, base, log2(best->gain) + excess, log2(best->gain) + 4 * excess);
         gc_number_divide(&gain, &value, base);
@@ -122,6 +125,9 @@ static void find_upper_end(struct stability_margin *m)
     if (gc_has_feedthrough(&m->original->network) ||
         !gc_condition_find("stability", &m->original->network, &m->search->why))
         return;
+    GC_SCOPED(gc_bisection) shown; /* in the progress line */
+    gc_bisection_init(&shown, m->search, m->bracket, m->original, GC_OF_GAIN);
+    shown.tags = GC_BIT(GC_ASYMPTOTIC);
     struct gc_number start = system ? gc_number_of(false, 1, -6, -6) : gc_one;
     gc_end_init(&base, m->original, GC_OF_GAIN, lower->found ? &lower->value : &start);
     GC_SCOPED(gc_bifurcation) best =
@@ -157,7 +163,7 @@ static bool find_ends(struct stability_margin *m)
     bool final = bracket_diagonal(m);
     if (bracket->unbounded)
         return true;
-    if (!bracket->lower.found && !raise_lower_end(m, INFINITY))
+    if (!bracket->lower.found && !raise_lower_end(m, (struct gc_resolution){INFINITY, INFINITY}))
         return false;
     find_upper_end(m);
     if (!final && bracket->lower.found)
@@ -167,7 +173,7 @@ static bool find_ends(struct stability_margin *m)
 
 enum gc_verdict gc_bracket_stability(struct gc_search *search, struct gc_bracket *out,
                                      struct gc_certificate *original, enum gc_verdict *as_given,
-                                     unsigned tags, double precision)
+                                     unsigned tags, struct gc_resolution precision)
 {
     GC_SCOPED(stability_margin) m = {search, out, original, tags, precision, THOROUGH};
     if (!find_ends(&m))
@@ -192,7 +198,7 @@ bool gc_rough_stability_bracket(struct gc_search *search, struct gc_bracket *out
     const struct gc_network *network = &original->network;
     if (network->W.rows > GC_QUICK_ORDER || gc_state_length(network) > GC_QUICK_ORDER)
         return false;
-    GC_SCOPED(stability_margin) m = {search, out, original, tags, ROUGH, 1};
+    GC_SCOPED(stability_margin) m = {search, out, original, tags, {ROUGH, ROUGH}, 1};
     find_ends(&m);
     return out->lower.found || out->upper.found;
 }

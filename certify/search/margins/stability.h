@@ -12,7 +12,7 @@
  */
 enum gc_verdict gc_bracket_stability(struct gc_search *search, struct gc_bracket *out,
                                      struct gc_certificate *original, enum gc_verdict *as_given,
-                                     unsigned tags, double precision);
+                                     unsigned tags, struct gc_resolution precision);
 
 /* The same to a few percent, after an undecided gc_decide. False at once for a large network. */
 bool gc_rough_stability_bracket(struct gc_search *search, struct gc_bracket *out,
