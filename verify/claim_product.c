@@ -99,7 +99,6 @@ static bool multiply(struct gc_check *check, struct gc_matrix *out, const struct
                      const struct gc_matrix *C)
 {
     int bits = (63 + __builtin_clzll(A->columns)) / 2; /* columns 2^(2 bits) < 2^127 */
-    bits = bits > 62 ? 62 : bits;
     GC_SCOPED(cut_rows) left = {0}, right = {0};
     GC_SCOPED(gc_integers) sum = gc_integers_new(1);
     GC_SCOPED(gc_number) x = {0}, c = {0};

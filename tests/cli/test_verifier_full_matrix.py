@@ -199,6 +199,10 @@ class ZamesFalb(BothVerifiers):
                      zames_falb(net="discrete tanh; gain 2")):
             self.assert_stopped(text, REJECTED, NOT_DEFINITE)
 
+    def test_each_lagged_term_is_a_difference(self):
+        self.assert_valid(zames_falb(P="1 -1; -1 2", sector="1", output="4"), PROVED)
+        self.assert_valid(zames_falb("-0.5", sector="1", slack="4"), PROVED)
+
     def test_the_linear_part_is_stable(self):
         self.assert_stopped(system("discrete-lure", "2", "0", "0", "zames-falb holds",
                                    lagged("-1 0; 0 1", "2")),

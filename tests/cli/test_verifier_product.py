@@ -14,17 +14,17 @@ def written(matrix):
 
 class Product(BothVerifiers):
     def assert_exact(self, B, C):
-        """A leaves J = TINY I. An error in ±BC of either sign would make J + J' indefinite."""
+        """A leaves J = TINY I. An error in BC or in -BC would spoil the decrease of P."""
         m, n = len(B), len(C)
-        eye = [[int(i == j) for j in range(m)] for i in range(m)]
+        P = [[-(i + 1) * (i == j) for j in range(m)] for i in range(m)]
         for sign in 1, -1:
             signed = [[sign * x for x in row] for row in B]
-            A = [[TINY * eye[i][j] - sum(signed[i][k] * C[k][j] for k in range(n))
+            A = [[TINY * (i == j) - sum(signed[i][k] * C[k][j] for k in range(n))
                   for j in range(m)] for i in range(m)]
             below, at = (certificate_2(
                 "1:0" + ";" * (n - 1), "stability fails",
                 f"slopes{' 1' * n}; growth {growth}; "
-                f"indefinite {written([[-x for x in row] for row in eye])}; direction{' 1' * m}",
+                f"indefinite {written(P)}; direction{' 1' * m}",
                 "lure tanh", f"A {written(A)}; B {written(signed)}; C {written(C)}")
                 for growth in (0, TINY))
             self.assert_valid(below, REFUTED)
@@ -41,7 +41,7 @@ class Product(BothVerifiers):
         def entry(density):
             top = rng.randrange(-2 ** 200, 2 ** 200) >> rng.choice((0, 76, 138, 190))
             return Fraction(top * (rng.random() < density), rng.choice((1, 3, 2 ** 70, 10 ** 9)))
-        for left, right in (1, 1), (1, 0.3), (0.3, 1), (0.2, 0.2):
+        for left, right in (1, 1), (1, 0.2), (0.2, 1), (0.1, 0.1):
             with self.subTest(left=left, right=right):
-                self.assert_exact([[entry(left) for _ in range(21)] for _ in range(3)] + [[0] * 21],
-                                  [[entry(right) for _ in range(4)] for _ in range(21)])
+                self.assert_exact([[entry(left) for _ in range(41)] for _ in range(3)] + [[0] * 41],
+                                  [[entry(right) for _ in range(4)] for _ in range(41)])
