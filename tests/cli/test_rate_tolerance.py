@@ -124,7 +124,7 @@ class Tolerance(Claims):
             self.verifier("c", "--tolerance=1.01e-4", expect=REJECTED)
             self.write("false", (self.folder / "c").read_text().replace(" 0.0001\n", " 0.000125\n"))
             self.assertIn("does not cover", self.verifier("false", expect=REJECTED).stdout)
-            self.gammacert("certify", *options, "--tolerance=1e-4", "--gain=2", expect=REFUTED)
+            self.gammacert("certify", *options, "--tolerance=1e-4", "--gain=3", expect=REFUTED)
 
     def test_refusals_say_why(self):
         self.write("negative.txt", "[0 -1; 0 0]")
