@@ -115,6 +115,24 @@ static void update_multiplier(struct descent *l)
     }
 }
 
+/*
+ * Where the tightest direction is local, d falls steeply away from it, and as a spread it would put
+ * a large reserve on those rows. So it is raised, the more the larger t is beside the mean reserve.
+ */
+static bool propose(const struct descent *l, const struct gc_interval_ascent *ascent)
+{
+    GC_FREED double *spread = gc_reals(l->n, 0);
+    double reserve = 0, total = 0;
+    for (size_t i = 0; i < l->n; i++) {
+        reserve += l->g[i] * l->d[i] * l->Fd[i];
+        total += l->g[i] * l->d[i] * l->d[i];
+    }
+    double raise = pow(l->t / (l->t + reserve / total), 2) * total / (double)l->n;
+    for (size_t i = 0; i < l->n; i++)
+        spread[i] = sqrt(l->d[i] * l->d[i] + raise / l->g[i]);
+    return ascent->try_pair(ascent->data, l->g, spread);
+}
+
 /* Each look at the result comes a quarter later than the last, since a proposal costs a factor. */
 static enum gc_interval_answer iterate(struct descent *l, const struct gc_interval_ascent *ascent,
                                        int steps)
@@ -130,7 +148,7 @@ static enum gc_interval_answer iterate(struct descent *l, const struct gc_interv
         gc_effort_report(ascent->effort, "tolerance search, step %d, margin about %.2e", l->steps,
                          l->t);
         double doubt = l->violation + fabs(last - l->t);
-        if (l->t > SURE * doubt && ascent->try_pair(ascent->data, l->g, l->d))
+        if (l->t > SURE * doubt && propose(l, ascent))
             return GC_INTERVAL_PASSED;
         if (l->t < -HOPELESS * doubt)
             return GC_INTERVAL_HOPELESS;
