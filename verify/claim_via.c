@@ -1,5 +1,5 @@
 /* `via`: a proof tests a stronger condition than the claimed one, or a refutation a weaker one. */
-#include "claim_support.h"
+#include "claim_delay.h"
 
 static bool made(const struct gc_certificate *cert)
 {
@@ -30,15 +30,26 @@ static bool follows(const struct gc_claim *claim, const struct gc_condition *via
     return gc_condition_implies(via, convergence ? gc_condition_named("H") : claim->condition);
 }
 
+/* A test for delays may be proved by one for a wider class; by the row test only at the slope 0. */
+static bool widens_delays(const struct gc_claim *claim, const struct gc_condition *via)
+{
+    GC_SCOPED(gc_number) speed = {0};
+    int own = gc_name_index(gc_delay_tests, claim->condition->name),
+        other = gc_name_index(gc_delay_tests, via->name);
+    gc_delay_speed(&speed, claim);
+    return claim->outcome == GC_HOLDS && !gc_every_gain(claim) && other >= 0 && other < own &&
+           (other != GC_ANY_DELAYS || gc_number_compare(&speed, &gc_one) == 0);
+}
+
 static bool validate(const struct gc_certificate *cert, struct gc_reason *why)
 {
     const struct gc_condition *via = find(cert, why);
     if (!via)
         return false;
-    /* No arrow carries a rate, a tolerance or every gain. One carries a proof's class of delays. */
-    bool delayed = GC_IS_ONE_OF(cert->claim.condition, "delay-common") &&
-                   GC_IS_ONE_OF(via, "delay-per-neuron") && !gc_every_gain(&cert->claim);
-    bool qualified = cert->claim.parts.n > 0 && !delayed;
+    if (widens_delays(&cert->claim, via))
+        return true;
+    bool qualified =
+        cert->claim.parts.n > 0; /* no arrow carries a rate, a tolerance or every gain */
     if (qualified || gc_needs_symmetry(via) || !follows(&cert->claim, via))
         return gc_fail(why, "this claim about %s cannot go via %s", cert->claim.condition->name,
                        via->name);

@@ -141,7 +141,12 @@ class Searches(Claims):
     def test_a_large_sparse_network_needs_no_full_matrix(self):
         ring = "source,target,weight\n" + "".join(f"{i},{(i + 1) % 3000},1\n" for i in range(3000))
         options = self.write("ring.csv", ring), "--delayed=all", "--delays=common"
-        self.gammacert("certify", *options, "--gain=0.9", "-o", "c", expect=PROVED)
-        self.assertIn("via delay-per-neuron", (self.folder / "c").read_text())
-        self.verifier("c", "--delays=common", "--condition=delay-common", expect=PROVED)
+        for slope, via in (0, "delay-any"), (0.1, "delay-per-neuron"):
+            self.gammacert("certify", *options, "--gain=0.9", "--delay-slope", slope, "-o", "c",
+                           expect=PROVED)
+            self.assertIn("via " + via, (self.folder / "c").read_text())
+            self.verifier("c", "--delays=common", "--condition=delay-common", expect=PROVED)
+        for kind in CLASSES[1:]:
+            result = self.json("margin", *options[:2], "--delays", kind, "--precision=0.01")
+            self.assertTrue(0.98 < Q(result["lower"]) < 1 <= Q(result["upper"]) < 1.02, result)
         self.gammacert("certify", *options, "--gain=1.1", expect=REFUTED)

@@ -29,9 +29,9 @@ def inverse_root(x: Q, upward: bool) -> Q:
     return Q(math.isqrt((1 << 120) // x) + upward, 1 << 60)
 
 
-def delay_matrix(claim: Claim, net: Network) -> Matrix:
+def delay_matrix(claim: Claim, net: Network, name: str) -> Matrix:
     """The B of the two tests that have one."""
-    if claim.name == "delay-any":
+    if name == "delay-any":
         return dissipation(net, couplings(net))
     late = scaled(net.parts["delayed"], inverse_root(1 - claim.slope, claim.holds))
     return two_by_two(dissipation(net, add(net.weights, late)), late,
@@ -91,6 +91,6 @@ def check_delays(claim: Claim, net: Network, name: str, parts: Parts) -> None:
     if claim.every_gain:
         check_each_block("semidefinite", minus(couplings(net)), use(parts, "block"))
     elif name != "delay-common":
-        check_test(claim, net, name, net.weights, delay_matrix(claim, net), parts)
+        check_test(claim, net, name, net.weights, delay_matrix(claim, net, name), parts)
     else:
         (check_common_holds if claim.holds else check_common_fails)(claim, net, parts)

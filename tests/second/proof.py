@@ -1,6 +1,8 @@
 """Reads the parts of a proof."""
+import itertools
+
 from .claim import Claim
-from .conditions import SYMMETRIC, TESTS, applies, implies
+from .conditions import DELAY_TESTS, SYMMETRIC, TESTS, applies, implies
 from .network import Network
 from .reading import ERROR, Lines, Parts, count, need, number, pairs
 
@@ -15,8 +17,9 @@ def read_via(lines: Lines, claim: Claim, net: Network) -> str:
     if not lines.at("via"):
         return claim.name
     via, goal = lines.take("via", 1, 1)[0], "H" if claim.name == "convergence" else claim.name
-    if (claim.name, claim.outcome, via) == ("delay-common", "holds", "delay-per-neuron"):
-        need(not claim.every_gain, "every-gain cannot go this way", ERROR)
+    if (via, claim.name) in itertools.combinations(DELAY_TESTS, 2):
+        need(claim.outcome == "holds" and not claim.every_gain
+             and (via != "delay-any" or claim.slope == 0), "the claim cannot go this way", ERROR)
         return via
     need(via in TESTS and claim.name in TESTS and not claim.input and applies(via, net)
          and via not in SYMMETRIC and not claim.refined and not claim.every_gain

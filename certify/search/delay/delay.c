@@ -32,24 +32,6 @@ static enum gc_verdict search_per_neuron(struct gc_search *search,
     return GC_UNDECIDED;
 }
 
-/* A diagonal Q keeps the form as sparse as the weights. */
-static bool prove_by_diagonal_history(struct gc_search *search, struct gc_certificate *certificate)
-{
-    struct gc_certificate stronger = {certificate->network, certificate->claim}; /* borrowed */
-    struct gc_search own = {search->effort, search->limits, search->only_sdp, search->max_order,
-                            .unexplained = true};
-    GC_SCOPED(gc_matrix) B = {0};
-    stronger.claim.condition = gc_condition_named("delay-per-neuron");
-    gc_build(&B, &stronger);
-    if (gc_search_diagonal(&own, &certificate->proof, &B) != GC_PROVED) {
-        gc_proof_clear(&certificate->proof);
-        return false;
-    }
-    gc_proof_set_via(&certificate->proof, stronger.claim.condition);
-    search->margin = 0;
-    return true;
-}
-
 static bool is_large_and_sparse(const struct gc_network *network)
 {
     size_t n = network->W.rows;
@@ -71,12 +53,35 @@ static enum gc_verdict search_test(struct gc_search *search, struct gc_certifica
     return gc_search_common_delay(search, certificate, NULL);
 }
 
+/* The tests of the wider classes are as sparse as the weights, and the first takes linear time. */
+static bool prove_by_wider_test(struct gc_search *search, struct gc_certificate *certificate,
+                                enum gc_delays kind)
+{
+    struct gc_certificate wider = {certificate->network, certificate->claim}; /* borrowed */
+    struct gc_search own = {search->effort,    search->limits,      search->only_sdp,
+                            search->max_order, .unexplained = true, .skip_elimination = true};
+    wider.claim.condition = gc_condition_named(gc_delay_tests[kind]);
+    gc_proof_set_via(&certificate->proof, wider.claim.condition);
+    bool proved =
+        gc_claim_validate(certificate, &own.why) && search_test(&own, &wider) == GC_PROVED;
+    gc_proof_clear(&certificate->proof);
+    if (!proved) {
+        gc_proof_clear(&wider.proof);
+        return false;
+    }
+    certificate->proof = wider.proof;
+    gc_proof_set_via(&certificate->proof, wider.claim.condition);
+    search->margin = 0;
+    return true;
+}
+
 enum gc_verdict gc_search_delay(struct gc_search *search, struct gc_certificate *certificate)
 {
-    if (GC_IS_ONE_OF(certificate->claim.condition, "delay-common") &&
-        !gc_every_gain(&certificate->claim) && is_large_and_sparse(&certificate->network) &&
-        prove_by_diagonal_history(search, certificate))
-        return GC_PROVED;
+    int own = gc_name_index(gc_delay_tests, certificate->claim.condition->name);
+    for (int kind = 0; kind < own && is_large_and_sparse(&certificate->network); kind++) {
+        if (prove_by_wider_test(search, certificate, kind))
+            return GC_PROVED;
+    }
     return search_test(search, certificate);
 }
 
