@@ -23,8 +23,11 @@
 #define GAUGE                                                                                      \
     1 /* the curvature that keeps a step from scaling all of y, which changes nothing              \
        */
+#define SAMPLE_FLOPS 24.0 /* of a step at one frequency, over n^3 */
 #define ARMIJO 0.05
 #define MOST_SHRINKING 0.9 /* one step takes at most this share off an entry of y */
+/* The gap overstates most for many neurons. There t is taken to gain at most so many last rises. */
+enum { LARGE_ORDER = 64, RISES = 5 };
 enum { MAX_STEPS = 300, MAX_HALVINGS = 30, SHORT_STEP = 3 /* halvings */ };
 
 /* Without the operator's care for infinities, which would take most of the time of a loop. */
@@ -299,19 +302,24 @@ void gc_follow_barrier(struct gc_multiplier *m, size_t count, const struct gc_ef
     size_t n = m->plant->inputs;
     double logarithms = (double)(n * (count + m->bases - 1));
     GC_SCOPED(newton) w = {m, count, n, m->bases * n + 1};
+    size_t centres = 0;
+    double previous = 0; /* the margin at the last of them */
     allocate(&w);
     m->margin = 2 * m->margin - AMPLE_MARGIN; /* well inside */
     w.barrier = barrier_at(&w, m->y, m->margin);
-    for (int step = 0; step < MAX_STEPS && !gc_effort_expired(effort); step++) {
+    for (int step = 0; step < MAX_STEPS && m->flops >= 0 && !gc_effort_expired(effort); step++) {
         gc_effort_report(effort, "multipliers at %zu frequencies, step %d, margin %.2e", count,
                          step + 1, m->margin);
+        m->flops -= SAMPLE_FLOPS * (double)count * pow((double)n, 3) + pow((double)w.size, 3) / 3;
         differentiate(&w);
         w.weight = step == 0 ? w.gradient[w.size - 1] : w.weight;
         if (!factor_hessian(&w))
             return;
         double decrement = find_step(&w), gap = logarithms / w.weight;
         if (decrement < CENTRED * (double)n) {
-            m->ceiling = m->margin + gap;
+            double trend = n >= LARGE_ORDER ? RISES * fabs(m->margin - previous) : INFINITY;
+            m->ceiling = m->margin + (centres++ >= 2 ? fmin(gap, trend) : gap);
+            previous = m->margin;
             if (m->ceiling < 0 || gap < LEAST_GAP)
                 return;
             w.weight *= GROWTH;

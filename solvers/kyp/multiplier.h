@@ -16,7 +16,8 @@ struct gc_multiplier {
     /* Writes each phi_b. The first is 1, and none has a negative real part. */
     void (*basis)(double complex *phi, double omega, const void *data);
     const void *data;
-    double *y; /* borrowed, and improved in place: y_bi is y[b inputs + i] */
+    double *y;    /* borrowed, and improved in place: y_bi is y[b inputs + i] */
+    double flops; /* that it may still spend; it stops once they are negative */
 
     double margin;  /* a t that y attains */
     double ceiling; /* about the greatest t that any y attains, or more */

@@ -167,6 +167,13 @@ class Refusals(FullMatrix):
                             UNDECIDED)
         self.assertRegex(done.output, "semidefinite program.*--max-(work|memory)")
 
+    def test_the_search_stops_when_it_has_used_its_work(self):
+        W = np.random.default_rng(1).standard_normal((100, 100)) / 10
+        options = "--model discrete --condition circle --gain 0.741"
+        self.certify(W, options, PROVED)
+        done = self.certify(W, options + " --max-work 33000000", UNDECIDED)
+        self.assertIn("has used its 33000000 units of work", done.output)
+
 
 class Check(FullMatrix):
     def check(self, W, P, gamma, expect, options="--model discrete"):

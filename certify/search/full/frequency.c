@@ -23,6 +23,8 @@
 #define ACCURACY 0.01      /* of its solution, as a share of that reserve */
 #define BEST_ACCURACY 1e-12
 #define LEAST_RESERVE 1e-15
+#define FLOPS_PER_WORK 20 /* that take about as long as a unit of exact work */
+#define ROUND_FLOPS 400   /* of a failed Riccati equation and its frequencies, over states^3 */
 #define LAGGED_START 0.25 /* of the further multipliers in all, as a share of the first */
 enum {
     ANGLES = 8,  /* the steps of the first list of frequencies */
@@ -223,8 +225,20 @@ static enum gc_form_result judge_storage(const struct run *run, double *P)
     return GC_FORM_NONE;
 }
 
+static double most_work(const struct gc_search *search)
+{
+    return (double)(search->limits.max_work ? search->limits.max_work : GC_DEFAULT_MAX_WORK);
+}
+
 static enum gc_form_result no_multiplier(const struct run *run)
 {
+    if (run->multiplier.flops < 0 && run->multiplier.ceiling >= 0) {
+        gc_fail(&run->search->why,
+                "the search on a form of order %zu has used its %.0f units of work; --max-work "
+                "raises them",
+                run->form->exact->order, most_work(run->search));
+        return GC_FORM_UNKNOWN;
+    }
     bool none = run->multiplier.ceiling < 0;
     gc_fail(&run->search->why, none ? "in floating point, no multiplier passes at every frequency"
                                     : "it is too near the limit of the test for floating point");
@@ -238,7 +252,8 @@ static enum gc_form_result exchange(struct run *run)
     GC_FREED double *P = gc_reals(m * m, 0);
     double share = FIRST_RESERVE;
     bool listed = true;
-    for (int round = 0; round < ROUNDS && !gc_effort_expired(effort); round++) {
+    for (int round = 0; round < ROUNDS && run->multiplier.flops >= 0 && !gc_effort_expired(effort);
+         round++) {
         if (listed && !gc_multiplier_improve(&run->multiplier, effort))
             break;
         double reserve = share * run->multiplier.margin;
@@ -251,6 +266,7 @@ static enum gc_form_result exchange(struct run *run)
                              steps, effort) &&
             accept_storage(run, P, reserve))
             return judge_storage(run, P);
+        run->multiplier.flops -= ROUND_FLOPS * pow((double)m, 3);
         listed = gc_effort_expired(effort) || list_failures(run, supply);
         share /= listed ? 1 : RESERVE_FALL;
     }
@@ -287,6 +303,7 @@ enum gc_form_result gc_solve_by_frequency(struct gc_search *search, struct gc_pr
     run.multiplier.plant = circle != form ? &run.circle_loop.plant : &run.loop.plant;
     run.multiplier.basis = basis;
     run.multiplier.data = &run;
+    run.multiplier.flops = FLOPS_PER_WORK * most_work(search);
     run.rate = gc_plant_rate(run.multiplier.plant);
     run.Q = gc_pool_array(&run.pool, order * order, sizeof *run.Q);
     run.size = gc_pool_reals(&run.pool, order, 0);
