@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #define MOST_TRIED 1e30 /* the margins that are tried for a start are powers of two */
+#define THIN_MARGIN 1e-3
 enum { MORE_WORST = 3 };
 
 void gc_multiplier_clear(struct gc_multiplier *m)
@@ -76,8 +77,9 @@ bool gc_multiplier_improve(struct gc_multiplier *m, const struct gc_effort *effo
     for (size_t worst = 0; lower_margin(m, worst, effort);) {
         if (m->margin > 0)
             return !gc_effort_expired(effort);
-        worst = gather_worst(m, worst);
+        worst = m->tight ? m->count : gather_worst(m, worst);
         gc_follow_barrier(m, worst, effort);
+        m->tight |= m->margin < THIN_MARGIN;
         if (m->margin <= 0)
             break;
     }

@@ -21,6 +21,7 @@ struct gc_multiplier {
 
     double margin;  /* a t that y attains */
     double ceiling; /* about the greatest t that any y attains, or more */
+    bool tight;     /* the margin has been thin, so every frequency is likely to matter */
     size_t count;
     struct gc_sample {
         double omega;
