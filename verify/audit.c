@@ -84,15 +84,47 @@ static bool covers(struct gc_check *check, const struct gc_parts *made,
     return true;
 }
 
-/* A proof must show at least what is asked. A refutation must be of at most what is asked. */
+/* A refutation must be of at most what is asked: of a conclusion that is wanted, or a condition. */
+static bool refutes(struct gc_check *check, const struct gc_certificate *cert,
+                    const struct gc_question *question, const struct gc_condition *asked)
+{
+    const struct gc_condition *refuted = cert->claim.condition;
+    struct gc_reason name = gc_claim_name(&cert->claim), *why = &check->why;
+    unsigned wanted = question->tags | (question->condition || !question->tags ? asked->tags : 0);
+    bool ruled_out = gc_tags_closure(wanted) & refuted->needed_for;
+    if (question->tags && !ruled_out)
+        return gc_fail(why, "a refutation of %s neither proves nor rules out %s conclusion",
+                       name.text, refuted->needed_for ? "that" : "a");
+    if ((ruled_out || gc_condition_implies(asked, refuted)) &&
+        covers(check, &question->parts, &cert->claim.parts, cert))
+        return true;
+    return !check->over_limit &&
+           gc_fail(why, "it refutes %s, which leaves open the %s that is asked", name.text,
+                   asked->name);
+}
+
+/* A proof must show at least what is asked. Any condition will do for stability itself. */
+static bool proves(struct gc_check *check, const struct gc_certificate *cert,
+                   const struct gc_question *question, const struct gc_condition *asked,
+                   bool stability)
+{
+    struct gc_reason name = gc_claim_name(&cert->claim), *why = &check->why;
+    unsigned wanted = question->tags | (stability ? GC_BIT(GC_ASYMPTOTIC) : 0);
+    unsigned missing = wanted & ~gc_tags_closure(gc_goal_of(cert).tags);
+    if (question->condition && !stability && !gc_condition_implies(cert->claim.condition, asked))
+        return gc_fail(why, "it is about %s, which does not give %s", name.text, asked->name);
+    if (missing)
+        return gc_fail(why, "%s does not conclude %s", name.text,
+                       gc_tag_names[__builtin_ctz(missing)]);
+    return covers(check, &cert->claim.parts, &question->parts, cert);
+}
+
 static bool settles(struct gc_check *check, const struct gc_certificate *cert,
                     const struct gc_question *question)
 {
-    const struct gc_claim *claim = &cert->claim;
-    struct gc_reason name = gc_claim_name(claim), *why = &check->why;
     const struct gc_condition *asked = gc_condition_find(
         question->condition ? question->condition : gc_default_condition(&question->parts),
-        &cert->network, why);
+        &cert->network, &check->why);
     /* A gate that names no claim asks for stability, where the default condition gives it. */
     bool named = question->condition || question->tags;
     bool gate = !named && (question->network || question->parts.n) && asked &&
@@ -101,28 +133,9 @@ static bool settles(struct gc_check *check, const struct gc_certificate *cert,
         return true;
     if (!asked)
         return false;
-    if (claim->outcome == GC_FAILS) {
-        unsigned wanted = question->tags | (question->condition || !named ? asked->tags : 0);
-        bool ruled_out = gc_tags_closure(wanted) & claim->condition->needed_for;
-        if (question->tags && !ruled_out)
-            return gc_fail(why, "a refutation of %s neither proves nor rules out %s conclusion",
-                           name.text, claim->condition->needed_for ? "that" : "a");
-        if ((ruled_out || gc_condition_implies(asked, claim->condition)) &&
-            covers(check, &question->parts, &claim->parts, cert))
-            return true;
-        return !check->over_limit &&
-               gc_fail(why, "it refutes %s, which leaves open the %s that is asked", name.text,
-                       asked->name);
-    }
-    bool property = question->condition && asked->needed_for; /* any proof of it will do */
-    unsigned wanted = question->tags | (gate || property ? GC_BIT(GC_ASYMPTOTIC) : 0);
-    unsigned missing = wanted & ~gc_tags_closure(gc_goal_of(cert).tags);
-    if (question->condition && !property && !gc_condition_implies(claim->condition, asked))
-        return gc_fail(why, "it is about %s, which does not give %s", name.text, asked->name);
-    if (missing)
-        return gc_fail(why, "%s does not conclude %s", name.text,
-                       gc_tag_names[__builtin_ctz(missing)]);
-    return covers(check, &claim->parts, &question->parts, cert);
+    if (cert->claim.outcome == GC_FAILS)
+        return refutes(check, cert, question, asked);
+    return proves(check, cert, question, asked, gate || (question->condition && asked->needed_for));
 }
 
 enum gc_verdict gc_audit(struct gc_check *check, const struct gc_certificate *cert,
