@@ -107,10 +107,20 @@ void gc_lure_clear(struct gc_lure *lure)
     gc_vector_clear(&lure->high);
 }
 
+/* A tolerance bounds the weights alone. Those may all be 0 here, and then any would be covered. */
+static bool covers(struct gc_check *check, GC_UNUSED const struct gc_parts *a,
+                   const struct gc_parts *b, const struct gc_certificate *cert)
+{
+    return cert->network.parts.n == 0 || !gc_part(b, "tolerance")->keyword ||
+           gc_fail(&check->why, "no proof covers a tolerance in the %s model",
+                   gc_model_names[cert->network.model]);
+}
+
 const struct gc_claim_kind gc_claim_models = {.syntax[GC_OF_NETWORK] = {{"delayed", GC_MATRIX},
                                                                         {"A", GC_SHAPED},
                                                                         {"B", GC_SHAPED},
                                                                         {"C", GC_SHAPED},
                                                                         {"gates", GC_SHAPED},
                                                                         {"bias", GC_NUMBERS}},
-                                              .validate_network = validate_network};
+                                              .validate_network = validate_network,
+                                              .covers = covers};
