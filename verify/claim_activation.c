@@ -189,12 +189,23 @@ static bool is_smooth(const struct gc_neuron *g)
     return GC_BIT(g->activation) & (GC_SIGMOID | GC_BIT(GC_SILU));
 }
 
+/* s = gain y. Comparing that with the limits of a clamp is work too, since they may be long. */
+static void own_argument(const struct gc_precision *p, struct gc_interval *s,
+                         const struct gc_neuron *g, const struct gc_interval *y)
+{
+    if (g->activation == GC_CLAMP) {
+        uint64_t words = gc_number_words(&g->shape[0]) + gc_number_words(&g->shape[1]);
+        gc_afford(p->check, words, words);
+    }
+    gc_interval_multiply(p, s, GC_POINT(g->gain), y);
+}
+
 /* Only silu has a turning point: its minimum, at -1.27846. */
 void gc_enclose_values(const struct gc_precision *p, struct gc_interval *out,
                        const struct gc_neuron *g, const struct gc_interval *y)
 {
     GC_SCOPED(gc_interval) s = {0};
-    gc_interval_multiply(p, &s, GC_POINT(g->gain), y);
+    own_argument(p, &s, g, y);
     span_ends(p, out, is_smooth(g) ? smooth_value : piecewise_value, g, &s);
     if (g->activation == GC_SILU)
         include_turn(p, out, smooth_value, g, &s, -12785, 1);
@@ -205,7 +216,7 @@ void gc_enclose_slopes(const struct gc_precision *p, struct gc_interval *out,
                        const struct gc_neuron *g, const struct gc_interval *y)
 {
     GC_SCOPED(gc_interval) s = {0};
-    gc_interval_multiply(p, &s, GC_POINT(g->gain), y);
+    own_argument(p, &s, g, y);
     if (is_smooth(g))
         span_ends(p, out, smooth_slope, g, &s);
     else

@@ -52,10 +52,12 @@ static bool validate_bounds(const struct gc_certificate *cert, struct gc_reason 
         return false;
     GC_SCOPED(gc_vector) low = {0}, high = {0};
     gc_network_slopes(&low, &high, &cert->network);
+    /* No limit applies yet, so one gain for all neurons, which may be long, is compared once. */
+    const struct gc_number *greatest = gc_vector_extreme(upper, 1);
     for (size_t i = 0; i < n; i++) {
-        if (gc_number_sign(&lower->at[i]) < 0 ||
-            gc_number_compare(&lower->at[i], &upper->at[i]) > 0 ||
-            gc_number_compare(&upper->at[i], gc_vector_entry(&high, i)) > 0)
+        const struct gc_number *l = &lower->at[i], *u = &upper->at[i];
+        if (gc_number_sign(l) < 0 || gc_number_compare(l, u) > 0 ||
+            ((high.n > 1 || u == greatest) && gc_number_compare(u, gc_vector_entry(&high, i)) > 0))
             return gc_fail(why, "neuron %zu needs 0 ≤ lower ≤ upper ≤ its own slope bound", i + 1);
     }
     return true;
@@ -139,13 +141,15 @@ static bool check_boxes(const struct gc_precision *p, const struct gc_certificat
     const struct gc_vector *a = net->model == GC_LOCAL_FIELD ? &net->parameter[GC_LEAK] : &gc_ones;
     struct gc_check *check = p->check;
     struct gc_number half = gc_number_of(false, 1, -1, 0);
+    size_t ends = boxes->rows * boxes->columns; /* g at each may be as long as a clamp's limits */
     GC_SCOPED(gc_matrix) sums = {0}, widths = {0}, W = {0}, centre = {0}, reach = {0};
     GC_SCOPED(gc_interval) image = {0};
     if (GC_BIT(net->model) & GC_LURE_SYSTEMS)
         return gc_fail(&check->why, "a Lur'e system has no box");
     if (!gc_has_shape(boxes, boxes->rows + boxes->rows % 2, net->W.rows, "box", &check->why) ||
-        !gc_afford_table(check, boxes->rows * boxes->columns, 200) ||
-        !gc_afford_entries(check, boxes, 0, 0) || !enclose_outputs(p, &sums, &widths, net, boxes))
+        !gc_afford_table(check, ends, 200) ||
+        !gc_afford_entries(check, boxes, ends, gc_vector_extra_words(&net->shape)) ||
+        !enclose_outputs(p, &sums, &widths, net, boxes))
         return false;
     gc_build_effective(&W, net);
     if (!gc_matrix_product(check, &centre, &W, &sums))
@@ -233,6 +237,13 @@ static bool check(struct gc_goal *goal)
     return true;
 }
 
+/* Narrower bounds may pass where these fail, so a refutation is of these alone. */
+static void name(struct gc_reason *name, const struct gc_claim *claim)
+{
+    if (claim->outcome == GC_FAILS && gc_part(&claim->parts, "upper")->keyword)
+        gc_say(name, "%s with the listed slopes", name->text);
+}
+
 static void state(struct gc_theorem *theorem, const struct gc_certificate *cert)
 {
     bool secants = gc_part(&cert->proof.parts, "tangents")->keyword;
@@ -254,4 +265,5 @@ const struct gc_claim_kind gc_claim_box = {conditions,
                                            .validate = validate,
                                            .restate = restate,
                                            .check = check,
+                                           .name = name,
                                            .state = state};

@@ -26,14 +26,13 @@ static void excess(const struct gc_precision *p, struct gc_interval *out, const 
     gc_interval_subtract(p, out, out, &term);
 }
 
-/* h(lo) <= h(y*) <= h(hi) for c = l. */
+/* h(lo) <= h(y*) <= h(hi) for c = l > 0. The box holds y* in its interior. */
 bool gc_secants_above(const struct gc_precision *p, const struct gc_sector *sector,
                       const struct gc_interval *rest)
 {
     const struct gc_interval *box = sector->box;
     GC_SCOPED(gc_interval) left = {0}, right = {0};
-    if (!box || gc_number_compare(&box->low, &rest->low) >= 0 ||
-        gc_number_compare(&rest->high, &box->high) >= 0)
+    if (!box)
         return false;
     excess(p, &left, &sector->g, &box->low, &rest->low, sector->lower, &box->low, &rest->high);
     excess(p, &right, &sector->g, &rest->high, &box->high, sector->lower, &rest->low, &box->high);

@@ -27,7 +27,8 @@ class Box(BothVerifiers):
                 (boxed(slopes(8, 0, 0.08), weight="4", net="local-field tanh; leak 2"), PROVED),
                 (boxed(slopes(4, 0, 0.08, "C4 holds"), net="static tanh"), PROVED),
                 (boxed(slopes(4, 0, 0.08), weight="-1", net="bcop tanh"), PROVED),
-                (boxed(slopes(2, 0, 0.05), "1.9; 4.1", net="local-field logistic; gain 0.2"), PROVED),
+                (boxed(slopes(2, 0, 0.05), "1.9; 4.1", net="local-field logistic; gain 0.2"),
+                 PROVED),
                 (boxed(slopes(4, 0, 1e-9), "1.9; 8.1", net="local-field clamp -1 1.5"), PROVED),
                 (boxed(slopes(0, 0, 1, "P1 fails"), "-2.1; 2.1", proof="vector 1 1:1"), REFUTED),
                 (boxed(slopes(0, 0.05, 1, "C5 fails"), "-2.1; 2.1", proof="vector 1 1:1"), REFUTED),
@@ -46,6 +47,10 @@ class Box(BothVerifiers):
                 (boxed(slopes(4, 0, 0.08), net="local-field tanh; leak 2"), "box 1 does not hold"),
                 (boxed(weight="2", net="bsb tanh"), "box 1 does not hold"),
                 (boxed(net="local-field clamp -3 1"), "box 1 does not hold"),
+                (boxed(slopes(6, 0, 0.08), "3.99; 8.01", net="local-field clamp -1 3"),
+                 "box 1 does not hold"),
+                (boxed(slopes(2.5, 0, 0.45, "contraction holds"), "0.99; 9.01",
+                       net="discrete tanh; leak 0.5"), "box 1 does not hold"),
                 (boxed(slopes(0, 0, 0.4), "-2.1; 2.1; 2.1; -2.1"), "box 2 is empty"),
                 (boxed(box="1.99; 6.01; 3"), "box is 3 x 1"),
                 (boxed(box="1.99 1.99; 6.01 6.01"), "box is 2 x 2")):
@@ -61,6 +66,35 @@ class Box(BothVerifiers):
                 (boxed(slopes(0, 0.9, 1, "C5 holds"), ""), "lower slope bound of neuron")):
             with self.subTest(text):
                 self.assert_stopped(text, REJECTED, message)
+
+    def test_each_neuron_has_its_own_numbers(self):
+        def pair(q="4", upper="0.08 0.08", box="1.99 1.99; 6.01 6.01", weight="2 0; 0 2", more=""):
+            return boxed(slopes(q, "0 0", upper), box, weight, "local-field tanh" + more,
+                         "block exact 1 2; gamma 1 1")
+        self.assert_valid(pair(), PROVED)
+        for text, message in (
+                (pair("4 0"), "box 1 does not hold"),
+                (pair(more="; leak 1 2"), "box 1 does not hold"),
+                (pair(weight="2 -2; 2 -2", box="3.9 3.9; 4.1 4.1"), "box 1 does not hold"),
+                (pair(box="1.99 1.99; 6.01 6.01; 5.9 5.9; 6.01 6.01", more="; gain 1 0.08"),
+                 "box 2 does not hold"),
+                (pair(more="; gain 1 0.5"), "bound of neuron 2"),
+                (pair("4 0", box="1.99 -2.1; 6.01 2.1"), "bound of neuron 2"),
+                (pair(box="", more="; gain 0.08 1"), "bound of neuron 2")):
+            with self.subTest(text):
+                self.assert_stopped(text, REJECTED, message)
+        self.assert_stopped(pair(upper="0.08 2"), ERROR, "neuron 2 needs")
+        self.assert_stopped(pair(upper="0.5 0.4", more="; gain 1 0.3"), ERROR, "neuron 2 needs")
+
+    def test_a_refutation_names_its_slopes(self):
+        """These are true but loose, and P1 holds at this input with better ones."""
+        loose = boxed(slopes(4, 0, 1, "P1 fails"), "", proof="vector 1 1:1")
+        self.assertIn("with the listed slopes fails", self.assert_valid(loose, REFUTED).stdout)
+        self.first(loose, "--input", 4, "--condition", "stability", expect=REJECTED)
+
+    def test_a_long_limit_of_a_clamp_is_charged_in_every_box(self):
+        text = boxed(slopes(0.5, 0, 1), ";".join(["0; 1"] * 300), "0", "static clamp 1e-30000 5")
+        self.assertIn("--max-memory", self.first(text, "--max-memory", 5, expect=UNDECIDED).stdout)
 
     def test_claims_that_cannot_be_made(self):
         lure = "A 1 1 dense; row -1; B 1 1 dense; row 2; C 1 1 dense; row 1"
@@ -98,8 +132,8 @@ class Secants(BothVerifiers):
         found = self.gammacert("equilibria", "net", f"--input={q}", f"--start={start}", "-o", "-",
                                expect=PROVED).stdout
         rest = found.split("proof\n")[1].removesuffix("end\n").replace("\n", ";")
-        return certificate_2(weight, claim, f"{rest} box {shaped(box)}; tangents {shaped(tangents)};"
-                             + proof, net)
+        proof = f"{rest} box {shaped(box)}; tangents {shaped(tangents)}; {proof}"
+        return certificate_2(weight, claim, proof, net)
 
     def true_one(self, lower=0, upper=0.57, tangents="-0.79; -0.785", side=1, **changes):
         """Weight 1.5 and input 1 rest at 2.479, from where no secant of tanh is above 0.51."""
@@ -120,23 +154,53 @@ class Secants(BothVerifiers):
 
     def test_the_slope_at_an_equilibrium_is_no_bound(self):
         """Weight 5 has three equilibria. Each pair of points fails just one of the checks."""
-        for tangents in ("-0.1; -0.1",    # the secant from there is too steep
-                         "4.9; 4.9",      # h does not rise at t2
-                         "3; 1",          # t1 is past t2
-                         "-5.01; -2"):    # h is below h(m) between the two
-            with self.subTest(tangents):
-                self.assert_stopped(
-                    self.with_secants("5", 0, slopes(0, 0, 0.01), tangents, "-5.01; 5.01"),
-                    REJECTED, "upper slope bound of neuron 1")
+        for t1, t2, upper in (
+                (-0.1, -0.1, 0.01),   # the secant from there is too steep
+                (4.9, 4.9, 0.01),     # h does not rise at t2
+                (3, 1, 0.01),         # t1 is past t2
+                (-5.01, -2, 0.01),    # h is below h(m) between the two
+                (-5.01, 0, 0.1999),   # the same, though not at t1
+                (-5.01, 1.5, 0.1),    # the same, though at neither
+                (1.5, 1.5, 0.1)):     # h does not fall before t1
+            for side in 1, -1:
+                with self.subTest(t1=t1, t2=t2, side=side):
+                    text = self.with_secants("5", 0, slopes(0, 0, upper),
+                                             f"{side * t1}; {side * t2}", "-5.01; 5.01",
+                                             start=9 * side)
+                    self.assert_stopped(text, REJECTED, "upper slope bound of neuron 1")
 
-    def test_h_must_fall_before_the_first_point(self):
-        """The secant from 1.5 is flat enough, but that from -1 is not."""
-        self.assert_stopped(self.with_secants("5", 0, slopes(0, 0, 0.1), "1.5; 1.5", "-5.01; 5.01"),
-                            REJECTED, "upper slope bound of neuron 1")
+    def roughly(self, claim, centre, radius, box, tangents, activation):
+        """With weight 0 the equilibrium is the input, and a wide enclosure is valid too."""
+        tables = dict(centres=centre, radii=radius, escapes=0, forms=1, box=box, tangents=tangents)
+        proof = "".join(f"{name} {shaped(str(table))};" for name, table in tables.items())
+        return certificate_2("0", claim, f"precision 64; {proof} {GAMMA}",
+                             "local-field " + activation)
+
+    def test_the_bounds_must_hold_for_the_whole_enclosure(self):
+        """From 3, sat has a secant of 0.5; and from 1, tanh has one of 0.117."""
+        for side in 1, -1:
+            def upper(bound):
+                return self.roughly(slopes(3 * side, 0, bound), 3.9 * side, 1, "-9; 9",
+                                    f"{-1.001 * side}; {-0.999 * side}", "sat")
+
+            def lower(bound):
+                return self.roughly(slopes(side, bound, 1), 0.55 * side, 0.5, "-3; 3", "0; 0",
+                                    "tanh")
+            self.assert_valid(upper(0.52), PROVED)
+            self.assert_stopped(upper(0.4), REJECTED, "upper slope bound")
+            self.assert_valid(lower(0.04), PROVED)
+            self.assert_stopped(lower(0.12), REJECTED, "lower slope bound")
+
+    def test_each_neuron_has_its_own_equilibrium(self):
+        text = self.with_secants("1.5 0; 0 1.5", "1,0", slopes("1 0", "0 0", "0.57 0.57"),
+                                 "-0.79 -0.79; -0.785 -0.785", "-3 -3; 3 3",
+                                 proof="block exact 1 2; gamma 1 1")
+        self.assert_stopped(text, REJECTED, "upper slope bound of neuron 2")
 
     def test_the_second_point_must_lie_beside_the_equilibrium(self):
-        self.assert_stopped(self.with_secants("2", 0, slopes(0, 0, 0.4), "0; 0", "-2.1; 2.1", start=0),
-                            REJECTED, "upper slope bound of neuron 1")
+        for text in (self.with_secants("2", 0, slopes(0, 0, 0.4), "0; 0", "-2.1; 2.1", start=0),
+                     self.roughly(slopes(0, 0, 0.5), 0, 0.5, "-0.25; 0.25", "0.5; 0.5", "sat")):
+            self.assert_stopped(text, REJECTED, "upper slope bound of neuron 1")
 
     def test_the_lower_bound_must_hold_at_both_ends(self):
         for side in 1, -1:
@@ -230,5 +294,5 @@ class Commands(BothVerifiers):
             for share, code in (0.98, REFUTED), (1.02, PROVED):
                 q = rng.choice((-1, 1)) * share * fold
                 with self.subTest(w=w, k=k, q=q):
-                    self.gammacert("decide", self.matrix([[w]]), "--activation", "tanh", "--gain", k,
-                                   f"--input={q:.6f}", expect=code)
+                    self.gammacert("decide", self.matrix([[w]]), "--activation", "tanh",
+                                   "--gain", k, f"--input={q:.6f}", expect=code)

@@ -116,6 +116,8 @@ class TrueLists(BothVerifiers):
     def test_the_largest_numbers(self):
         self.assert_valid(switch("0", "0x1p-4096", str(2**53 - 1), str(1 - 2**53)), PROVED)
         self.assert_valid(lure("-1", "0", "1", proof("0", "0x1p4096")), PROVED)
+        self.assert_valid(lure("1e300", "0", "1", proof("0", "1", "1", "-1"), "discrete-lure relu"),
+                          PROVED)
 
 
 class FalseLists(BothVerifiers):
@@ -145,8 +147,60 @@ class FalseLists(BothVerifiers):
 
     def test_the_change_of_slope_needs_both_row_and_column_sums(self):
         """One kind of sum is 0.9, below the decrease of 1, but one side of the kink is a saddle."""
-        self.rejects(lure("-1.9 0.4; -1.3 -1", "1.8; 1.8", "1 0", plane("0 0")), WEAK)
-        self.rejects(lure("-1.9 -1.3; 0.4 -1", "1.8; 0", "1 1", plane("0 0")), WEAK)
+        for radii in "1 1", "1/64 1/64":
+            self.rejects(lure("-1.9 0.4; -1.3 -1", "1.8; 1.8", "1 0", plane("0 0", radii)), WEAK)
+            self.rejects(lure("-1.9 -1.3; 0.4 -1", "1.8; 0", "1 1", plane("0 0", radii)), WEAK)
+
+    def test_the_norm_of_the_jacobian_needs_both_too(self):
+        """It is 0.707, which is too much for a change of 1/3. One kind of sum is 0.5."""
+        for A in "0.5 0; 0.5 -1/3", "0.5 0.5; 0 -1/3":
+            self.rejects(lure(A, "0; 2/3", "0 1", plane("0 0"), "discrete-lure relu"), WEAK)
+
+    def test_changes_of_slope_do_not_cancel(self):
+        """Each relu is on its own side of 0, and x' = x/2 on one of them."""
+        self.rejects(lure("-1", "1.5 1.5", "1; -1", proof("0", "1"), D="0 0; 0 0"), WEAK)
+        self.rejects(lure("-1", "-1.5 -1.5", "1; -1", proof("0", "1"), D="0 0; 0 0"), WEAK)
+
+    def test_rounding_hides_no_imbalance(self):
+        """The equilibria are 1e10, 2 and 2^10 radii from the centre."""
+        self.rejects(lure("-1 0; 0 -1e-30", "0; 1", "0 0", plane("0 0"), claim=LIST + "1e-20"),
+                     WEAK)
+        self.rejects(lure("-1 0; 0 -1e30", "1; 0", "0 0", plane("0 0"), claim=LIST + "2"), WEAK)
+        self.rejects(lure("-1", "1", "0", proof("1", "0x1p-40", precision="16"),
+                          claim=LIST + "0x1.00000004"), WEAK)
+
+    def test_each_neuron_has_its_own_radius_and_gain(self):
+        self.rejects(lure("-1 0; 0 -1", "0; 1", "0 0", plane("0 0", "1 1/4"), claim=LIST + "0.5"),
+                     WEAK)
+        self.rejects(certificate_2("2 0; 0 2", LIST + "0", plane("1.915 1.915", "1/64 1/64"),
+                                   "local-field tanh; gain 1 0.1"), WEAK)
+
+    def test_a_gru_has_its_true_derivative(self):
+        """With a derivative in (0, 1), the test passes just if the box holds the equilibrium."""
+        rest = rest_of(gru_step, 0)
+        inside, outside = (gru().replace(rest, repr(float(rest) + share / 2**20))
+                           for share in (0.999, 1.001))
+        self.assert_valid(inside, PROVED)
+        self.rejects(outside, WEAK)
+
+    def test_an_lstm_has_its_true_jacobian(self):
+        """The form diag(p, 10^6) decreases only up to some p, which every derivative moves."""
+        rest, step = rest_of(lstm_step, 0, 0), 1e-7
+        h, c = map(float, rest.split())
+        (hh, ch), (hc, cc) = ([(x - y) / step for x, y in zip(lstm_step(*moved), (h, c))]
+                              for moved in ((h + step, c), (h, c + step)))
+        p = 1
+        while ((p - p * hh**2 - ch**2) * (1 - p * hc**2 - cc**2) > (p * hh * hc + ch * cc)**2):
+            p *= 1.0005
+        below, above = (lstm().replace("row 1 0\nrow 0 1", f"row {share * p:.0f} 0\nrow 0 1000000")
+                        for share in (0.998e6, 1.002e6))
+        self.assert_valid(below, PROVED)
+        self.rejects(above, WEAK)
+
+    def test_a_cell_is_enclosed_on_the_whole_box(self):
+        """It is flat at the ends, but unstable at 0."""
+        self.rejects(certificate_2("12", LIST + "0", proof("0", "1"), "gru tanh",
+                                   f"gates {shaped('0; 0')}; bias 0"), WEAK)
 
     def test_a_form_that_does_not_decrease(self):
         self.rejects(switch("0", "1/8"), WEAK)
@@ -173,6 +227,8 @@ class FalseLists(BothVerifiers):
                      "boxes 1 and 2 meet")
         self.rejects(switch("1.915; 0; 1.915", "1/64; 1/8; 1/64", "0; 1; 0", "1; -1; 1"),
                      "boxes 1 and 3 meet")
+        for centres, radii in ("1.915; 1.92", "1/1024; 1/64"), ("1.92; 1.915", "1/64; 1/1024"):
+            self.rejects(switch(centres, radii, "0; 0", "1; 1", claim=UNSTABLE + "0"), "meet")
         self.rejects(switch("1.915; 1.94625", "1/64; 1/64", "0; 0", "1; 1"), "meet")
 
     def test_the_gates_have_their_order(self):
@@ -237,6 +293,12 @@ class FalseLists(BothVerifiers):
     def test_the_limit_on_work(self):
         for work in 100, 3000, 30000:
             self.first(switch(*THREE), "--max-work", work, expect=UNDECIDED)
+
+    def test_a_long_limit_of_a_clamp_is_charged_for_every_equilibrium(self):
+        for tables, code in ((("-2", "1/8"), PROVED),
+                             (("-2; 0", "1/8; 1/8", "0; 1", "1; -1"), UNDECIDED)):
+            self.first(switch(*tables, net="local-field clamp -1 1e30000"), "--max-work", "8.1e7",
+                       expect=code)
 
 
 class Gates(BothVerifiers):
