@@ -218,6 +218,16 @@ class Check(FullMatrix):
         result = self.check([[0, 0], [5, 0]], np.diag([1, 100]), "2,200", REJECTED)
         self.assertTrue(result["fits_transpose"])
 
+    def test_p_may_be_labelled_or_lie_in_a_container(self):
+        self.write("w.csv", ",a,b\na,0.5,0.1\nb,0,0.2\n")
+        self.write("same.csv", ",a,b\na,1,0\nb,0,1.1\n")
+        self.write("swapped.csv", ",b,a\nb,1.1,0\na,0,1\n")
+        np.savez(self.folder / "both.npz", P=np.eye(2), sector=2 * np.eye(2))
+        for P, gamma, code in (("same.csv", "2", PROVED), ("swapped.csv", "2", ERROR),
+                               ("both.npz:P", "both.npz:sector", PROVED)):
+            self.gammacert("check", "w.csv", "--model", "discrete", "--storage", P, "--gamma",
+                           gamma, expect=code)
+
     def test_p_and_the_condition_go_together(self):
         self.check([[0.5]], [[1]], "2", ERROR, "--condition P1")
         self.check([[0.5]], [[1]], "2", ERROR, "--condition popov")
