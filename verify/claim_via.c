@@ -48,9 +48,9 @@ static bool validate(const struct gc_certificate *cert, struct gc_reason *why)
         return false;
     if (widens_delays(&cert->claim, via))
         return true;
-    bool qualified =
-        cert->claim.parts.n > 0; /* no arrow carries a rate, a tolerance or every gain */
-    if (qualified || gc_needs_symmetry(via) || !follows(&cert->claim, via))
+    /* No arrow carries a rate, a tolerance or every gain, or serves a check of its own. */
+    if (cert->claim.parts.n > 0 || cert->claim.condition->decide || gc_needs_symmetry(via) ||
+        !follows(&cert->claim, via))
         return gc_fail(why, "this claim about %s cannot go via %s", cert->claim.condition->name,
                        via->name);
     return true;

@@ -86,6 +86,10 @@ class Box(BothVerifiers):
         self.assert_stopped(pair(upper="0.08 2"), ERROR, "neuron 2 needs")
         self.assert_stopped(pair(upper="0.5 0.4", more="; gain 1 0.3"), ERROR, "neuron 2 needs")
 
+    def test_the_listed_slopes_include_the_gain(self):
+        self.assert_stopped(boxed(slopes(0, 0, 0.5), "", "3", "local-field tanh; gain 0.5"),
+                            REJECTED, "pivot")
+
     def test_a_refutation_names_its_slopes(self):
         """These are true but loose, and P1 holds at this input with better ones."""
         loose = boxed(slopes(4, 0, 1, "P1 fails"), "", proof="vector 1 1:1")

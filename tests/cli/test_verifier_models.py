@@ -1,5 +1,5 @@
 """Models with matrices beside their weights: the shapes of those, and what a gate sees of them."""
-from support import ERROR, PROVED, REFUTED, REJECTED
+from support import ERROR, PROVED, REFUTED, REJECTED, UNDECIDED
 from verifier_support import BothVerifiers, certificate_2, shaped
 
 
@@ -50,9 +50,15 @@ class Shapes(BothVerifiers):
                 (cell("gru tanh; gain 9"), "gain has no meaning"),
                 (lure("lure tanh; leak 9"), "leak has no meaning"),
                 (lure("lure projection"), "the lure model needs"),
+                (delayed().replace("certificate 2", "certificate 1"), "needs version 2"),
                 (delayed(claim="stability fails; input 0; delays any"), "about all inputs")):
             with self.subTest(text):
                 self.assert_stopped(text, ERROR, message)
+
+    def test_short_numbers_that_become_long_are_charged_in_every_part(self):
+        text = certificate_2("1:0" + ";" * 499, "delay-any holds; delays any", "multiplier 1",
+                             "delayed-field tanh", "delayed sparse" + "; row 1:1e30000" * 500)
+        self.assertIn("--max-memory", self.first(text, "--max-memory", 5, expect=UNDECIDED).stdout)
 
 
 class Gates(BothVerifiers):
