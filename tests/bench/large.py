@@ -3,8 +3,10 @@ import os
 import pathlib
 from typing import Iterator
 
+import numpy as np
 import scipy.io
 
+import families
 import networks
 from timing import (GAMMACERT, PROVED, REFUTED, VERIFIER, Row, Timing, measure, public_file, ratio,
                     small_world)
@@ -25,6 +27,34 @@ def row(name: str, own: Timing, growth: str = "") -> Row:
     """The last certificate that was written is this row's."""
     checked = measure(VERIFIER, "out.cert", expect=own.exit_code)
     return [name, own.with_memory(), growth, checked.with_memory()]
+
+
+def outcome(name: str, command: str, *words: object) -> Row:
+    own = measure(GAMMACERT, command, *words, expect=None)
+    verdict = {PROVED: "proved", REFUTED: "refuted"}.get(own.exit_code, f"exit {own.exit_code}")
+    return [name, verdict if command == "certify" or own.exit_code else "", own.with_memory()]
+
+
+def large_family_table(n: int = 1000) -> Iterator[Row]:
+    yield ["`certify`, unless noted", "Verdict", "Time and memory"]
+    for name, family, size, gain in (("reservoir", families.reservoir, 10 * n, 0.85),
+                                     ("scale-free", families.scale_free, 10 * n, 0.6),
+                                     ("scale-free", families.scale_free, 10 * n, 0.2),
+                                     ("cubic lattice", families.cubic_lattice, 20 * n, 0.55),
+                                     ("cancelling hubs", families.cancelling_hubs, 30 * n, 1)):
+        yield outcome(f"{name}, about {size:,} neurons, gain {gain}", "certify",
+                      families.saved(family, size), "--gain", gain)
+
+    file = families.saved(families.reservoir, n)
+    near = "--gain", f"{0.999 * families.critical_gain(file):.6g}"
+    np.save("filled.npy", families.weights_of(families.reservoir, n).toarray() + 1e-12)
+    yield outcome(f"reservoir, {n:,} neurons, 0.1% below the critical gain", "certify", file, *near)
+    yield outcome("the same, with 1e-12 for each zero", "certify", "filled.npy", *near)
+    yield outcome(f"Dale, {n:,} neurons, discrete time, gain 0.2", "certify",
+                  families.saved(families.dale, n), "--gain", 0.2, "--model", "discrete")
+    for size in 22, 23:  # the most whose principal minors are listed, and one more
+        yield outcome(f"`conditions`, Ginibre, `sat`, {size} neurons, gain 1.5", "conditions",
+                      families.saved(families.ginibre, size), "--gain", 1.5, "--activation", "sat")
 
 
 def sparse_table() -> Iterator[Row]:

@@ -69,12 +69,12 @@ def write_sdpa(path: pathlib.Path, weights: Array) -> None:
     b /= np.sqrt(np.outer(b.diagonal(), b.diagonal()))
     for _ in range(50):
         squares = (b - np.eye(n))**2
-        step = (squares.sum(axis=0) / squares.sum(axis=1))**0.2
+        step = ((squares.sum(axis=0) + 1e-12) / (squares.sum(axis=1) + 1e-12))**0.2
         b *= np.divide.outer(step, step)
     with path.open("w") as file:
         file.write(f"{n + 1}\n2\n{n} {-n - 1}\n{'0 ' * n}-1\n0 2 {n + 1} {n + 1} {-n}\n")
         for i, row in enumerate(b.tolist(), 1):
             file.writelines(f"{i} 1 {min(i, j)} {max(i, j)} {entry if i == j else entry / 2!r}\n"
-                            for j, entry in enumerate(row, 1))
+                            for j, entry in enumerate(row, 1) if entry)
             file.write(f"{i} 2 {i} {i} 1\n{i} 2 {n + 1} {n + 1} -1\n")
         file.writelines(f"{n + 1} 1 {i} {i} -1\n" for i in range(1, n + 1))

@@ -93,6 +93,28 @@ class Large(Case):
                               expect=UNDECIDED)
         self.assertRegex(done.output, r"would take \d+ MB")
 
+    def test_expander_whose_best_witness_has_a_rank_above_the_first(self):
+        self.save(1000, expander(1000, 10, seed=4))
+        self.settle(PROVED, "--gain", 0.2374, "--max-memory", 10)  # too little for the barrier
+
+    def hubs(self, n, skew):
+        """A tree of hubs, closed into a ring. Its band is wide in any order."""
+        entries = {}
+        for i in range(1, n):
+            for j in {i // 50, i - 1}:
+                entries.update({(i, j): skew + 0.01, (j, i): -skew})
+        return entries
+
+    def test_hubs_are_factored_in_minimum_degree_order(self):
+        self.save(5000, {**self.hubs(5000, 1), (7, 8): 0.7, (8, 7): 0.7, (8, 9): 0.5, (9, 8): 0.5})
+        self.assertIn("block rounded", self.settle(PROVED, "--max-work", "2e7"))
+
+    def test_opposite_weights_cancel_where_no_factor_fits(self):
+        weights = expander(3000, 4, seed=1)
+        self.save(3000, {**{(j, i): -x for (i, j), x in weights.items() if i < j},
+                         **{(i, j): x + 0.05 for (i, j), x in weights.items() if i < j}})
+        self.assertIn("block dominance", self.settle(PROVED, "--max-work", "1e7"))
+
     def test_small_world_either_side_of_a_known_radius(self):
         n, rng = 20000, random.Random(5)
         entries = {}
