@@ -13,15 +13,19 @@
 #include <math.h>
 #include <string.h>
 
-#define PENALTY 0.8      /* at first, on e_i^2 over m_i, */
-#define LEAST_MASS 0.15  /* which is raised by this */
-#define USUAL_SQUARE 1.6 /* of a row of A; above it the penalty falls, */
-#define SOFTENING 0.75   /* with this power */
-#define ANCHOR 0.2       /* on the drift of the size of V, which changes nothing else */
-#define MOST_PULL 2.0    /* the factor by which one update may change an entry of G */
-#define DOUBT 4          /* times q and the last fall of t: how far t may be from its limit */
-#define REBOUND 2        /* times the last rise of t: the room that is worth a repair */
-#define HOPELESS 30      /* the same, for giving up on a witness */
+#define PENALTY 0.8       /* at first, on e_i^2 over m_i, */
+#define LEAST_MASS 0.15   /* which is raised by this */
+#define USUAL_SQUARE 1.6  /* of a row of A; above it the penalty falls, */
+#define SOFTENING 0.75    /* with this power */
+#define FAR_Q 5e-3        /* with a larger q, */
+#define FAR_T 0.03        /* and t so far above the level, the penalty halves, */
+#define LEAST_PENALTY 0.1 /* down to this */
+#define NEAR_Q 1e-3       /* with a smaller q it may double */
+#define ANCHOR 0.2        /* on the drift of the size of V, which changes nothing else */
+#define MOST_PULL 2.0     /* the factor by which one update may change an entry of G */
+#define DOUBT 4           /* times q and the last fall of t: how far t may be from its limit */
+#define REBOUND 2         /* times the last rise of t: the room that is worth a repair */
+#define HOPELESS 30       /* the same, for giving up on a witness */
 #define NARROWER 4     /* the doubt of each witness that is short of the precision, than the last */
 #define BLURRED 1e-5   /* a margin for which single precision finds no G */
 #define AT_REST 0.01   /* of t: with less change, a G that fails calls for a higher rank, */
@@ -111,9 +115,15 @@ static void update_multiplier(struct low_rank *l)
     }
 }
 
+/*
+ * Far from a solution, a stiff penalty keeps V from gathering on the few rows of a local witness,
+ * and t stays high. Near one, a soft penalty lets G oscillate, and q stops falling.
+ */
 static void adapt_penalty(struct low_rank *l)
 {
-    l->idle = l->q < l->least_q ? 0 : l->idle + 1;
+    if (l->q > FAR_Q && l->t > l->ascent->level + FAR_T)
+        l->stiffness = fmax(l->stiffness / 2, LEAST_PENALTY);
+    l->idle = l->q < l->least_q || l->q > NEAR_Q ? 0 : l->idle + 1;
     l->least_q = fmin(l->least_q, l->q);
     if (l->idle == IDLE_TRIES) {
         l->stiffness *= 2;
