@@ -64,6 +64,8 @@ TRUE = {
     "common-complex": (REFUTED, ZERO, turn(0.5), common("fails", 0.75),
                        "ratio 0 2; vector 1 1:1 4:-1"),
     "common-via": (PROVED, "0", "0.49", common("holds", 0.75), "via delay-per-neuron; " + HALVES),
+    "common-via-rows": (PROVED, "0", "0.9", common("holds"), "via delay-any; multiplier 1"),
+    "per-neuron-via-rows": (PROVED, "0", "0.9", per_neuron("holds"), "via delay-any; multiplier 1"),
     "common-rejected-complex": (REJECTED, ZERO, "0 2; -0.5 0", common("gamma-fails"),
                                 "multiplier 1 1; ratio 0.6 0.8; vector 5 1:5 2:3 4:-4"),
     "common-vectors": (REFUTED, ZERO, turn(0.55), common("fails", 0.75), TURNS.format(38)),
@@ -125,6 +127,8 @@ FALSE = {
     "three numbers": ("one number", "0", "1", common("fails"), "ratio 1 0 0; vector 1 1:1"),
     "the slope counts via a diagonal Q": (
         "pivot", "0", "0.5", common("holds", 0.75), "via delay-per-neuron; " + HALVES),
+    "the rows count via delay-any": (
+        "inequality", "0", "1", common("holds"), "via delay-any; " + ONE),
     "no witness at the ratio": ("positive", "0", "0.99", common("fails"), "ratio 1; vector 1 1:1"),
     "the past outweighs the present": (
         "excess", ZERO, turn(0.55), common("fails", 0.5), TURNS.format(38)),
@@ -189,6 +193,9 @@ class Certificates(BothVerifiers):
                 (delayed("0", "0", claim, "via delay-any; " + ONE), "via"),
                 (certificate_2("0", claim, ONE, "delayed-field tanh"), "needs the matrix"),
                 (delayed("0", "0.9", common("holds", 0.5), "via delay-any; " + ONE), "via"),
+                (delayed("0", "0.9", per_neuron("holds", 0.5), "via delay-any; " + ONE), "via"),
+                (delayed(ZERO, PAIR, common("fails"), "via delay-any; multiplier 1 1"), "via"),
+                (delayed("0", "0", common("holds; every-gain"), "via delay-any; " + ONE), "via"),
                 (delayed(ZERO, PAIR, common("fails"), "via delay-per-neuron; vector 1 1:1"), "via"),
                 (delayed(ZERO, PAIR, per_neuron("holds"), "via delay-common"), "via"),
                 (delayed("0", "0", common("gamma-holds"), "via delay-per-neuron"), "via"),

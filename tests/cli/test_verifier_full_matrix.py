@@ -128,6 +128,7 @@ class Circle(BothVerifiers):
                             "version 2")
         self.assert_stopped(certificate_2("0.5", "circle holds", "via P1; block exact 1; gamma 1"),
                             ERROR, "cannot go via P1")
+        self.assert_stopped(circle("0.5").replace("proof", "proof\nvia circle"), ERROR, "cannot go")
 
 
 class GivenStorage(BothVerifiers):

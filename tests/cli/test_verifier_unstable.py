@@ -215,6 +215,7 @@ class Claims(BothVerifiers):
                 (refutation("2", "fold 1", claim="tolerance relative 0.1"), "tolerance"),
                 (refutation("2", "fold 1", claim="every-gain"), "gain"),
                 (refutation("2", "fold 1", claim="delays any"), "delayed weights"),
+                (refutation("2", "via stability; fold 1"), "cannot go via"),
                 (refutation("2", "via P1; vector 1 1:1"), "error"),
                 (refutation("2", "via contraction; vector 1 1:1", "discrete tanh"), "error"),
                 (delayed("1", "1", "fold 1", claim=""), "name their class")):
