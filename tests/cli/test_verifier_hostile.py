@@ -6,6 +6,7 @@ from verifier_true_cases import FAILS, HOLDS, MILD, ONE, SAT, WHOLE
 GOOD = certificate(MILD, "P1 holds", WHOLE)
 SPARSE = certificate("2:0.5; 1:0.5", "P1 holds", WHOLE)
 LONG = "7" * 19000
+ON_EVERY_ENTRY = "P1 holds; tolerance absolute 1", f"{ONE}; block exact 2; gamma 1"
 
 
 def labelled(label):
@@ -168,8 +169,8 @@ class Exhaustion(BothVerifiers):
                                   "--max-work")
 
     def test_a_tolerance_on_every_entry_of_a_large_sparse_matrix(self):
-        self.assert_undecided(
-            certificate("1:0" + ";" * 50000, "P1 holds; tolerance absolute 1", ONE), "--max-memory")
+        """One block would be checked without a table of the bounds."""
+        self.assert_undecided(certificate("1:0" + ";" * 50000, *ON_EVERY_ENTRY), "--max-memory")
 
     def test_short_numbers_that_become_long(self):
         weights = ";".join(f"{i}:1e30000" for i in range(1, 100000))
@@ -179,7 +180,7 @@ class Exhaustion(BothVerifiers):
         many = "1:0" + ";" * 200000
         for net in f"static tanh; gain {LONG}", f"static elu {LONG}":
             self.assert_undecided(certificate(many, "P1 holds", ONE, net), "--max-work")
-        self.assert_undecided(certificate("1:0" + ";" * 2000, "P1 holds; tolerance absolute 1", ONE,
+        self.assert_undecided(certificate("1:0" + ";" * 2000, *ON_EVERY_ENTRY,
                                           f"bcop sat; step {LONG}"), "--max-work")
 
     def test_one_long_leak_in_every_quotient_of_the_rate_cap(self):
@@ -189,7 +190,7 @@ class Exhaustion(BothVerifiers):
                         f"local-field tanh; leak {LONG}; tau" + " 1" * n), "--max-work")
 
     def test_a_step_that_makes_every_bound_a_fraction(self):
-        self.assert_undecided(certificate("1:0" + ";" * 3500, "P1 holds; tolerance absolute 1", ONE,
+        self.assert_undecided(certificate("1:0" + ";" * 3500, *ON_EVERY_ENTRY,
                                           "bcop sat; step 1/3"), "--max-memory")
 
     def test_a_column_sum_with_many_denominators(self):
