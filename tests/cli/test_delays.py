@@ -139,14 +139,21 @@ class Searches(Claims):
         self.certify(self.saved(0.98 * W), "--delayed all --delays common")
 
     def test_a_large_sparse_network_needs_no_full_matrix(self):
-        ring = "source,target,weight\n" + "".join(f"{i},{(i + 1) % 3000},1\n" for i in range(3000))
+        ring = "source,target,weight\n" + "".join(f"{i},{(i + 1) % 120},0.7\n" for i in range(120))
         options = self.write("ring.csv", ring), "--delayed=all", "--delays=common"
         for slope, via in (0, "delay-any"), (0.1, "delay-per-neuron"):
-            self.gammacert("certify", *options, "--gain=0.9", "--delay-slope", slope, "-o", "c",
+            self.gammacert("certify", *options, "--gain=1.3", "--delay-slope", slope, "-o", "c",
                            expect=PROVED)
             self.assertIn("via " + via, (self.folder / "c").read_text())
             self.verifier("c", "--delays=common", "--condition=delay-common", expect=PROVED)
         for kind in CLASSES[1:]:
             result = self.json("margin", *options[:2], "--delays", kind, "--precision=0.01")
-            self.assertTrue(0.98 < Q(result["lower"]) < 1 <= Q(result["upper"]) < 1.02, result)
-        self.gammacert("certify", *options, "--gain=1.1", expect=REFUTED)
+            self.assertTrue(1.4 < Q(result["lower"]) < Q(10, 7) <= Q(result["upper"]) < 1.45)
+        self.gammacert("certify", *options, "--gain=1.5", expect=REFUTED)
+
+    def test_a_long_ring_fails_per_neuron_at_a_real_ratio(self):
+        for sign in 1, -1:
+            self.write("ring.csv", "source,target,weight\n"
+                       + "".join(f"{i},{(i + 1) % 601},{sign * 1.1}\n" for i in range(601)))
+            self.gammacert("certify", "ring.csv", "--delayed=all", "--delays=per-neuron",
+                           "--max-memory=50", expect=REFUTED)

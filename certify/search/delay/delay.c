@@ -1,6 +1,7 @@
 #include "certify/search/delay/delay.h"
 
 #include "certify/search/common/proof.h"
+#include "certify/search/delay/delay_component.h"
 #include "certify/search/paper/paper.h"
 #include "formats/common.h"
 
@@ -9,6 +10,32 @@ enum {
     SPARSE = 2,        /* pairs of neurons for each weight */
 };
 
+/* A vector v against B - zW1, for z = r or -r, gives (v, 0) or (v, 2v) against the whole. */
+static bool refute_per_neuron_at_ratio(struct gc_search *search, struct gc_certificate *certificate)
+{
+    struct gc_certificate common = {certificate->network, certificate->claim}; /* borrowed */
+    bool found = gc_refute_at_real_ratio(search, &common, NULL);
+    GC_SCOPED(gc_proof) witness = common.proof;
+    if (!found || witness.transposed)
+        return false;
+    const struct gc_matrix *V = &witness.V;
+    size_t halves = gc_number_sign(gc_numbers(&witness.parts, "ratio")->at) > 0 ? 1 : 2;
+    struct gc_proof *proof = &certificate->proof;
+    GC_SCOPED(gc_number) entry = {0};
+    gc_vector_copy(&proof->d, &witness.d);
+    for (gc_matrix_init(&proof->V, 2 * V->columns); proof->V.rows < V->rows;
+         gc_matrix_end_row(&proof->V)) {
+        for (size_t half = 0; half < halves; half++) {
+            for (size_t k = V->start[proof->V.rows]; k < V->start[proof->V.rows + 1]; k++) {
+                gc_number_copy(&entry, &V->value[k]);
+                gc_number_shift(&entry, (long)half, 0);
+                gc_matrix_push(&proof->V, half * V->columns + V->index[k], &entry);
+            }
+        }
+    }
+    return true;
+}
+
 /* A refutation is of the matrix with r rounded the other way, which the witness may just miss. */
 static enum gc_verdict search_per_neuron(struct gc_search *search,
                                          struct gc_certificate *certificate,
@@ -16,6 +43,8 @@ static enum gc_verdict search_per_neuron(struct gc_search *search,
 {
     struct gc_proof *proof = &certificate->proof;
     enum gc_verdict verdict = gc_search_diagonal(search, proof, B);
+    if (verdict == GC_UNDECIDED && refute_per_neuron_at_ratio(search, certificate))
+        return GC_REFUTED;
     if (verdict != GC_REFUTED)
         return verdict;
     struct gc_certificate refutation = {certificate->network, certificate->claim}; /* borrowed */
