@@ -7,7 +7,7 @@
 
 #define TIE 1.5e-4 /* in bits, from the factor 1 to either end */
 
-enum { MAX_DIGITS = 20 }; /* of a value */
+enum { TIE_ORDER = 100, MAX_DIGITS = 20 /* of a value */ };
 
 static enum gc_parameter scaled_parameter(const struct gc_network *network)
 {
@@ -30,12 +30,15 @@ void gc_bracket_clear(struct gc_bracket *bracket)
     gc_end_clear(&bracket->upper);
 }
 
+static bool is_just(const struct gc_end *end, int side)
+{
+    return end->found && side * gc_number_compare(&end->value, &gc_one) > 0 &&
+           fabs(gc_real_log2(&end->value)) < TIE;
+}
+
 size_t gc_order_as_given(const struct gc_bracket *bracket)
 {
-    bool tie = bracket->lower.found && bracket->upper.found &&
-               fabs(gc_real_log2(&bracket->lower.value)) < TIE &&
-               fabs(gc_real_log2(&bracket->upper.value)) < TIE;
-    return tie ? GC_QUICK_ORDER : 0;
+    return is_just(&bracket->lower, -1) && is_just(&bracket->upper, 1) ? TIE_ORDER : 0;
 }
 
 void gc_end_init(struct gc_end *end, const struct gc_certificate *given, enum gc_quantity quantity,
