@@ -10,7 +10,7 @@
 #define MAX_STABLE_STRIDE 32 /* the same, where full matrices make each probe costly */
 #define MAX_BEYOND 16        /* in looking for a refutation past an undecided value */
 #define TOLERANCE_GAP 1e-3   /* the first such stride for a tolerance, whose test has a gap */
-#define GAP_SHARE 1e-3
+#define GAP_SHARE 1e-3       /* of a gap, to which the upper end is placed beyond it */
 #define TOLERANCE_GAP_SHARE 0.02
 #define WIDTH_SHARE 0.99 /* of the precision, that the bracket may take */
 #define NARROW 1e-3      /* in a narrower interval an undecided probe is likely to be slow, */

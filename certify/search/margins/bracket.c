@@ -1,5 +1,4 @@
-/* Where the probes of a margin begin: at an estimate, if there is one. The last two are verified.
- */
+/* Where the probes of a margin begin: at an estimate, if there is one. The ends are verified. */
 #include "certify/search/margins/bisection.h"
 
 #include "certify/search/given/given.h"
@@ -12,17 +11,16 @@
 static const struct gc_window BELOW_ESTIMATE = {-0.35, -0.15}, ACROSS_ESTIMATE = {0.85, 0.98};
 static const struct gc_window WIDER = {0.8, 0.98}, INTO_GAP = {0.4, 0.48};
 
-#define ESTIMATE_SHARE 0.4  /* of the precision, that the estimate of a gain or rate gets, */
-#define TOLERANCE_SHARE 0.1 /* and that of a tolerance */
-#define COARSE_TOLERANCE                                                                           \
-    1e-4                     /* a precision that bisection reaches without a semidefinite program */
-#define FIRST_PRECISION 0.01 /* of an early bracket, under a time limit or a progress line */
+#define ESTIMATE_SHARE 0.4    /* of the precision, that the estimate of a gain or rate gets, */
+#define TOLERANCE_SHARE 0.1   /* and that of a tolerance */
+#define COARSE_TOLERANCE 1e-4 /* to this precision, bisection needs no semidefinite program */
+#define FIRST_PRECISION 0.01  /* of an early bracket, under a time limit or a progress line */
 
 enum {
-    LAST_STEP = 2,   /* a step that cannot be stopped may take so many times as long as verifying */
-    FINE_ORDER = 50, /* up to here, such programs are quick */
-    SPARSE = 20,     /* a network is sparse with one weight in so many */
+    FINE_ORDER = 50,   /* up to here, semidefinite programs are quick */
+    SPARSE = 20,       /* a network is sparse with one weight in so many */
     EARLY_ORDER = 500, /* from here, an early bracket is worth its time */
+    LAST_STEP = 2,     /* the time of a step that cannot be stopped, over that of verifying */
 };
 
 static bool prove_every_gain(struct gc_bisection *b)
@@ -120,16 +118,17 @@ static void find_ends(struct gc_bisection *b, bool begun)
         return;
     if (!estimated && !begun && !probe_blindly(b))
         return;
-    double stride =
-        estimated || begun ? b->goal * 4 : INFINITY; /* a blind search has had its strides */
+    if (estimated || begun)
+        gc_enclose(b, b->goal * 4);
     GC_SCOPED(gc_number) settled = {0};
-    do { /* the search for a refutation may meet a proof instead */
-        gc_enclose(b, stride);
-        stride = b->goal * 4;
+    for (;;) {
         gc_bisect(b);
         gc_number_copy(&settled, &b->bracket->lower.value);
         gc_refute_beyond(b);
-    } while (gc_number_compare(&settled, &b->bracket->lower.value) != 0);
+        if (gc_number_compare(&settled, &b->bracket->lower.value) == 0)
+            return;
+        gc_enclose(b, b->goal * 4); /* the search for a refutation has met a proof */
+    }
 }
 
 static void verify_end(struct gc_search *search, struct gc_end *end, enum gc_verdict proposed)

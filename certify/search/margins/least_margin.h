@@ -8,9 +8,10 @@
 #include "certify/search/margins/margins.h"
 #include "solvers/sdp/optimum.h"
 
-#define GC_ROUGH_PRECISION 1e-4 /* down to which gc_ascend begins with the low-rank method */
-#define GC_UNFACTORED_PRECISION                                                                    \
-    1e-3 /* the finest that is asked of it without a barrier to follow */
+/* Down to the first precision, gc_ascend begins with the low-rank method. That method gets no finer
+ * one than the second where no barrier can follow it. */
+#define GC_ROUGH_PRECISION 1e-4
+#define GC_UNFACTORED_PRECISION 1e-3
 
 enum gc_margin_task {
     GC_MARGIN_IN_FULL,

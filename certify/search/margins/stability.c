@@ -13,14 +13,12 @@
 
 #include <math.h>
 
-#define COARSE 1.0     /* the precision of a lower end that a better test will raise, */
-#define ROUGH 0.05     /* and of a bracket that is only an aside */
-#define THOROUGH 4     /* the patience of the search for the upper end */
-#define MOST_GAIN 1e20 /* over the first lower end, at which instability is sought */
-#define EXCESS_SHARE                                                                               \
-    0.1               /* of the precision: the upper end is first tried so far past its limit      \
-                       */
-#define MOST_EXCESS 1 /* in bits */
+#define COARSE 1.0       /* the precision of a lower end that a better test will raise, */
+#define ROUGH 0.05       /* and of a bracket that is only an aside */
+#define THOROUGH 4       /* the patience of the search for the upper end */
+#define MOST_GAIN 1e20   /* over the first lower end, at which instability is sought */
+#define EXCESS_SHARE 0.1 /* of the precision: the first step past the least unstable gain */
+#define MOST_EXCESS 1    /* in bits */
 
 static const struct gc_window JUST_BELOW = {-1, -0.75};
 
