@@ -61,6 +61,8 @@ static bool run_stages(struct gc_scaled_component *component)
     }
     for (const struct stage *stage = stages; stage < stages + GC_COUNT(stages); stage++) {
         assert(gc_proof_verdict(component->out) == GC_UNDECIDED);
+        if (component->hopeless)
+            break;
         if (component->n <= stage->above || (stage->up_to && component->n > stage->up_to))
             continue;
         if (component->search->only_sdp && stage->kind == ITERATIVE)

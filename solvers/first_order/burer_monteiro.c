@@ -156,7 +156,7 @@ static double step_cost(const struct gc_sparse *A, size_t rank)
 static double bytes_at(const struct gc_sparse *A, size_t rank)
 {
     double n = (double)A->n, matrix = gc_sparse_is_full(A) ? 4 * n * n : 12.0 * A->start[A->n];
-    return matrix + 2 * VECTORS * sizeof(double) * n * (double)rank;
+    return matrix + 2.0 * VECTORS * sizeof(double) * n * (double)rank;
 }
 
 /* Keeps the columns of V so far, and adds random ones with this much mass in each row. */

@@ -93,6 +93,12 @@ class Large(Case):
                               expect=UNDECIDED)
         self.assertRegex(done.output, r"would take \d+ MB")
 
+    def test_no_dearer_search_for_a_proof_that_could_not_be_checked(self):
+        self.save(600, expander(600, 6, seed=4))
+        done = self.gammacert("certify", "w.mtx", "--gain", 0.27, "--max-work", "1e7",
+                              "--time-limit", 20, expect=UNDECIDED)
+        self.assertIn("--max-work", done.output)
+
     def test_expander_whose_best_witness_has_a_rank_above_the_first(self):
         self.save(1000, expander(1000, 10, seed=4))
         self.settle(PROVED, "--gain", 0.2374, "--max-memory", 10)  # too little for the barrier

@@ -91,6 +91,10 @@ class Diagonal(Stage):
         for weights in (averaging(400), transposed(averaging(400))):
             self.proof(weights, REFUTED, *DIRECT_ONLY)
 
+    def test_stochastic_rows_in_discrete_time(self):
+        halves = {key: x / 2 for key, x in averaging(400).items()}
+        self.proof(halves, REFUTED, "--gain", 2, "--model", "discrete", *DIRECT_ONLY)
+
     def test_rotation(self):
         weights = ring(LONG, lambda i: 1.001 if i else -1.001)
         self.assertEqual(len(self.fields(self.proof(weights, REFUTED, *DIRECT_ONLY), "vector")), 2)

@@ -31,6 +31,7 @@ struct gc_scaled_component {
     struct gc_scale row, column;
     double *coarse; /* the values of A with the powers of two alone, rounded once */
     double shift;   /* the last s of a barrier method that has ended on the boundary; or 0 */
+    bool hopeless;  /* it seems to have a Gamma, whose check is past the limits */
     struct gc_cholesky cholesky;
     struct gc_pool pool;
 };

@@ -14,6 +14,7 @@ enum {
 
 #define DIRECT_SHARE 0.5    /* of all rows: a further bound on the first of those counts, */
 #define SEARCHED_SHARE 0.25 /* and on the second */
+#define CLEAR_MARGIN 1e-4   /* of the low-rank method, at which no witness is expected */
 
 static bool try_gamma(void *component, const double *g)
 {
@@ -81,5 +82,6 @@ bool gc_decide_by_first_order(struct gc_scaled_component *component)
         return true;
     gc_scaled_rescale(component, g);
     component->shift = ascent.shift;
+    component->hopeless = !plan && ascent.margin > CLEAR_MARGIN;
     return false;
 }

@@ -30,6 +30,28 @@ static bool first_sum_is_zero(const struct gc_matrix *B, bool of_column)
     return gc_number_sign(&sum) == 0;
 }
 
+/*
+ * In discrete time each neuron has two rows, and the first is b_ii v_i + b_ij v_j. So v is 1 on the
+ * second half of the rows, and follows on the first. False if the last row of Bv is not 0.
+ */
+static bool doubled_ones(struct gc_vector *v, const struct gc_matrix *B)
+{
+    size_t last = B->rows - 1;
+    for (size_t i = 0; i < B->rows / 2; i++) {
+        const struct gc_number *row = B->value + B->start[i];
+        if (B->start[i + 1] != B->start[i] + 2 || B->index[B->start[i]] != i)
+            return false;
+        gc_number_divide(&v->at[i], &row[1], &row[0]);
+        gc_number_negate(&v->at[i]);
+    }
+    GC_SCOPED(gc_number) sum = {0}, term = {0};
+    for (size_t k = B->start[last]; k < B->start[last + 1]; k++) {
+        gc_number_multiply(&term, &B->value[k], &v->at[B->index[k]]);
+        gc_number_add(&sum, &term);
+    }
+    return gc_number_sign(&sum) == 0;
+}
+
 /* Bv = 0 for v = 1 if W is stochastic, and for the tree's v on a ring of loop gain 1. */
 bool gc_refute_by_null_vector(struct gc_scaled_component *component)
 {
@@ -37,6 +59,7 @@ bool gc_refute_by_null_vector(struct gc_scaled_component *component)
     GC_SCOPED(gc_vector) v = gc_vector_filled(B->rows, &gc_one);
     return (first_sum_is_zero(B, false) && vector_refutes(component, &v, false)) ||
            (first_sum_is_zero(B, true) && vector_refutes(component, &v, true)) ||
+           (doubled_ones(&v, B) && vector_refutes(component, &v, false)) ||
            (B->nonzeros == 2 * B->rows && gc_tree_vector(&v, B) &&
             vector_refutes(component, &v, false));
 }
