@@ -8,8 +8,7 @@
 
 #define DEFAULT_PRECISION 1e-6
 #define STABILITY_PRECISION 1e-4 /* its lower end is bisected, with costly tests */
-#define OPEN_PRECISION 1e-3      /* by default, of the lower end of an open bracket, */
-enum { OPEN_ORDER = 50 };        /* for more neurons than this */
+#define OPEN_PRECISION 2e-3      /* by default, of a costly lower end that no upper end meets */
 
 enum { OF, PRECISION, INPUT };
 enum { OF_STABILITY = GC_OF_TOLERANCE + 1 }; /* a factor on the gains, but for the network itself */
@@ -98,8 +97,7 @@ static bool read_request(struct result *r, struct gc_call *call)
                             "smaller gain; `decide --input` judges one gain");
     if (!(r->of_stability ? read_network(r, call) : read_condition(r, call)))
         return false;
-    bool coarse = !call->own[PRECISION] && r->handle.certificate.network.W.rows > OPEN_ORDER;
-    r->precision = (struct gc_resolution){width, coarse ? OPEN_PRECISION : width};
+    r->precision = (struct gc_resolution){width, call->own[PRECISION] ? width : OPEN_PRECISION};
     if (call->out_dir && !gc_make_folder(call->out_dir, why))
         return false;
     for (int side = 0; side < 2 && call->out_dir; side++) {

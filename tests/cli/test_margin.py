@@ -186,10 +186,13 @@ class Larger(Margins):
         W, options = self.saved(self.gaussian(55)), "--of tolerance --gain 0.5 "
         coarse, fine = (Q(self.margin(W, options + more)["lower"])
                         for more in ("", "--precision 1e-6"))
-        self.assertTrue(Q("0.999") * fine < coarse <= fine * Q("1.000001"), (coarse, fine))
+        self.assertTrue(Q("0.998") * fine < coarse <= fine * Q("1.000001"), (coarse, fine))
         self.gammacert("certify", W, "--gain", 0.5, "--tolerance", fine * Q("1.00001"),
                        expect=UNDECIDED)
 
     def test_the_early_bracket_of_a_time_limit_changes_no_end(self):
-        W = negative_ring(500, 1.25)
-        self.assert_brackets(W, "--time-limit 1h", 0.8 / math.cos(math.pi / 500))
+        for n in (500, 2000):
+            ring = self.write("ring.txt", "".join(f"{i} {(i + 1) % n} {1.25 if i else -1.25}\n"
+                                                  for i in range(n)))
+            self.assert_brackets(ring, "--format edges --time-limit 1h",
+                                 0.8 / math.cos(math.pi / n))

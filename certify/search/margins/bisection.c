@@ -203,7 +203,9 @@ void gc_enclose(struct gc_bisection *b, double stride)
 static double lower_goal(const struct gc_bisection *b)
 {
     const struct gc_end *upper = &b->bracket->upper;
-    double open = in_bits(b->precision.open);
+    const struct gc_condition *test = b->bracket->lower.certificate.claim.condition;
+    bool dear = b->original.network.W.rows > GC_FINE_ORDER || GC_IS_ONE_OF(test, "zames-falb");
+    double open = dear ? in_bits(b->precision.open) : b->goal;
     if (upper->found && gc_number_compare(&upper->value, &b->stop) == 0)
         return b->goal;
     bool hopeless = gc_number_sign(&b->doubt) > 0 && gc_bits_between(&b->stop, &b->doubt) > open;

@@ -8,6 +8,8 @@
 
 #include "certify/search/margins/margins.h"
 
+enum { GC_FINE_ORDER = 50 }; /* up to so many neurons, probes are quick even next to a limit */
+
 struct gc_bisection {
     struct gc_search *search;
     struct gc_bracket *bracket;

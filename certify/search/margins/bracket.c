@@ -17,10 +17,10 @@ static const struct gc_window WIDER = {0.8, 0.98}, INTO_GAP = {0.4, 0.48};
 #define FIRST_PRECISION 0.01  /* of an early bracket, under a time limit or a progress line */
 
 enum {
-    FINE_ORDER = 50,   /* up to here, semidefinite programs are quick */
-    SPARSE = 20,       /* a network is sparse with one weight in so many */
-    EARLY_ORDER = 500, /* from here, an early bracket is worth its time */
-    LAST_STEP = 2,     /* the time of a step that cannot be stopped, over that of verifying */
+    SPARSE = 20,         /* a network is sparse with one weight in so many */
+    EARLY_ORDER = 500,   /* from here, an early bracket is worth its time */
+    DIRECT_ORDER = 2000, /* and from here, even that may come too late for a time limit */
+    LAST_STEP = 2,       /* the time of a step that cannot be stopped, over that of verifying */
 };
 
 static bool prove_every_gain(struct gc_bisection *b)
@@ -105,7 +105,7 @@ static bool probe_blindly(struct gc_bisection *b)
     gc_probe(b, b->quantity == GC_OF_RATE ? &b->cap : &gc_one);
     gc_enclose(b, 2);
     if (b->quantity == GC_OF_TOLERANCE && gc_is_enclosed(b) &&
-        (b->original.network.W.rows <= FINE_ORDER || b->precision.open < COARSE_TOLERANCE))
+        (b->original.network.W.rows <= GC_FINE_ORDER || b->precision.open < COARSE_TOLERANCE))
         widen_tolerance(b);
     return true;
 }
@@ -145,22 +145,43 @@ static void verify_end(struct gc_search *search, struct gc_end *end, enum gc_ver
         gc_end_clear(end);
 }
 
-/* A fine estimate gives no bracket until it is finished, so a coarse one may come first. */
+/* Under a time limit there may be no time to verify later, nor for a step that cannot be stopped.
+ */
+static void secure_ends(struct gc_bisection *b)
+{
+    double begun = gc_clock();
+    verify_end(b->search, &b->bracket->lower, GC_PROVED);
+    verify_end(b->search, &b->bracket->upper, GC_REFUTED);
+    b->search->effort.deadline -= LAST_STEP * (gc_clock() - begun);
+}
+
+/* Some gain that the direct stages prove. Their failures say nothing about the full search. */
+static void find_direct_end(struct gc_bisection *b)
+{
+    size_t max_order = b->search->max_order;
+    b->search->max_order = GC_QUICK_ORDER;
+    if (gc_probe(b, &gc_one) != GC_PROVED)
+        gc_enclose(b, 1);
+    b->search->max_order = max_order;
+    gc_number_copy(&b->stop, &b->bracket->upper.value);
+    gc_number_copy(&b->doubt, &gc_zero);
+    secure_ends(b);
+}
+
+/* A fine estimate gives no bracket until it is finished, so coarser ones may come first. */
 static bool find_early_ends(struct gc_bisection *b, struct gc_resolution precision)
 {
-    struct gc_search *search = b->search;
-    if (precision.width > FIRST_PRECISION / 2 || b->original.network.W.rows < EARLY_ORDER ||
-        (search->effort.deadline == 0 && !search->effort.progress))
+    size_t n = b->original.network.W.rows;
+    bool limited = b->search->effort.deadline > 0;
+    if (n < EARLY_ORDER || (!limited && !b->search->effort.progress))
         return false;
     gc_bisection_set_precision(b, (struct gc_resolution){FIRST_PRECISION, FIRST_PRECISION});
-    if (!probe_estimate(b))
-        return false;
-    gc_refute_beyond(b);
-    if (search->effort.deadline > 0) { /* there may be no time for it later */
-        double begun = gc_clock();
-        verify_end(search, &b->bracket->lower, GC_PROVED);
-        verify_end(search, &b->bracket->upper, GC_REFUTED);
-        search->effort.deadline -= LAST_STEP * (gc_clock() - begun);
+    if (limited && n >= DIRECT_ORDER && b->quantity == GC_OF_GAIN)
+        find_direct_end(b);
+    if (precision.width <= FIRST_PRECISION / 2 && probe_estimate(b)) {
+        gc_refute_beyond(b);
+        if (limited)
+            secure_ends(b);
     }
     return b->bracket->lower.found;
 }

@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-#define FIRST_ERROR 1e-2 /* of y; */
+#define FIRST_ERROR 3e-2 /* of y; */
 #define ERROR_SHARE 5e-3 /* later errors are this share of the last y */
 #define MOST_STEP 3      /* in x */
 #define LEAST_SLOPE 0.05

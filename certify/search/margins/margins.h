@@ -9,7 +9,7 @@ enum gc_quantity { GC_OF_GAIN, GC_OF_RATE, GC_OF_TOLERANCE };
 /* Both are relative. */
 struct gc_resolution {
     double width; /* of the bracket */
-    double open;  /* of its lower end, where undecided values keep the bracket wider than that */
+    double open;  /* of its lower end, where probes are costly and cannot close the bracket */
 };
 
 /* The claim at one value. Its certificate borrows the weights and labels of the original. */
