@@ -21,8 +21,8 @@ enum factor { ANY, CHEAP, DEAR };
 static const struct stage {
     gc_stage *decide;
     enum kind kind;
-    size_t above, up_to; /* the orders of component that it is for; 0 for no limit */
     enum factor factor;
+    size_t above, up_to; /* the orders of component that it is for; 0 for no limit */
 } stages[] = {
     {gc_refute_by_pair, DIRECT},
     {gc_decide_by_comparison, DIRECT, .above = GC_SMALL_ORDER},
