@@ -1,8 +1,9 @@
 /* Is the network stable for every constant input? The tests of both kinds, cheapest first. */
-#include "certify/search/prove.h"
+#include "certify/search/decide.h"
 
 #include "certify/search/delay/delay.h"
 #include "certify/search/instability/instability.h"
+#include "certify/search/steady.h"
 #include "formats/common.h"
 
 struct decision {
@@ -74,7 +75,13 @@ static bool passes_diagonal(struct decision *d)
 
 static bool passes_full(struct decision *d)
 {
-    return !d->ruled_out && (passes(d, "circle") || passes(d, "popov") || passes(d, "zames-falb"));
+    if (d->ruled_out)
+        return false;
+    if (gc_fails_on_steady_motions(d->search, &d->certificate->network)) {
+        note_attempt(d, "full matrices", "in floating point, none passes on steady motions");
+        return false;
+    }
+    return passes(d, "circle") || passes(d, "popov") || passes(d, "zames-falb");
 }
 
 static bool is_unstable(struct decision *d)
@@ -131,6 +138,27 @@ enum gc_verdict gc_prove_stable(struct gc_search *search, struct gc_certificate 
                                 unsigned tags)
 {
     return decide(search, certificate, tags, false);
+}
+
+enum gc_verdict gc_prove_stable_by_diagonal(struct gc_search *search,
+                                            struct gc_certificate *certificate, unsigned tags,
+                                            bool *ruled_out)
+{
+    GC_SCOPED(decision) d = {search, certificate, tags};
+    if (!can_conclude(&d))
+        return GC_ERROR;
+    search->unexplained = true;
+    bool proved = passes_diagonal(&d);
+    *ruled_out = d.ruled_out;
+    return proved ? GC_PROVED : GC_UNDECIDED;
+}
+
+/* Slopes that are unstable at some input defeat these tests, and are far cheaper to find. */
+bool gc_proves_stable_by_full_matrix(struct gc_search *search, struct gc_certificate *certificate,
+                                     unsigned tags)
+{
+    GC_SCOPED(decision) d = {search, certificate, tags};
+    return !gc_has_unstable_slopes(search, &certificate->network) && passes_full(&d);
 }
 
 enum gc_verdict gc_decide(struct gc_search *search, struct gc_certificate *certificate,

@@ -14,6 +14,16 @@ static bool hint_is_fold(struct gc_search *search, struct gc_certificate *certif
     return gc_verify(&check, certificate) == GC_REFUTED;
 }
 
+bool gc_has_unstable_slopes(struct gc_search *search, const struct gc_network *network)
+{
+    if (gc_has_feedthrough(network) || !gc_condition_find("stability", network, &search->why))
+        return false;
+    GC_SCOPED(gc_bifurcation) best = gc_bifurcation_of(search, network, 1);
+    best.first = true;
+    gc_find_bifurcation(&best, &(struct gc_proof){0});
+    return best.kind != GC_NO_BIFURCATION;
+}
+
 enum gc_verdict gc_search_instability(struct gc_search *search, struct gc_certificate *certificate,
                                       const struct gc_proof *hint)
 {

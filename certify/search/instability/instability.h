@@ -17,4 +17,7 @@ void gc_unstable_neurons(struct gc_indices *out, const struct gc_certificate *ce
 bool gc_failing_input(struct gc_vector *input, struct gc_vector *start,
                       const struct gc_certificate *certificate);
 
+/* Whether floating point finds slopes at which the network is unstable. Nothing is proved. */
+bool gc_has_unstable_slopes(struct gc_search *search, const struct gc_network *network);
+
 #endif

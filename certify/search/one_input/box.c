@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { MOST_STEPS = 200, END_DIGITS = 9, SLOPE_DIGITS = 6 };
+enum { END_DIGITS = 9, SLOPE_DIGITS = 6, QUICK_DECADES = 100 };
 static const double room = 1e-10;       /* relative to the terms of a sum */
 static const double settled = 1e-4;     /* the last move of an end, in the argument of phi */
 static const double least_slope = 1e-9; /* as a share of L, where the slope is 0 */
@@ -22,6 +22,13 @@ void gc_narrowing_clear(struct gc_narrowing *narrowing)
 /* A short decimal beyond x, on this side of it. */
 static void round_outwards(struct gc_number *out, double x, int side)
 {
+    double decade = floor(log10(fabs(x))) + 1 - END_DIGITS;
+    if (fabs(decade) < QUICK_DECADES) { /* the errors of doubles are well within the room */
+        double whole = side * ceil(side * x * pow(10, -decade));
+        gc_number_clear(out);
+        *out = gc_number_of(whole < 0, (uint64_t)fabs(whole), (int)decade, (int)decade);
+        return;
+    }
     struct gc_number exact = gc_number_of_double(x);
     gc_number_round(out, &exact, END_DIGITS, side * x > 0 ? GC_ROUND_UP : GC_ROUND_DOWN);
 }
@@ -64,7 +71,8 @@ void gc_list_ends(struct gc_matrix *boxes, const struct gc_intervals *box)
     }
 }
 
-static bool shrink_box(struct gc_narrowing *narrowing, const struct gc_certificate *certificate)
+static bool shrink_box(struct gc_narrowing *narrowing, const struct gc_certificate *certificate,
+                       int steps)
 {
     const struct gc_dynamics *dynamics = &narrowing->model.dynamics;
     struct gc_interval range = gc_range_of(&certificate->network);
@@ -75,7 +83,7 @@ static bool shrink_box(struct gc_narrowing *narrowing, const struct gc_certifica
     struct gc_matrix *boxes = gc_part_matrix(&narrowing->parts, "box");
     gc_matrix_init(boxes, n);
     narrowing->box = gc_intervals_new(n);
-    for (int step = 0; step < MOST_STEPS && move > settled; step++) {
+    for (int step = 0; step < steps && step < GC_MOST_BOX_STEPS && move > settled; step++) {
         move = take_image(narrowing, least, most, gc_input(&certificate->claim), size);
         gc_list_ends(boxes, &narrowing->box);
         for (size_t i = 0; i < n; i++) {
@@ -86,6 +94,7 @@ static bool shrink_box(struct gc_narrowing *narrowing, const struct gc_certifica
                                      dynamics->gain[i] * gc_number_to_double(&box->high, 0));
         }
     }
+    narrowing->unsettled = move > settled;
     return !isnan(move);
 }
 
@@ -106,7 +115,7 @@ void gc_tighten(struct gc_narrowing *narrowing, size_t i, const struct gc_interv
         gc_number_copy(lower, &x);
 }
 
-bool gc_narrow_to_box(struct gc_narrowing *out, const struct gc_certificate *certificate,
+bool gc_narrow_to_box(struct gc_narrowing *out, const struct gc_certificate *certificate, int steps,
                       struct gc_reason *why)
 {
     const struct gc_network *network = &certificate->network;
@@ -115,7 +124,7 @@ bool gc_narrow_to_box(struct gc_narrowing *out, const struct gc_certificate *cer
                        gc_bounded.words);
     if (!gc_model_init(&out->model, network, false, why))
         return false;
-    if (!(GC_BIT(network->model) & GC_LURE_SYSTEMS) && !shrink_box(out, certificate))
+    if (!(GC_BIT(network->model) & GC_LURE_SYSTEMS) && !shrink_box(out, certificate, steps))
         return gc_fail(why, "the reachable box is past the range of floating point");
     struct gc_precision precision = {&(struct gc_check){0}, GC_BOX_BITS};
     GC_SCOPED(gc_vector) low = {0}, high = {0};

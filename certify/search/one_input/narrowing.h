@@ -10,10 +10,14 @@ struct gc_narrowing {
     struct gc_intervals box;       /* the last one; empty for the whole line */
     struct gc_vector lower, upper; /* for the claim */
     struct gc_parts parts;         /* for the proof */
+    bool unsettled;                /* more steps would shrink the box further */
 };
 
-/* box.c. Shrinks the box until it settles, and takes the slopes on it. The output starts zeroed. */
-bool gc_narrow_to_box(struct gc_narrowing *out, const struct gc_certificate *certificate,
+enum { GC_MOST_BOX_STEPS = 200 };
+
+/* box.c. Shrinks the box in at most so many steps, and takes the slopes on it. `out` starts zeroed.
+ */
+bool gc_narrow_to_box(struct gc_narrowing *out, const struct gc_certificate *certificate, int steps,
                       struct gc_reason *why);
 void gc_narrowing_clear(struct gc_narrowing *narrowing);
 /* Appends two rows: the low ends, and the high ends. */
@@ -25,5 +29,13 @@ void gc_tighten(struct gc_narrowing *narrowing, size_t i, const struct gc_interv
  */
 bool gc_narrow_to_secants(struct gc_narrowing *narrowing, const struct gc_certificate *rest,
                           struct gc_check check);
+
+/* The same bounds around these arguments of g, for an equilibrium that has no proof yet. */
+void gc_guess_secants(struct gc_narrowing *narrowing, const struct gc_intervals *arguments,
+                      struct gc_check check);
+
+/* rehearsal.c. Whether simulations all end at one equilibrium; if so, the arguments of g there. */
+bool gc_settles_at_one_point(struct gc_intervals *arguments, const struct gc_search *search,
+                             const struct gc_certificate *certificate);
 
 #endif

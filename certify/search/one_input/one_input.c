@@ -1,7 +1,13 @@
 #include "certify/search/one_input/one_input.h"
 
+#include "certify/search/decide.h"
 #include "certify/search/one_input/narrowing.h"
+#include "certify/search/steady.h"
 #include "verify/claim_decision.h"
+#include "verify/claim_equilibria.h"
+
+enum { REHEARSED_ORDER = 2000 }; /* above it, one equilibrium takes many seconds */
+enum { FIRST_BOX_STEPS = 7 };
 
 /* The claim's condition with the narrower slopes, verified. */
 static enum gc_verdict prove_narrowed(struct gc_search *search, struct gc_certificate *certificate,
@@ -34,7 +40,8 @@ enum gc_verdict gc_prove_at_input(struct gc_search *search, struct gc_certificat
     struct gc_reason unused;
     if (!gc_takes_box(condition))
         return gc_prove(search, certificate);
-    bool narrows = gc_narrow_to_box(&narrowing, certificate, &unused) && narrowing.box.n > 0;
+    bool narrows = gc_narrow_to_box(&narrowing, certificate, GC_MOST_BOX_STEPS, &unused) &&
+                   narrowing.box.n > 0;
     GC_SCOPED(gc_parts) input = take_input(certificate);
     search->unexplained = narrows;
     enum gc_verdict verdict = gc_propose(search, certificate);
@@ -105,8 +112,48 @@ static bool passes_with_best_slopes(struct gc_search *search, struct gc_certific
     bool secants = rest && gc_narrow_to_secants(narrowing, rest, search->limits);
     if (secants && passes_narrowed(search, certificate, narrowing, diagonal_tests))
         return true;
-    return (narrowing->box.n > 0 || secants) &&
+    struct gc_network narrowed = certificate->network; /* borrowed */
+    narrowed.low = narrowing->lower;
+    narrowed.high = narrowing->upper;
+    return (narrowing->box.n > 0 || secants) && !gc_fails_on_steady_motions(search, &narrowed) &&
            passes_narrowed(search, certificate, narrowing, full_tests);
+}
+
+/* Whether a diagonal test would pass with the secants from these arguments. */
+static bool secants_would_pass(struct gc_search *search, const struct gc_certificate *certificate,
+                               const struct gc_intervals *arguments)
+{
+    GC_SCOPED(gc_narrowing) narrowing = {0};
+    struct gc_certificate trial = {certificate->network}; /* borrowed */
+    if (!gc_narrow_to_box(&narrowing, certificate, GC_MOST_BOX_STEPS, &search->why))
+        return false;
+    gc_guess_secants(&narrowing, arguments, search->limits);
+    trial.network.low = narrowing.lower;
+    trial.network.high = narrowing.upper;
+    for (const char *const *name = diagonal_tests; *name; name++) {
+        const struct gc_condition *test = gc_condition_find(*name, &trial.network, &search->why);
+        GC_SCOPED(gc_proof) unused = {0};
+        if (test && gc_takes_secants(test, &trial.network) &&
+            gc_search_condition(search, &unused, &trial, *name) == GC_PROVED)
+            return true;
+    }
+    return false;
+}
+
+/* False, with the reason, if a costly enclosure would only show local stability. */
+static bool is_worth_enclosing(struct gc_search *search, const struct gc_certificate *certificate,
+                               bool narrows)
+{
+    size_t n = gc_state_length(&certificate->network);
+    struct gc_check check = search->limits;
+    GC_SCOPED(gc_intervals) arguments = {0};
+    return n <= REHEARSED_ORDER || !gc_afford_equilibrium(&check, &certificate->network) ||
+           !gc_settles_at_one_point(&arguments, search, certificate) ||
+           (narrows && secants_would_pass(search, certificate, &arguments)) ||
+           gc_fail(&search->why,
+                   "a few simulations all settled at one equilibrium; `equilibria` can prove it "
+                   "locally stable, with dense matrices of order %zu and %.0e units of work",
+                   n, (double)check.work);
 }
 
 /* These tests refuse any input but 0. */
@@ -139,31 +186,60 @@ static struct gc_reason what_is_left(const struct gc_network *network, const cha
                     *obstacle ? ": " : "", obstacle);
 }
 
+/* The claim loses its input if this passes, and is otherwise as it was. */
+static bool passes_for_every_input(struct gc_search *search, struct gc_certificate *certificate,
+                                   unsigned tags)
+{
+    GC_SCOPED(gc_parts) asked = {0};
+    gc_parts_copy(&asked, &certificate->claim.parts);
+    gc_part_remove(&certificate->claim.parts, "input");
+    if (gc_proves_stable_by_full_matrix(search, certificate, tags))
+        return true;
+    gc_parts_copy(&certificate->claim.parts, &asked);
+    return false;
+}
+
 enum gc_verdict gc_decide_at_input(struct gc_search *search, struct gc_certificate *certificate,
                                    unsigned tags, struct gc_local_facts *facts)
 {
     const struct gc_network *network = &certificate->network;
+    bool ruled_out = GC_BIT(network->model) & GC_CELLS;
     GC_SCOPED(gc_parts) asked = {0};
     gc_parts_copy(&asked, &certificate->claim.parts);
     gc_part_remove(&certificate->claim.parts, "input");
-    enum gc_verdict verdict = GC_BIT(network->model) & GC_CELLS
-                                  ? GC_UNDECIDED
-                                  : gc_prove_stable(search, certificate, tags);
+    enum gc_verdict verdict =
+        ruled_out ? GC_UNDECIDED
+                  : gc_prove_stable_by_diagonal(search, certificate, tags, &ruled_out);
     if (verdict != GC_UNDECIDED)
         return verdict;
     gc_parts_copy(&certificate->claim.parts, &asked);
     search->unexplained = true;
 
-    /* The box is as sparse as the weights, and an equilibrium costs n^3; so the box comes first. */
+    /* A proof for every input says more, but only the box is as sparse as the weights. */
+    bool large = network->W.rows > GC_QUICK_ORDER;
+    if (!ruled_out && !large && passes_for_every_input(search, certificate, tags))
+        return GC_PROVED;
     GC_SCOPED(gc_narrowing) narrowing = {0};
     bool plain = GC_BIT(network->model) & GC_UNDELAYED;
     bool suffices = !(tags & ~gc_tags_closure(GC_BIT(GC_ASYMPTOTIC) | GC_BIT(GC_UNIQUE)));
-    bool narrows = plain && suffices && gc_narrow_to_box(&narrowing, certificate, &search->why);
-    if (narrows && narrowing.box.n > 0 &&
-        passes_narrowed(search, certificate, &narrowing, diagonal_tests))
+    bool narrows = plain && suffices;
+    /* The verifier checks every box, so a large network tries the early ones first. */
+    for (int steps = large ? FIRST_BOX_STEPS : GC_MOST_BOX_STEPS; narrows; steps *= 2) {
+        narrows = gc_narrow_to_box(&narrowing, certificate, steps, &search->why);
+        if (narrows && narrowing.box.n > 0 &&
+            passes_narrowed(search, certificate, &narrowing, diagonal_tests))
+            return GC_PROVED;
+        if (!narrows || !narrowing.unsettled || steps >= GC_MOST_BOX_STEPS)
+            break;
+        gc_narrowing_clear(&narrowing);
+        narrowing = (struct gc_narrowing){0};
+    }
+    if (!ruled_out && large && passes_for_every_input(search, certificate, tags))
         return GC_PROVED;
 
-    verdict = examine_equilibria(search, certificate, facts);
+    verdict = is_worth_enclosing(search, certificate, narrows)
+                  ? examine_equilibria(search, certificate, facts)
+                  : GC_ERROR;
     if (verdict == GC_REFUTED)
         return verdict;
     struct gc_reason obstacle = verdict == GC_ERROR ? search->why : (struct gc_reason){""};

@@ -95,6 +95,15 @@ static void narrow_neuron(struct gc_narrowing *narrowing, const struct gc_precis
         gc_number_copy(lower, &before.low);
 }
 
+void gc_guess_secants(struct gc_narrowing *narrowing, const struct gc_intervals *arguments,
+                      struct gc_check check)
+{
+    const struct gc_precision precision = {&check, GC_BOX_BITS};
+    GC_SCOPED(gc_interval) tangent = {0};
+    for (size_t i = 0; i < arguments->n; i++)
+        narrow_neuron(narrowing, &precision, i, &arguments->at[i], &tangent);
+}
+
 bool gc_narrow_to_secants(struct gc_narrowing *narrowing, const struct gc_certificate *rest,
                           struct gc_check check)
 {
