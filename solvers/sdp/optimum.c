@@ -13,11 +13,16 @@
 enum {
     ROUNDS = 30,
     LANCZOS_STEPS = 60,
+    BRIEF_STEPS = 20,
+    WARM_ORDER = 600,
+    WARM_STEPS = 160,
     ARNOLDI_ORDER = 30, /* above this, an eigenvalue is found by ARPACK where that is enough */
     SPARSE_ORDER = 300, /* above this, a sparse A is quicker to bisect than to solve densely */
 };
 
 #define SYMMETRY_ERROR 1e-9 /* the relative difference of opposite entries that counts as none */
+#define WARM_DOUBT 1e-4     /* about what G lacks after the warm-up, relative to the margin */
+#define STIFF 10            /* times the margin: an entry that rules out the warm-up */
 #define NOISE 1e-15         /* of a margin, relative to the largest entry */
 #define LEAST_STEP 1e-6     /* the least factor by which a round multiplies an entry of G */
 #define SHIFT_SHARE 0.9     /* of the way to the guess, so that the shift stays below the optimum */
@@ -171,6 +176,28 @@ static bool keep_witness(void *data, const double *V, size_t rank)
     return gc_ascent_is_precise(&climb->ascent);
 }
 
+/*
+ * On a large dense matrix, low-rank steps are so cheap that they save half of the barrier's path.
+ * They do not converge where a few entries dwarf the margin, and may leave G worse than it was.
+ */
+static void warm_up(struct gc_ascent *ascent)
+{
+    const struct gc_sparse *A = ascent->A;
+    if (A->n < WARM_ORDER || !gc_sparse_is_full(A) || !isnan(ascent->margin) ||
+        ascent->precision >= WARM_DOUBT || gc_burer_monteiro_bytes(A) > ascent->effort->bytes)
+        return;
+    double before = gc_least_ritz_value(A, ascent->g, BRIEF_STEPS, -INFINITY);
+    if (before > ascent->ceiling || gc_sparse_largest(A) > STIFF * fabs(before))
+        return;
+    GC_FREED double *g = memcpy(gc_reals(A->n, 0), ascent->g, A->n * sizeof *g);
+    struct gc_ascent rough = {A, .effort = ascent->effort, .g = g, DBL_EPSILON, INFINITY, NAN};
+    gc_burer_monteiro(&rough, WARM_STEPS * gc_burer_monteiro_step_cost(A), false);
+    if (isnan(rough.margin) || gc_least_ritz_value(A, g, BRIEF_STEPS, before) < before)
+        return;
+    memcpy(ascent->g, g, A->n * sizeof *g);
+    gc_ascent_reach(ascent, rough.margin, WARM_DOUBT * fabs(rough.margin));
+}
+
 struct gc_optimum gc_best_margin(const struct gc_sparse *A, struct gc_supernodal *plan,
                                  double sdp_cost, struct gc_aim aim, const struct gc_effort *effort)
 {
@@ -185,6 +212,7 @@ struct gc_optimum gc_best_margin(const struct gc_sparse *A, struct gc_supernodal
                                NULL, &climb, effort, best.g, aim.precision, aim.ceiling,
                                aim.doubt > 0 ? aim.guess : NAN, aim.guess + aim.doubt},
                               &best};
+        warm_up(&climb.ascent);
         bool finished = gc_ascend(&climb.ascent, plan, sdp_cost);
         best.margin = climb.ascent.margin;
         if (finished || !plan || (n > SPARSE_ORDER && !gc_sparse_is_full(A)))

@@ -166,6 +166,14 @@ class Larger(Margins):
         W = W - W.T + np.diag(np.linspace(-1, 0.5, 60))
         self.assert_brackets(self.saved(W), "", 2)
 
+    def test_a_large_dense_matrix_with_a_planted_limit(self):
+        """The form of W is diagonal in this basis, and its top vector is an eigenvector of W."""
+        basis, skew = np.linalg.qr(self.gaussian(600))[0], self.gaussian(600, 2)
+        skew[0] = skew[:, 0] = 0
+        W = basis @ (skew - skew.T + np.diag(np.linspace(0.8, -1, 600))) @ basis.T
+        scale = np.linspace(1, 3, 600)
+        self.assert_brackets(self.saved(W * scale / scale[:, None]), "", 1.25)
+
     def test_an_orthogonal_matrix_has_a_witness_of_full_rank(self):
         W = np.linalg.qr(self.gaussian(50))[0]
         self.assert_brackets(self.saved(W * 0.7), "--model discrete", 1 / 0.7)
