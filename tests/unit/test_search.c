@@ -48,7 +48,8 @@ static struct steps find_bracket(struct gammacert *handle, enum gc_quantity quan
     struct steps steps = {0};
     struct gc_search search = {.effort = {.bytes = 1e9, count, &steps}};
     struct gc_bracket bracket = {0};
-    assert_int_equal(gc_find_bracket(&search, &bracket, &handle->certificate, quantity, precision),
+    assert_int_equal(gc_find_bracket(&search, &bracket, &handle->certificate, quantity,
+                                     (struct gc_resolution){precision, precision}),
                      GC_PROVED);
     assert_true(bracket.upper.found);
     gc_bracket_clear(&bracket);
