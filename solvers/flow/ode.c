@@ -1,7 +1,7 @@
 /*
  * CVODE starts with Adams steps, which need no Jacobian. Once stiffness holds them back, it changes
- * to BDF with preconditioned GMRES. With a delay it keeps to Adams steps, none longer than that,
- * and the state before time 0 is the start.
+ * to BDF with preconditioned GMRES, and back if those steps prove no longer. With a delay it keeps
+ * to Adams steps, none longer than that, and the state before time 0 is the start.
  */
 #include "solvers/flow/ode.h"
 
@@ -37,6 +37,7 @@ enum {
 };
 
 #define LEAST_GROWTH 1.15 /* of an Adams step, that is worth a change */
+#define BDF_GAIN 1.5      /* over the Adams step, below which the dearer BDF steps do not pay */
 #define STIFF 0.2 /* a step times the spectral radius, from which stability limits the step */
 
 struct gc_integrator {
@@ -45,6 +46,9 @@ struct gc_integrator {
     struct gc_accuracy accuracy;
     double horizon;
     long steps, failures; /* of the Adams iteration, at the last test for stiffness */
+    double adams_step;    /* the last before a change to BDF; 0 if there is no way back */
+    double change_time;
+    long change_steps, pause; /* Adams steps are kept for so many steps after a way back */
     SUNContext context;
     N_Vector y;
     void *cvode;
@@ -200,6 +204,13 @@ static void begin(struct gc_ode *ode, bool stiff)
 {
     struct gc_integrator *it = ode->inside;
     CVodeFree(&it->cvode);
+    SUNNonlinSolFree(it->iteration);
+    SUNLinSolFree(it->krylov);
+    it->iteration = NULL;
+    it->krylov = NULL;
+    it->failures = 0;
+    it->change_time = ode->t;
+    it->change_steps = it->steps;
     void *cvode = it->cvode = CVodeCreate(stiff ? CV_BDF : CV_ADAMS, it->context);
     bool failed = !cvode || silence(cvode) || CVodeInit(cvode, velocity, ode->t, it->y) ||
                   CVodeSetUserData(cvode, it) || CVodeWFtolerances(cvode, error_weights);
@@ -259,6 +270,18 @@ void gc_ode_clear(struct gc_ode *ode)
     free(ode->x);
 }
 
+/* In a lively motion accuracy alone limits the steps. Each such mistake lengthens the pause. */
+static void review_change(struct gc_ode *ode)
+{
+    struct gc_integrator *it = ode->inside;
+    if (it->steps - it->change_steps == TEST_STEPS &&
+        ode->t - it->change_time < BDF_GAIN * TEST_STEPS * it->adams_step) {
+        it->pause = 2 * it->pause + TEST_STEPS;
+        it->adams_step = 0;
+        begin(ode, false);
+    }
+}
+
 /* Stiffness shows as iterations that fail, and a weak preconditioner as long Krylov solves. */
 static void adapt(struct gc_ode *ode)
 {
@@ -271,16 +294,21 @@ static void adapt(struct gc_ode *ode)
         CVodeGetNumLinConvFails(it->cvode, &failures);
         if (products > 5 * solves + 100 || failures > 3)
             gc_jacobian_strengthen(&it->J);
+        review_change(ode);
         return;
     }
+    if (it->steps - it->change_steps < it->pause)
+        return;
     CVodeGetNumNonlinSolvConvFails(it->cvode, &failures);
     CVodeGetLastStep(it->cvode, &step);
     if (failures < it->failures + TEST_FAILURES && it->steps % TEST_STEPS != 0)
         return;
     it->failures = failures;
     gc_jacobian_move(&it->J, NV_DATA_S(it->y));
-    if (it->horizon - ode->t > STEPS_LEFT * step && step * gc_jacobian_radius(&it->J) > STIFF)
+    if (it->horizon - ode->t > STEPS_LEFT * step && step * gc_jacobian_radius(&it->J) > STIFF) {
+        it->adams_step = step;
         begin(ode, true);
+    }
 }
 
 static bool try_step(struct gc_ode *ode, double limit)
