@@ -37,14 +37,24 @@ static bool is_slip(const char *typed, const char *name)
     return omitted || swapped || ((extra || wrong) && strlen(name) >= LONG_NAME);
 }
 
-int gc_choose_among(const char *const *names, const char *name, const char *what,
-                    const char *otherwise, struct gc_reason *why)
+static int find(const char *const *names, const char *name)
 {
-    const char *meant = NULL;
-    size_t slips = 0;
     for (int k = 0; names[k]; k++) {
         if (strcasecmp(names[k], name) == 0)
             return k;
+    }
+    return -1;
+}
+
+int gc_choose_among(const char *const *names, const char *name, const char *what,
+                    const char *otherwise, struct gc_reason *why)
+{
+    int place = find(names, name);
+    if (place >= 0)
+        return place;
+    const char *meant = NULL;
+    size_t slips = 0;
+    for (int k = 0; names[k]; k++) {
         if (is_slip(letters_of(name).text, letters_of(names[k]).text)) {
             meant = names[k];
             slips++;
@@ -59,8 +69,11 @@ int gc_choose_among(const char *const *names, const char *name, const char *what
 
 int gc_choose(const char *const *names, const char *name, const char *what, struct gc_reason *why)
 {
+    int place = name ? find(names, name) : 0;
+    if (place >= 0)
+        return place;
     struct gc_reason choices = {"the choices are"};
     for (int k = 0; names[k]; k++)
         gc_append(&choices, "%s %s", k ? "," : "", names[k]);
-    return name ? gc_choose_among(names, name, what, choices.text, why) : 0;
+    return gc_choose_among(names, name, what, choices.text, why);
 }
