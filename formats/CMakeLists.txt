@@ -31,7 +31,7 @@ add_helper(gammacert-read-mat helpers/mat.c helpers/mat_storage.c helpers/hdf5_s
 add_helper(gammacert-read-hdf5 helpers/hdf5.c helpers/hdf5_storage.c helpers/archive.c
            helpers/keras.c helpers/keras_config.c)
 add_helper(gammacert-read-onnx helpers/onnx.c helpers/onnx_array.c helpers/onnx_graph.c
-           helpers/onnx_layer.c onnx.pb-c.c)
+           helpers/onnx_layer.c helpers/onnx_uses.c onnx.pb-c.c)
 target_include_directories(gammacert-read-onnx SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_include_directories(gammacert-read-hdf5 SYSTEM PRIVATE ${FORMATS_INCLUDE_DIRS})
 target_link_libraries(gammacert-read-hdf5 PRIVATE PkgConfig::HDF5 PkgConfig::ZIP)

@@ -92,7 +92,9 @@ static bool add_stored(struct gc_members *members, const char *name, const GcOnn
     if (!add(members, name, gc_onnx_shape(stored), (struct listed){stored}, why))
         return false;
     struct gc_member *member = &members->at[members->n - 1];
-    if (scope->sources[gc_names_find(&scope->names, gc_span_of(member->name))].used)
+    const struct gc_onnx_source *source = gc_onnx_look_up(&scope, member->name);
+    member->tensor.uses = source->uses;
+    if (source->used)
         gc_member_state(member, &(struct gc_statement){GC_ONNX_OPERAND});
     return true;
 }
@@ -142,6 +144,7 @@ static bool list_graph(struct gc_members *members, const GcOnnx__Graph *graph,
 static bool list_node(struct gc_members *members, const GcOnnx__Node *node,
                       const struct gc_onnx_scope *scope, size_t depth, struct gc_reason *why)
 {
+    gc_onnx_note_uses(scope, node);
     for (size_t direction = 0; direction < gc_onnx_directions(node); direction++) {
         if (!add_layer(members, scope, node, direction, why))
             return false;

@@ -40,6 +40,7 @@ struct gc_onnx_scope {
         const GcOnnx__Node *node;
         struct gc_onnx_array value; /* once it is known */
         bool used;                  /* by a recurrent node */
+        unsigned uses;              /* by any node: some of gc_use */
     } * sources;
 };
 
@@ -49,10 +50,16 @@ bool gc_onnx_scope_init(struct gc_onnx_scope *scope, const GcOnnx__Graph *graph,
 /* The reason follows the words "weights that are". */
 bool gc_onnx_evaluate(struct gc_onnx_array *out, const struct gc_onnx_scope *scope,
                       const char *name, struct gc_reason *why);
+/* Moves `scope` out to where the name is defined. */
+struct gc_onnx_source *gc_onnx_look_up(const struct gc_onnx_scope **scope, const char *name);
 /* The attribute of that name, or NULL; the input at that position, or NULL. */
 const GcOnnx__Attribute *gc_onnx_attribute(const GcOnnx__Node *node, const char *name);
 const char *gc_onnx_input(const GcOnnx__Node *node, size_t position);
+int64_t gc_onnx_integer(const GcOnnx__Node *node, const char *name); /* 0 if it is absent */
 bool gc_onnx_is(const GcOnnx__Node *node, const char *standard_operator);
+
+/* onnx_uses.c: notes at the source of each input what the node does with it. */
+void gc_onnx_note_uses(const struct gc_onnx_scope *scope, const GcOnnx__Node *node);
 
 /* onnx_layer.c: one direction of a recurrent node. An absent array has no data. */
 struct gc_onnx_layer {

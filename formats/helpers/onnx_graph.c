@@ -44,6 +44,12 @@ const GcOnnx__Attribute *gc_onnx_attribute(const GcOnnx__Node *node, const char 
     return NULL;
 }
 
+int64_t gc_onnx_integer(const GcOnnx__Node *node, const char *name)
+{
+    const GcOnnx__Attribute *attribute = gc_onnx_attribute(node, name);
+    return attribute ? attribute->integer : 0;
+}
+
 const char *gc_onnx_input(const GcOnnx__Node *node, size_t position)
 {
     return position < node->n_inputs && *node->inputs[position] ? node->inputs[position] : NULL;
@@ -55,8 +61,7 @@ bool gc_onnx_is(const GcOnnx__Node *node, const char *standard_operator)
            (!node->domain || !*node->domain || strcmp(node->domain, "ai.onnx") == 0);
 }
 
-/* Moves `scope` out to where the name is defined. */
-static struct gc_onnx_source *look_up(const struct gc_onnx_scope **scope, const char *name)
+struct gc_onnx_source *gc_onnx_look_up(const struct gc_onnx_scope **scope, const char *name)
 {
     for (; *scope; *scope = (*scope)->outer) {
         size_t k = gc_names_find(&(*scope)->names, gc_span_of(name));
@@ -69,7 +74,7 @@ static struct gc_onnx_source *look_up(const struct gc_onnx_scope **scope, const 
 /* Through every node, also those that cannot be carried out. */
 static void mark_used(const struct gc_onnx_scope *scope, const char *name, size_t depth)
 {
-    struct gc_onnx_source *source = look_up(&scope, name);
+    struct gc_onnx_source *source = gc_onnx_look_up(&scope, name);
     if (!source || source->used || depth == GC_MAX_DEPTH)
         return;
     source->used = true;
@@ -231,7 +236,7 @@ static bool carry_out(struct gc_onnx_array *out, struct step step)
 
 static bool evaluate(struct gc_onnx_array *out, struct step step, const char *name)
 {
-    struct gc_onnx_source *source = look_up(&step.scope, name);
+    struct gc_onnx_source *source = gc_onnx_look_up(&step.scope, name);
     if (!source || (!source->initializer && !source->node))
         return gc_fail(step.why, "an input of the graph (%.60s), and not stored in it", name);
     if (source->initializer && source->initializer->location)

@@ -14,12 +14,6 @@ size_t gc_onnx_directions(const GcOnnx__Node *node)
     return direction && direction->text && strcmp(direction->text, "bidirectional") == 0 ? 2 : 1;
 }
 
-static int64_t integer(const GcOnnx__Node *node, const char *name)
-{
-    const GcOnnx__Attribute *attribute = gc_onnx_attribute(node, name);
-    return attribute ? attribute->integer : 0;
-}
-
 static bool takes_alpha(const char *activation)
 {
     return !gc_name_matches(activation, "@(Tanh|Sigmoid|Relu|Softsign|Softplus)");
@@ -100,9 +94,9 @@ static void state_attributes(struct gc_statement *out, const GcOnnx__Node *node)
                              "activation_alpha|activation_beta|linear_before_reset|input_forget)"))
             GC_STATE(out->variant, "the attribute %.60s", name);
     }
-    if (integer(node, "input_forget"))
+    if (gc_onnx_integer(node, "input_forget"))
         GC_STATE(out->variant, "coupled input and forget gates (input_forget)");
-    if (out->gates == GC_GRU_GATES && !integer(node, "linear_before_reset"))
+    if (out->gates == GC_GRU_GATES && !gc_onnx_integer(node, "linear_before_reset"))
         GC_STATE(out->variant, "the other GRU reset, before the product (linear_before_reset=0)");
 }
 
@@ -139,7 +133,7 @@ static bool get_operands(struct gc_onnx_layer *out, const struct gc_onnx_scope *
     if (!get_operand(&out->recurrence, scope, node, RECURRENCE, direction, why) ||
         !get_operand(&out->input_weights, scope, node, INPUT_WEIGHTS, direction, why))
         return false;
-    int64_t units = integer(node, "hidden_size");
+    int64_t units = gc_onnx_integer(node, "hidden_size");
     if (units && (size_t)units != out->recurrence.lengths[1])
         return gc_fail(why, "not of its hidden_size");
     if (gc_onnx_input(node, PEEPHOLES) &&

@@ -92,6 +92,7 @@ class Layers(LayerCase):
                 ({**GRU, "parametrizations.weight_hh.0.base": W}, "", "computed from what is"),
                 ({**GRU, "weight_hh_scale": 2}, "", "computed from what is stored"),
                 ({**GRU, "layernorm_h.weight": [1, 1, 1]}, "", "normalisation or peepholes"),
+                ({"weight_hh": W, "weight_ih": [[1, 2]]}, "", "--key weight_hh --transpose"),
                 ({"cell": {**GRU, "tau": 2}}, "", "own cells lack"),
                 ({"weight_hh": GRU["weight_hh"], "bias": [1, 2, 3]}, "", "not called bias_ih"),
                 ({**RNN, "rnn.weight_ch_l0": [1, 1]}, "", "normalisation or peepholes"),

@@ -63,6 +63,34 @@ class Initialisers(OnnxCase):
         self.assert_refused(path, "--key: readout (2 x 2), J (2 x 2)")
         self.assertEqual(self.imported(path, "--key", "J"), W)
 
+    def test_a_product_shows_which_way_round_a_matrix_is(self):
+        make, turned = helper.make_node, [*map(list, zip(*W))]
+        flip = make("Transpose", ["J"], ["T"])
+        for nodes, by_columns in [([make("MatMul", ["J", "x"], ["y"])], True),
+                                  ([make("MatMul", ["x", "J"], ["y"])], False),
+                                  ([flip, make("MatMul", ["x", "T"], ["y"])], True),
+                                  ([make("Gemm", ["x", "J"], ["y"])], False),
+                                  ([make("Gemm", ["x", "J"], ["y"], transB=1)], True),
+                                  ([flip, make("Gemm", ["T", "x"], ["y"], transA=1)], True)]:
+            path = self.save(nodes, {"J": numpy.array(W)})
+            if by_columns:
+                self.assertEqual(self.imported(path), W)
+                continue
+            self.assert_refused(path, "give --transpose")
+            self.assert_refused(path, "give --transpose", "--key", "J")
+            self.assertEqual(self.imported(path, "--transpose"), turned)
+        path = self.save([make("MatMul", ["h", "weight_hh"], ["y"])], {"weight_hh": numpy.array(W)})
+        self.assert_refused(path, "rows are the sources")
+
+    def test_a_matrix_that_the_graph_alters_is_not_the_network(self):
+        make = helper.make_node
+        for name in "J", "weight_hh":
+            for nodes in ([make("Abs", [name], ["A"]), make("MatMul", ["A", "x"], ["y"])],
+                          [make("MatMul", [name, "x"], ["y"]), make("MatMul", ["x", name], ["z"])]):
+                path = self.save(nodes, {name: numpy.array(W)})
+                self.assert_refused(path, "computed from what is stored")
+                self.assertEqual(self.imported(path, "--key", name), W)
+
     def test_external_data_is_never_opened(self):
         whole = model([node("RNN")], operands("RNN"))
         onnx.save(whole, str(self.folder / "m.onnx"), save_as_external_data=True, location="data",

@@ -25,6 +25,9 @@ enum gc_element {
 
 enum { GC_BIG_ENDIAN = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ }; /* this machine is */
 
+/* What a graph does with a stored matrix W: it computes W x, x W, or something else from it. */
+enum gc_use { GC_TIMES_COLUMN = 1, GC_TIMES_ROW = 2, GC_OTHER_USE = 4 };
+
 /* tensor.c: an array of machine numbers. Axes of length 1 do not count against it. */
 struct gc_tensor {
     enum gc_element element;
@@ -33,6 +36,7 @@ struct gc_tensor {
     size_t axes, long_axes, last_axes[2];
     size_t rows, columns, count; /* the count stops at SIZE_MAX */
     const char *data;
+    unsigned uses; /* some of gc_use; 0 if the file does not say */
 };
 
 struct gc_tensor gc_tensor(enum gc_element element, size_t size); /* a scalar, until it has axes */
@@ -130,6 +134,7 @@ bool gc_is_layer_recurrence(const char *name); /* as a library of discrete-time 
 bool gc_is_named_recurrent(const char *name);  /* so, or as in W_rec */
 bool gc_is_named_feedforward(const char *name);
 bool gc_has_sources_in_rows(const char *name);
+bool gc_is_altered(const struct gc_member *member); /* by a graph, before it is applied */
 bool gc_is_cell_variable(const char *name); /* as in lstm/cell/vars/0, or gru_cell_1/vars/2 */
 bool gc_name_has_word(const char *name, const char *words); /* one of these, which blanks part */
 /* Whether `other` shows that the weights are computed from `square`. They may be one member. */

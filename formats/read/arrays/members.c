@@ -165,20 +165,26 @@ static bool check_only_one(const struct gc_reading *reading, const struct gc_mem
     return false;
 }
 
+/* Whether nothing says that entry (i, j) of a square array is not the effect of j on i. */
+static bool check_meaning(const struct gc_reading *reading, const struct gc_member *member)
+{
+    const struct gc_tensor *tensor = &member->tensor;
+    if (!wants_weights(reading) || tensor->rows != tensor->columns)
+        return true;
+    bool by_name = gc_has_sources_in_rows(member->name);
+    return reading->options->transpose || !(by_name || tensor->uses == GC_TIMES_ROW) ||
+           gc_fail(reading->why,
+                   "array %.100s is %s x @ U, so its rows are the sources; give --transpose",
+                   member->name,
+                   by_name ? "named as in Keras or Flax, which compute" : "used by the graph in");
+}
+
 const struct gc_member *gc_members_choose(struct gc_reading *reading,
                                           const struct gc_members *members)
 {
     const struct gc_member *best = best_fit(reading, members);
-    if (!check_only_one(reading, members, best))
+    if (!check_only_one(reading, members, best) || !check_meaning(reading, best))
         return NULL;
-    if (wants_weights(reading) && best->tensor.rows == best->tensor.columns &&
-        gc_has_sources_in_rows(best->name) && !reading->options->transpose) {
-        gc_fail(reading->why,
-                "array %.100s is named as in Keras or Flax, which compute x @ U, so its rows are "
-                "the sources; give --transpose",
-                best->name);
-        return NULL;
-    }
     reading->recurrent_layer = gc_is_layer_recurrence(best->name) || best->statement;
     gc_note(reading, "array %.100s", best->name);
     return best;

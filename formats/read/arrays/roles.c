@@ -71,7 +71,14 @@ bool gc_has_sources_in_rows(const char *name)
            (gc_is_cell_variable(name) && gc_name_matches(name, "*[/.]1"));
 }
 
-/* Those, and the names of PyTorch, MXNet, Lasagne, MATLAB and the textbooks. */
+/* Using it both ways round, as in W - W', also makes other weights. */
+bool gc_is_altered(const struct gc_member *member)
+{
+    unsigned uses = member->tensor.uses;
+    return uses & GC_OTHER_USE || uses == (GC_TIMES_COLUMN | GC_TIMES_ROW);
+}
+
+/* The names of Keras and Flax, and those of PyTorch, MXNet, Lasagne, MATLAB and the textbooks. */
 bool gc_is_layer_recurrence(const char *name)
 {
     return gc_has_sources_in_rows(name) ||
@@ -100,7 +107,7 @@ bool gc_is_ingredient(const struct gc_member *other, const struct gc_member *squ
 {
     const char *name = square->name;
     if (other == square)
-        return gc_name_has_word(name, "parametrizations weight_orig") ||
+        return gc_is_altered(square) || gc_name_has_word(name, "parametrizations weight_orig") ||
                (gc_is_layer_recurrence(name) && gc_name_has_word(name, "orig v mask"));
     size_t stem = strlen(name);
     if (gc_name_matches(name, "*[._/]@(orig|v|mask)"))

@@ -139,13 +139,14 @@ static void take(struct gc_layer_arrays *arrays, const struct gc_member *member,
                                         [BIAS_IH] = &arrays->bias,
                                         [BIAS_HH] = &arrays->recurrent_bias};
     bool input_only = found->role == WEIGHT_IH || found->role == BIAS_IH;
+    bool is_weight = found->role == WEIGHT_HH || found->role == WEIGHT_IH;
     if (found->role == WEIGHT_HR)
         gc_say(&arrays->variant, "a projection (proj_size), in %.100s", member->name);
     else if (!found->parametrized && gc_name_matches(found->rest, ".[0-9]*"))
         gc_say(input_only ? &arrays->input_variant : &arrays->variant,
                "an array whose rows are ragged, or hold more than numbers: see %.100s",
                member->name);
-    else if (!is_plain(found))
+    else if (!is_plain(found) || (is_weight && gc_is_altered(member)))
         gc_say(input_only ? &arrays->input_variant : &arrays->variant,
                "weights that are computed from what is stored, by a parametrization, norm, mask "
                "or scale (%.100s); save the weights that the layer uses",
@@ -154,6 +155,19 @@ static void take(struct gc_layer_arrays *arrays, const struct gc_member *member,
         gc_say(&arrays->variant, "two arrays called %.100s", member->name);
     else
         *slots[found->role] = member;
+}
+
+/* Someone's own cell may compute h @ W. A graph shows that, or the shape of the input weights. */
+static void check_orientation(struct gc_layer_arrays *arrays)
+{
+    const struct gc_tensor *own = &arrays->recurrence->tensor;
+    const struct gc_tensor *input = arrays->input_weights ? &arrays->input_weights->tensor : own;
+    bool turned = input->axes == 2 && input->rows != own->rows && input->columns == own->rows;
+    if (turned || (own->uses | input->uses) & GC_TIMES_ROW)
+        gc_say(&arrays->variant,
+               "weights whose rows are the sources, unlike PyTorch's own cells; if it computes "
+               "h @ W, give --key %.100s --transpose",
+               arrays->recurrence->name);
 }
 
 static void gather(struct gc_layer_arrays *arrays, const struct gc_members *members)
@@ -182,6 +196,8 @@ static void gather(struct gc_layer_arrays *arrays, const struct gc_members *memb
             same(found.position, own.position))
             take(arrays, member, &found);
     }
+    if (!*arrays->variant.text)
+        check_orientation(arrays);
     if (stray_bias && !arrays->bias && !arrays->recurrent_bias)
         gc_say(gated ? &arrays->variant : &arrays->input_variant,
                "a bias that is not called bias_ih or bias_hh: %.100s", stray_bias->name);
