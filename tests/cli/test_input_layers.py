@@ -152,6 +152,20 @@ class Json(LayerCase):
         table = {"index": ["a", "b"], "data": W}
         self.assertEqual(self.imported(self.save({**table, "columns": ["a", "b"]})), W)
         self.assert_refused(self.save({**table, "columns": ["b", "a"]}), "save it as CSV")
+        self.assert_refused(self.save({"columns": ["source", "target"], "data": W}), "as CSV")
+        self.assert_refused(self.save({"index": ["a", "a"], "data": W}), "distinct")
+
+    def test_tables_and_series_are_matched_by_label(self):
+        for a, b in "ab", (0, 1):
+            weights = self.write("w.csv", f",{a},{b}\n{a},0,0\n{b},0,0\n")
+            late = self.save({"index": [b, a], "columns": [b, a], "data": [[1, 2], [3, 4]]})
+            self.assertIn("delayed dense\nrow 4 3\nrow 2 1\n",
+                          self.network(weights, "--delayed", late))
+            for gains in ({"index": [b, a], "data": [3, 2]},
+                          {"index": [b, a], "columns": ["gain"], "data": [[3], [2]]},
+                          {"index": ["gain"], "columns": [b, a], "data": [[3, 2]]}):
+                self.assertIn("gain 2 3\n",
+                              self.network(weights, "--gain", f"{self.save(gains)}:data"))
 
     def test_bad_syntax_has_its_line(self):
         for rest in ',\n"J": [[NaN]]}', ',\n"W": 2}', ',\n"J": [[1]', "}\n{}":

@@ -57,7 +57,10 @@ bool gc_check_json_file(int file, size_t length, struct gc_reason *why)
 
 struct document {
     struct gc_members members;
-    json_t **values; /* a member's place is an index here */
+    struct place {
+        const json_t *value;
+        const json_t *owner; /* the object that has it as its "data", or NULL */
+    } * places;
 };
 
 /* Whether `value` holds only numbers, and is shaped throughout as `first` is by its first items. */
@@ -112,9 +115,9 @@ static bool list_inside(struct document *document, json_t *value, const char *ou
 static bool has_unmatched_labels(const json_t *object)
 {
     const json_t *columns = json_object_get(object, "columns");
-    const json_t *index = json_object_get(object, "index");
-    return json_is_array(columns) && json_is_array(index) && json_object_get(object, "data") &&
-           json_array_size(columns) == json_array_size(index) && !json_equal(columns, index);
+    size_t rows = json_array_size(json_object_get(object, "data"));
+    return rows > 0 && json_array_size(columns) == rows &&
+           !json_equal(columns, json_object_get(object, "index"));
 }
 
 /* The names inside are joined by points: model.rnn.weight_hh_l0, layers.0.weights.1. */
@@ -128,16 +131,19 @@ static bool list(struct document *document, json_t *value, const char *name, siz
                             "whose columns are matched to the rows by label");
     json_object_foreach(value, key, item)
     {
+        size_t first = document->members.n;
         if (!list_inside(document, item, name, key, depth, why))
             return false;
+        if (strcmp(key, "data") == 0 && json_is_array(item) && document->members.n > first)
+            document->places[first].owner = value;
     }
     if (json_is_object(value))
         return true;
     struct gc_tensor tensor = tensor_of(value);
     size_t place = document->members.n;
     if (tensor.element != GC_OTHER || !has_only(value, JSON_OBJECT)) {
-        document->values = gc_grow(document->values, place, sizeof(json_t *));
-        document->values[place] = value;
+        document->places = gc_grow(document->places, place, sizeof *document->places);
+        document->places[place] = (struct place){value};
         if (!gc_members_add(&document->members, name, &tensor, place, why))
             return false;
     }
@@ -159,6 +165,28 @@ static double *flatten(double *out, const json_t *value, bool single)
     return out;
 }
 
+/* The labels of a table or series of pandas. Those of a single row stand above it. */
+static bool read_labels(struct gc_reading *reading, const json_t *owner)
+{
+    const struct gc_matrix *A = &reading->matrix;
+    bool one_row = A->rows == 1 && json_object_get(owner, "columns");
+    const json_t *labels = json_object_get(owner, one_row ? "columns" : "index");
+    GC_SCOPED(gc_names) names = {0};
+    if (!json_is_array(labels))
+        return true;
+    for (size_t k = 0; k < json_array_size(labels); k++) {
+        const json_t *label = json_array_get(labels, k);
+        struct gc_reason number = gc_words("%.17g", json_number_value(label));
+        const char *name = json_is_number(label) ? number.text : json_string_value(label);
+        if (name && *name && *name != ' ' && name[strlen(name) - 1] != ' ')
+            gc_names_add(&names, gc_span_of(name));
+    }
+    if (names.n != json_array_size(labels) || names.n != (A->rows == 1 ? A->columns : A->rows))
+        return gc_fail(reading->why, "its labels are not one distinct name or number for each "
+                                     "row; save the table as CSV");
+    return gc_names_to_labels(reading, &names);
+}
+
 static bool read_member(struct gc_reading *reading, const struct gc_member *member, void *source)
 {
     const struct document *document = source;
@@ -169,14 +197,14 @@ static bool read_member(struct gc_reading *reading, const struct gc_member *memb
         return false;
     bool single = reading->options->as && strcmp(reading->options->as, "float32") == 0;
     GC_FREED double *numbers = gc_allocate(tensor.count, sizeof *numbers);
-    flatten(numbers, document->values[member->place], single);
+    flatten(numbers, document->places[member->place].value, single);
     tensor.data = (const char *)numbers;
     tensor.big_endian = GC_BIG_ENDIAN;
     struct gc_reason notes = reading->notes; /* which would call the values exact */
     bool ok = gc_read_tensor(reading, &tensor, tensor.count * tensor.size);
     reading->notes = notes;
     gc_note(reading, "numbers taken as the nearest double%s", single ? ", then float32" : "");
-    return ok;
+    return ok && read_labels(reading, document->places[member->place].owner);
 }
 
 bool gc_read_json(struct gc_reading *reading, const char *text)
@@ -188,6 +216,6 @@ bool gc_read_json(struct gc_reading *reading, const char *text)
               gc_read_container(reading,
                                 &(struct gc_container){&document.members, read_member, &document});
     gc_members_clear(&document.members);
-    free(document.values);
+    free(document.places);
     return ok;
 }
