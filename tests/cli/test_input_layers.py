@@ -148,6 +148,12 @@ class Json(LayerCase):
         self.assertEqual(self.imported(path, "--key", "dropout"), [[0.5]])
         self.assertEqual(self.imported(self.save({"W": [[0.5]]})), [[0.5]])
 
+    def test_a_short_list_of_edges_is_no_matrix(self):
+        edges = [[0, 1, 0.5], [1, 2, 4], [2, 0, 3]]
+        path = self.save({"n": 3, "edges": edges})
+        self.assert_refused(path, "or a list of edges")
+        self.assertEqual(self.imported(path, "--key", "edges"), edges)
+
     def test_the_labels_of_a_table_are_not_ignored(self):
         table = {"index": ["a", "b"], "data": W}
         self.assertEqual(self.imported(self.save({**table, "columns": ["a", "b"]})), W)

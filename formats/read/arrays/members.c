@@ -171,6 +171,12 @@ static bool check_meaning(const struct gc_reading *reading, const struct gc_memb
     const struct gc_tensor *tensor = &member->tensor;
     if (!wants_weights(reading) || tensor->rows != tensor->columns)
         return true;
+    if (!reading->options->key && (tensor->rows == 2 || tensor->rows == 3) &&
+        gc_name_has_word(member->name, "edge edges edgelist links"))
+        return gc_fail(reading->why,
+                       "array %.100s is ambiguous: a matrix, or a list of edges; take the matrix "
+                       "with --key, or save the edges as CSV",
+                       member->name);
     bool by_name = gc_has_sources_in_rows(member->name);
     return reading->options->transpose || !(by_name || tensor->uses == GC_TIMES_ROW) ||
            gc_fail(reading->why,
