@@ -40,11 +40,11 @@ static bool read_file(struct gc_array *out, const char *option, const char *argu
                    why->text);
 }
 
-/* Moves each bound to the neurons that its labels name. */
-static bool match_labels(struct gc_matrix *out, struct gc_array *bounds,
+/* Moves each entry to the neurons that its labels name. */
+static bool match_labels(struct gc_matrix *out, struct gc_array *array,
                          const struct gc_network *network, struct gc_reason *why)
 {
-    struct gc_matrix *E = &bounds->matrix;
+    struct gc_matrix *E = &array->matrix;
     GC_SCOPED(gc_names) neurons = {0};
     GC_SCOPED(gc_indices) place = {0};
     GC_SCOPED(gc_entries) entries = {0};
@@ -53,9 +53,9 @@ static bool match_labels(struct gc_matrix *out, struct gc_array *bounds,
     if (neurons.n != network->W.rows)
         return gc_fail(why, "two neurons have the same label");
     for (size_t i = 0; i < E->rows; i++) {
-        gc_indices_push(&place, gc_names_find(&neurons, gc_span_of(bounds->labels[i])));
+        gc_indices_push(&place, gc_names_find(&neurons, gc_span_of(array->labels[i])));
         if (place.at[i] == neurons.n)
-            return gc_fail(why, "the weights have no neuron '%.60s'", bounds->labels[i]);
+            return gc_fail(why, "the weights have no neuron '%.60s'", array->labels[i]);
     }
     for (size_t i = 0; i < E->rows; i++) {
         for (size_t k = E->start[i]; k < E->start[i + 1]; k++)
@@ -66,16 +66,16 @@ static bool match_labels(struct gc_matrix *out, struct gc_array *bounds,
 }
 
 /* Without labels on both sides, position decides; so any labels must be those very positions. */
-static bool match_positions(struct gc_matrix *out, struct gc_array *bounds, struct gc_reason *why)
+static bool match_positions(struct gc_matrix *out, struct gc_array *array, struct gc_reason *why)
 {
-    for (size_t i = 0; bounds->labels && i < bounds->matrix.rows; i++) {
-        struct gc_reason position = gc_words("%zu", i + (strcmp(bounds->labels[0], "0") != 0));
-        if (strcmp(bounds->labels[i], position.text) != 0)
+    for (size_t i = 0; array->labels && i < array->matrix.rows; i++) {
+        struct gc_reason position = gc_words("%zu", i + (strcmp(array->labels[0], "0") != 0));
+        if (strcmp(array->labels[i], position.text) != 0)
             return gc_fail(why, "it names the neuron '%.60s', but the weights have no labels",
-                           bounds->labels[i]);
+                           array->labels[i]);
     }
-    *out = bounds->matrix;
-    bounds->matrix = (struct gc_matrix){0};
+    *out = array->matrix;
+    array->matrix = (struct gc_matrix){0};
     return true;
 }
 
@@ -83,11 +83,14 @@ bool gc_read_companion(struct gc_matrix *out, const char *option, const char *ar
                        const struct gc_network *network, const struct gammacert_options *options,
                        struct gc_reason *why)
 {
-    GC_SCOPED(gc_array) bounds = {0};
-    if (!read_file(&bounds, option, argument, options, why))
+    GC_SCOPED(gc_array) array = {0};
+    if (!read_file(&array, option, argument, options, why))
         return false;
-    bool matched = bounds.labels && network->label_count > 0
-                       ? match_labels(out, &bounds, network, why)
-                       : match_positions(out, &bounds, why);
+    if (array.stored.parts.n > 0)
+        return gc_fail(why, "--%s needs one matrix, but %s holds a %s network", option, argument,
+                       gc_model_names[array.stored.model]);
+    bool matched = array.labels && network->label_count > 0
+                       ? match_labels(out, &array, network, why)
+                       : match_positions(out, &array, why);
     return matched || gc_fail(why, "--%s %s: %s", option, argument, why->text);
 }

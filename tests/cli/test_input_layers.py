@@ -123,6 +123,10 @@ class Layers(LayerCase):
         self.assert_refused(path, "is for one matrix", "--transpose")
         self.assert_refused(path, "has the model gru", "--model", "lstm")
 
+    def test_a_network_of_several_matrices_is_not_taken_for_one(self):
+        self.network(self.matrix(W), "--delayed", "all", "-o", "late")
+        self.assert_refused("w.csv", "holds a delayed-field network", "--delayed", "late")
+
 
 class Json(LayerCase):
     def test_numbers_are_the_nearest_double(self):
