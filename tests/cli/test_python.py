@@ -146,6 +146,15 @@ class Objects(Case):
                   [[0, 0.1], [0.1, 0]])
         self.assertRaises(gammacert.Error, gammacert.certify, frame.where(frame != 0))
 
+    @unittest.skipUnless(pandas, "pandas is absent")
+    def test_the_name_of_an_index_tells_the_direction(self):
+        edges = pandas.DataFrame({"source": ["a", "b"], "target": ["b", "a"], "weight": [2, 0.25]})
+        table = edges.pivot(index="source", columns="target", values="weight").fillna(0)
+        self.assertRaisesRegex(gammacert.Error, "rows are the sources", gammacert.certify, table)
+        self.same(table, [[0, 0.25], [2, 0]], {}, transpose=True)
+        for same in table.T, edges.set_index("source"), edges.set_index("target"):
+            self.same(same, [[0, 0.25], [2, 0]])
+
     @unittest.skipUnless(networkx, "NetworkX is absent")
     def test_graphs_keep_their_order_direction_and_lone_nodes(self):
         edges = [(2, 0, 0.1), (2, 0, "1/3"), (0, 0, -1)]

@@ -146,9 +146,10 @@ def _quoted(text: str) -> str:
     return '"' + text.replace('"', '""') + '"'
 
 
-def _table(header: Iterable[object], rows: Iterable[tuple[Any, ...]]) -> str:
+def _table(header: Iterable[object], rows: Iterable[tuple[Any, ...]], corner: object = None) -> str:
     """Each row begins with its label. Quotes keep one from beginning a comment."""
-    lines = [",".join(_quoted(_label(name)) for name in ["", *header])]
+    corner = corner if isinstance(corner, str) and corner[:1].isalpha() else ""
+    lines = [",".join(_quoted(_label(name)) for name in [corner, *header])]
     for name, *row in rows:
         cells = map(float.hex, row) if _are_floats(row) else map(_quoted, map(_text, row))
         lines.append(",".join([_quoted(_label(name)), *cells]))
@@ -215,7 +216,7 @@ def _content(value: Any, edge_weight: object) -> str | _Buffers:
     if is_a(value, "torch", "Tensor") and value.layout != sys.modules["torch"].strided:
         return _sparse_tensor(value)
     if is_a(value, "pandas", "DataFrame"):
-        return _table(value.columns, value.itertuples(name=None))
+        return _table(value.columns, value.itertuples(name=None), value.index.name)
     if is_a(value, "pandas", "Series") or isinstance(value, Mapping):
         return _table(["value"], value.items())
     if is_a(value, "networkx", "Graph"):

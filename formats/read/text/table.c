@@ -239,6 +239,25 @@ static void read_headers(struct axis *out, const struct gc_table_layout *layout)
     }
 }
 
+/* pandas and R put the name of the rows in the corner, as after a pivot of a list of edges. */
+static bool check_corner(const struct gc_table_layout *layout)
+{
+    struct gc_reading *reading = layout->reading;
+    const struct gc_read_options *options = reading->options;
+    const struct gc_row *header = layout->lowest;
+    if (!header || layout->labels != 1 || header->count != layout->width || reading->neurons ||
+        options->transpose || options->undirected || options->rectangular)
+        return true;
+    struct gc_span corner = gc_cell_at(header, 0);
+    if (!gc_has_word(corner, "source sources src from pre presyn presynaptic sender") ||
+        gc_has_word(corner, "target targets to post"))
+        return true;
+    return gc_fail_at(reading, header->line,
+                      "the corner '%.*s' says that the rows are the sources; give --transpose, or "
+                      "if they are the targets, rename it",
+                      GC_SHOWN(corner));
+}
+
 bool gc_read_table(const struct gc_table_layout *layout)
 {
     const struct gc_sample *sample = layout->sample;
@@ -252,7 +271,7 @@ bool gc_read_table(const struct gc_table_layout *layout)
     struct gc_rows rows = sample->before[layout->top - sample->row];
     GC_SCOPED(axis) left = {.levels = layout->labels}, above = {0};
     reading->kind = "table";
-    if (!read_body(layout, &rows, &left) || !check_shape(layout))
+    if (!read_body(layout, &rows, &left) || !check_shape(layout) || !check_corner(layout))
         return false;
     gc_note_head(sample, &rows, layout->titles, layout->lowest);
     read_headers(&above, layout);
