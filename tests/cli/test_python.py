@@ -142,6 +142,7 @@ class Objects(Case):
                 self.same(frame.iloc[:, ::-1], frame.to_numpy(), {"leak": [1, 2, 3.1]}, leak=given)
         self.same(pandas.DataFrame(RING), RING)
         self.assertRaisesRegex(TypeError, "labels", gammacert.certify, {"W": frame})
+        self.assertRaisesRegex(TypeError, "labels", gammacert.certify, [leak, leak[::-1], leak])
         self.same(pandas.DataFrame({"post": ["b", "a"], "pre": ["a", "b"], "weight": [0.1, 0.1]}),
                   [[0, 0.1], [0.1, 0]])
         self.assertRaises(gammacert.Error, gammacert.certify, frame.where(frame != 0))

@@ -53,9 +53,16 @@ def _are_floats(values: Iterable[object]) -> bool:
     return set(map(type, values)) == {float}
 
 
+def _refuse_labels(value: object) -> None:
+    if hasattr(value, "columns") or hasattr(value, "coords") or is_a(value, "pandas", "Series"):
+        raise TypeError(f"the labels of this {type(value).__name__} would be lost; pass a pandas "
+                        "DataFrame by itself, or the bare array")
+
+
 def _brackets(value: Any) -> str:
     """Unlike a bare table, this cannot be taken for an edge list, or a row of it for a header."""
     if hasattr(value, "tolist"):
+        _refuse_labels(value)
         value = value.tolist()
     if not isinstance(value, (list, tuple, range)):
         return _text(value)
@@ -80,9 +87,7 @@ def _npy(value: Any) -> _Buffers:
         value = _on_cpu(value).to_dense().resolve_neg().numpy()
     if is_a(value, "numpy.ma", "MaskedArray"):
         raise TypeError("a masked array has no exact meaning; fill it first")
-    if hasattr(value, "columns") or hasattr(value, "coords") or is_a(value, "pandas", "Series"):
-        raise TypeError(f"the labels of this {type(value).__name__} would be lost; pass a pandas "
-                        "DataFrame by itself, or the bare array")
+    _refuse_labels(value)
     if hasattr(value, "__array__"):
         value = value.__array__()
         if value.dtype.name.startswith(("bfloat", "float8")):
