@@ -2,7 +2,7 @@
 import numpy
 import scipy.sparse
 
-from support import PROVED, ROOT, UNDECIDED, Case
+from support import PROVED, UNDECIDED, Case
 
 RING = numpy.array([[0.0, 0.0, -1.0], [4.0, 0.0, 0.0], [0.0, 1.5, 0.0]])
 
@@ -16,6 +16,9 @@ class Copies(Case):
             numpy.save(self.folder / "q.npy", numpy.tile(q, copies))
             options += " --input q.npy"
         return self.json("decide", "w.npz", *options.split(), expect=expect)
+
+    def lacks_simulator(self):
+        return "no simulator" in self.gammacert("simulate", self.matrix([[0]])).stderr
 
     def test_proofs_with_a_full_matrix_are_kept(self):
         W = numpy.array([[0.8, -1], [0.8, -0.4]])
@@ -36,9 +39,20 @@ class Copies(Case):
         self.assertEqual(result["condition"], "P1")
 
     def test_no_dense_enclosure_is_made_for_local_stability_alone(self):
-        if "no simulator" in self.gammacert("simulate", ROOT / "examples/ring/weights.csv").stderr:
+        if self.lacks_simulator():
             self.skipTest("this build has no simulator")
-        options, q = "--activation tanh --gain 1.2", [0.5, 0, 0]
+        options, q = "--activation relu --gain 1.2", [-1, -1, -1]
         self.assertIn("locally stable", self.decide(RING, 1, options, q, UNDECIDED)["known"])
         result = self.decide(RING, 700, options, q, UNDECIDED)
         self.assertIn("dense matrices of order 2100", result["message"])
+
+    def test_the_programs_at_input_0_are_skipped_where_they_must_fail(self):
+        spiral = numpy.array([[1.2, -1], [1, 1.2]])
+        result = self.decide(spiral, 8, "--activation relu", [0, 0], UNDECIDED)
+        self.assertIn("repeated: with a linear activation", result["message"])
+        if not self.lacks_simulator():
+            self.assertIn("relu-cone: a simulation diverged", result["message"])
+
+    def test_relu_is_still_proved_where_its_linear_part_is_unstable(self):
+        result = self.decide(RING, 5, "--activation relu --gain 1.2", [0, 0, 0])
+        self.assertEqual(result["condition"], "relu-cone")

@@ -61,6 +61,8 @@ void gc_ascend_real(struct gc_bifurcation *best, enum gc_bifurcation_kind kind,
 
 /* eigenvalue_ascent.c. On part of the loop, or for NULL on a Lur'e system. */
 void gc_ascend_eigenvalue(struct gc_bifurcation *best, const struct gc_loop *part, double share);
+/* Of the whole network. Positive if an eigenvalue is unstable beyond doubt. */
+double gc_growth_at_greatest_slopes(struct gc_bifurcation *best);
 
 /* lyapunov_proof.c */
 bool gc_prove_by_lyapunov(struct gc_search *search, struct gc_proof *out,

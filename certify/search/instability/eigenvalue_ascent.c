@@ -318,6 +318,13 @@ static void choose_start(double *slope, const struct ascent *a, struct gc_random
     }
 }
 
+double gc_growth_at_greatest_slopes(struct gc_bifurcation *best)
+{
+    GC_SCOPED(ascent) a = ascent_of(best, best->loop.n > 0 ? &best->loop : NULL, 1);
+    GC_FREED double *slope = gc_reals((size_t)a.n, a.range.most);
+    return solve(&a, slope, best->gain, false);
+}
+
 void gc_ascend_eigenvalue(struct gc_bifurcation *best, const struct gc_loop *part, double share)
 {
     GC_SCOPED(ascent) a = ascent_of(best, part, share);

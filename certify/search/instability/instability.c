@@ -14,9 +14,22 @@ static bool hint_is_fold(struct gc_search *search, struct gc_certificate *certif
     return gc_verify(&check, certificate) == GC_REFUTED;
 }
 
+static bool has_slopes(struct gc_search *search, const struct gc_network *network)
+{
+    return !gc_has_feedthrough(network) && gc_condition_find("stability", network, &search->why);
+}
+
+bool gc_is_unstable_when_linear(struct gc_search *search, const struct gc_network *network)
+{
+    if (gc_state_length(network) + network->W.rows > GC_QUICK_ORDER || !has_slopes(search, network))
+        return false;
+    GC_SCOPED(gc_bifurcation) best = gc_bifurcation_of(search, network, 1);
+    return gc_growth_at_greatest_slopes(&best) > 0;
+}
+
 bool gc_has_unstable_slopes(struct gc_search *search, const struct gc_network *network)
 {
-    if (gc_has_feedthrough(network) || !gc_condition_find("stability", network, &search->why))
+    if (!has_slopes(search, network))
         return false;
     GC_SCOPED(gc_bifurcation) best = gc_bifurcation_of(search, network, 1);
     best.first = true;

@@ -19,5 +19,7 @@ bool gc_failing_input(struct gc_vector *input, struct gc_vector *start,
 
 /* Whether floating point finds slopes at which the network is unstable. Nothing is proved. */
 bool gc_has_unstable_slopes(struct gc_search *search, const struct gc_network *network);
+/* The same with every neuron at its greatest slope. A large network is not looked at. */
+bool gc_is_unstable_when_linear(struct gc_search *search, const struct gc_network *network);
 
 #endif

@@ -37,5 +37,6 @@ void gc_guess_secants(struct gc_narrowing *narrowing, const struct gc_intervals 
 /* rehearsal.c. Whether simulations all end at one equilibrium; if so, the arguments of g there. */
 bool gc_settles_at_one_point(struct gc_intervals *arguments, const struct gc_search *search,
                              const struct gc_certificate *certificate);
+bool gc_looks_divergent(const struct gc_search *search, const struct gc_certificate *certificate);
 
 #endif

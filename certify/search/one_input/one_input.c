@@ -1,12 +1,14 @@
 #include "certify/search/one_input/one_input.h"
 
 #include "certify/search/decide.h"
+#include "certify/search/instability/instability.h"
 #include "certify/search/one_input/narrowing.h"
 #include "certify/search/steady.h"
 #include "verify/claim_decision.h"
 #include "verify/claim_equilibria.h"
 
-enum { REHEARSED_ORDER = 2000 }; /* above it, one equilibrium takes many seconds */
+enum { REHEARSED_ORDER = 2000 };           /* above it, one equilibrium takes many seconds */
+enum { CHEAP_CONE = 12, MOST_CONE = 100 }; /* neurons, between which `relu-cone` is rehearsed */
 enum { FIRST_BOX_STEPS = 7 };
 
 /* The claim's condition with the narrower slopes, verified. */
@@ -103,6 +105,26 @@ static bool passes_narrowed(struct gc_search *search, struct gc_certificate *cer
 
 static const char *const diagonal_tests[] = {"P1", "contraction", NULL};
 
+/*
+ * The diagonal tests; an error if the slopes cannot be narrowed. The verifier checks every box, so
+ * a large network tries the early ones first.
+ */
+static enum gc_verdict prove_on_box(struct gc_search *search, struct gc_certificate *certificate,
+                                    struct gc_narrowing *narrowing)
+{
+    bool large = certificate->network.W.rows > GC_QUICK_ORDER;
+    for (int steps = large ? FIRST_BOX_STEPS : GC_MOST_BOX_STEPS;; steps *= 2) {
+        if (!gc_narrow_to_box(narrowing, certificate, steps, &search->why))
+            return GC_ERROR;
+        if (narrowing->box.n > 0 && passes_narrowed(search, certificate, narrowing, diagonal_tests))
+            return GC_PROVED;
+        if (!narrowing->unsettled || steps >= GC_MOST_BOX_STEPS)
+            return GC_UNDECIDED;
+        gc_narrowing_clear(narrowing);
+        *narrowing = (struct gc_narrowing){0};
+    }
+}
+
 /* The diagonal tests with secants from `rest`, if there is one; then the full ones. */
 static bool passes_with_best_slopes(struct gc_search *search, struct gc_certificate *certificate,
                                     struct gc_narrowing *narrowing,
@@ -156,9 +178,20 @@ static bool is_worth_enclosing(struct gc_search *search, const struct gc_certifi
                    n, (double)check.work);
 }
 
-/* These tests refuse any input but 0. */
+/* `repeated` would prove the linear activation of the greatest slope stable too. */
+static bool is_hopeless_at_zero(struct gc_search *search, const struct gc_certificate *certificate)
+{
+    size_t n = certificate->network.W.rows;
+    if (GC_IS_ONE_OF(certificate->claim.condition, "repeated"))
+        return gc_is_unstable_when_linear(search, &certificate->network) &&
+               !gc_fail(&search->why, "with a linear activation the network looks unstable");
+    return n > CHEAP_CONE && n <= MOST_CONE && gc_looks_divergent(search, certificate) &&
+           !gc_fail(&search->why, "a simulation diverged");
+}
+
+/* These tests refuse any input but 0. Why they fail is added to `obstacles`. */
 static bool passes_at_zero(struct gc_search *search, struct gc_certificate *certificate,
-                           unsigned tags)
+                           unsigned tags, struct gc_reason *obstacles)
 {
     static const char *const names[] = {"repeated", "relu-cone"};
     for (size_t k = 0; k < GC_COUNT(names) && !gc_effort_expired(&search->effort); k++) {
@@ -167,9 +200,12 @@ static bool passes_at_zero(struct gc_search *search, struct gc_certificate *cert
         if (!condition)
             continue;
         certificate->claim.condition = condition;
-        bool suffices = !(tags & ~gc_tags_closure(gc_goal_of(certificate).tags));
-        if (suffices && gc_prove(search, certificate) == GC_PROVED)
+        if ((tags & ~gc_tags_closure(gc_goal_of(certificate).tags)) ||
+            !gc_begin(search, certificate, GC_HOLDS))
+            continue;
+        if (!is_hopeless_at_zero(search, certificate) && gc_prove(search, certificate) == GC_PROVED)
             return true;
+        gc_append_item(obstacles, "; ", "%s: %.200s", names[k], search->why.text);
     }
     return false;
 }
@@ -222,18 +258,10 @@ enum gc_verdict gc_decide_at_input(struct gc_search *search, struct gc_certifica
     GC_SCOPED(gc_narrowing) narrowing = {0};
     bool plain = GC_BIT(network->model) & GC_UNDELAYED;
     bool suffices = !(tags & ~gc_tags_closure(GC_BIT(GC_ASYMPTOTIC) | GC_BIT(GC_UNIQUE)));
-    bool narrows = plain && suffices;
-    /* The verifier checks every box, so a large network tries the early ones first. */
-    for (int steps = large ? FIRST_BOX_STEPS : GC_MOST_BOX_STEPS; narrows; steps *= 2) {
-        narrows = gc_narrow_to_box(&narrowing, certificate, steps, &search->why);
-        if (narrows && narrowing.box.n > 0 &&
-            passes_narrowed(search, certificate, &narrowing, diagonal_tests))
-            return GC_PROVED;
-        if (!narrows || !narrowing.unsettled || steps >= GC_MOST_BOX_STEPS)
-            break;
-        gc_narrowing_clear(&narrowing);
-        narrowing = (struct gc_narrowing){0};
-    }
+    verdict = plain && suffices ? prove_on_box(search, certificate, &narrowing) : GC_ERROR;
+    bool narrows = verdict != GC_ERROR;
+    if (verdict == GC_PROVED)
+        return verdict;
     if (!ruled_out && large && passes_for_every_input(search, certificate, tags))
         return GC_PROVED;
 
@@ -245,7 +273,7 @@ enum gc_verdict gc_decide_at_input(struct gc_search *search, struct gc_certifica
     struct gc_reason obstacle = verdict == GC_ERROR ? search->why : (struct gc_reason){""};
     const struct gc_certificate *rest = verdict == GC_UNDECIDED ? &facts->enclosed : NULL;
     if ((narrows && passes_with_best_slopes(search, certificate, &narrowing, rest)) ||
-        (plain && passes_at_zero(search, certificate, tags)))
+        (plain && passes_at_zero(search, certificate, tags, &obstacle)))
         return GC_PROVED;
 
     if (!rest || gc_submit(search, &facts->enclosed, GC_PROVED) != GC_PROVED)
