@@ -65,12 +65,14 @@ static struct gc_reason list_numbers(const struct gc_vector *v)
 }
 
 /* After a refutation: how to see the failure, or how to ask about the network itself. */
-static void print_next_step(const struct gc_certificate *certificate)
+static void print_next_step(const struct gammacert *handle)
 {
+    const struct gc_certificate *certificate = &handle->certificate;
     GC_SCOPED(gc_vector) input = {0}, start = {0};
     struct gc_reason unused;
     bool offered = gc_failing_input(&input, &start, certificate);
-    if (offered && input.n + start.n <= LISTED_NUMBERS)
+    /* For a layer, --input would be its own input, and not this constant term. */
+    if (offered && !handle->layer.name && input.n + start.n <= LISTED_NUMBERS)
         gc_print_line("see it", "with `simulate --input=%s --start=%s%s`",
                       list_numbers(&input).text, list_numbers(&start).text,
                       certificate->network.model == GC_DELAYED_FIELD ? " --delay=0" : "");
@@ -131,7 +133,7 @@ static void print_result(const struct gammacert *handle)
         print_multiplier(handle);
     if (handle->verdict == GC_REFUTED) {
         print_blame(certificate);
-        print_next_step(certificate);
+        print_next_step(handle);
     }
     print_findings(handle);
 }

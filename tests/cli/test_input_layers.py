@@ -65,6 +65,11 @@ class Layers(LayerCase):
         self.assertIn("may not reach",
                       self.gammacert("decide", path, "--activation", "tanh", expect=REFUTED).stdout)
 
+    def test_a_constant_term_is_not_offered_as_the_input_of_the_layer(self):
+        path = self.save({**RNN, "rnn.weight_hh_l0": [[2, 0], [0, 0]]})
+        done = self.gammacert("decide", path, "--activation", "tanh", expect=REFUTED)
+        self.assertIn("`simulate` on the certificate", done.stdout)
+
     def test_a_plain_layer_without_its_activation_stands_for_the_class(self):
         done = self.gammacert("import", self.save(RNN), expect=0)
         self.assertIn("model discrete\nactivation monotone", done.stdout)
