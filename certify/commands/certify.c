@@ -43,10 +43,9 @@ static bool still_answers(struct gammacert *stored, struct gammacert *network,
     return gc_is_settled(stored->verdict);
 }
 
-static int report_reuse(const struct gc_call *call, struct gammacert *stored, const char *read)
+static int report_reuse(const struct gc_call *call, const struct gammacert *stored)
 {
     gc_end_work();
-    stored->description = gc_copy_text(read);
     json_t *result = gc_result_json(stored, call->file, call->saved);
     json_object_set_new(result, "reused", json_true());
     gc_json_print(stdout, result);
@@ -77,9 +76,10 @@ static int certify(const struct gc_call *call)
          !gc_read_constant_term(&q, call, GC_DEFAULT_SEED, &handle, &handle.why)))
         return gc_report(call, &handle);
     struct gammacert_options options = claim_options(call, &handle);
-    if (call->out_dir && still_answers(&stored, &handle, call, options))
-        return call->own[SIMULATE] ? report(call, &stored, q)
-                                   : report_reuse(call, &stored, handle.description);
+    if (call->out_dir && still_answers(&stored, &handle, call, options)) {
+        gc_name_source(&stored, &handle);
+        return call->own[SIMULATE] ? report(call, &stored, q) : report_reuse(call, &stored);
+    }
     gc_handle_clear(&stored); /* the search may need the room */
     if (!call->out_dir || gc_output_possible(call->saved, &handle.why))
         (decides(call) ? gammacert_decide : gammacert_certify)(&handle, &options);

@@ -122,6 +122,8 @@ void gc_need_spare_memory(void);
 void gc_print_equilibria(const json_t *proved, const json_t *unproved);
 
 /* result.c */
+/* Lets the verdict on a stored certificate name the file and the layer that it was held against. */
+void gc_name_source(struct gammacert *checked, const struct gammacert *network);
 /* One indented line under the verdict. */
 #define gc_print_line(heading, ...) printf("  %-11s %s\n", heading, gc_words(__VA_ARGS__).text)
 /* The handle's multiplier as a list, if it is short; otherwise empty. */

@@ -138,6 +138,12 @@ static void print_result(const struct gammacert *handle)
     print_findings(handle);
 }
 
+void gc_name_source(struct gammacert *checked, const struct gammacert *network)
+{
+    checked->description = gc_copy_text(network->description);
+    checked->layer.name = network->layer.name ? gc_copy_text(network->layer.name) : NULL;
+}
+
 void gc_save_result(struct gammacert *handle, const char *path)
 {
     if (path && handle->verified && !gammacert_write_certificate(handle, path)) {

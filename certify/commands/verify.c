@@ -19,7 +19,8 @@ static int verify(const struct gc_call *call, const char *certificate, const cha
         return gc_report(call, &network);
     if ((!call->own[WEIGHTS] || gc_check_nothing_inherited(&network, &handle.why)) &&
         gammacert_read_certificate(&handle, certificate)) {
-        handle.description = weights ? gc_copy_text(network.description) : NULL;
+        if (weights)
+            gc_name_source(&handle, &network);
         gammacert_verify(&handle, weights ? &network : NULL, &call->options);
     }
     return gc_report(call, &handle);

@@ -58,6 +58,12 @@ class Layers(LayerCase):
             self.gammacert("verify", "c", name, "--condition", "equilibria", "--activation", "tanh",
                            "--input", given, expect=verdict)
 
+    def test_a_stored_verdict_names_the_layer_too(self):
+        self.gammacert("decide", self.save(RNN), "--out-dir", "kept", expect=PROVED)
+        for command in "decide", "verify":
+            done = self.gammacert(command, "m.json", "--out-dir", "kept", "--json", expect=PROVED)
+            self.assertEqual(json.loads(done.stdout)["layer"], "rnn")
+
     def test_a_refutation_says_that_the_input_may_not_reach_it(self):
         path = self.save({**RNN, "rnn.weight_hh_l0": [[2, 0], [0, 0]]})
         done = self.gammacert("certify", path, "--activation", "tanh", expect=REFUTED)
