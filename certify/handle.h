@@ -30,12 +30,13 @@ struct gammacert {
 void gc_handle_clear(struct gammacert *handle);
 #define gammacert_clear gc_handle_clear /* for GC_SCOPED */
 
-/* The options, or the defaults for NULL, with the way in which the handle's weights were read. */
+/* library.c: the options, or the defaults for NULL, and how the handle's weights were read. */
 struct gammacert_options gc_with_file_options(const struct gammacert *handle,
                                               const struct gammacert_options *options);
-/* Drops the handle's last answer and prepares a search; and records the new answer. */
+/* Drops the handle's last answer, and prepares a search. */
 bool gc_begin_question(struct gammacert *handle, struct gc_search *search,
                        const struct gammacert_options *options);
+/* Records the new answer. With `counterexample`, an unsettled one still has a certificate. */
 enum gammacert_verdict gc_conclude(struct gammacert *handle, enum gc_verdict verdict,
                                    bool counterexample);
 
@@ -46,15 +47,16 @@ bool gc_describe_network(struct gc_network *network, const struct gammacert_opti
 uint64_t gc_hash_description(const struct gammacert_options *options);
 /* Extends a hash, which starts from 0, by a text or NULL. Stored file names depend on it. */
 uint64_t gc_hash_text(uint64_t hash, const char *text);
-/* Gives an empty handle the weights in any format, and the description that their file implies. */
-bool gc_read_network(struct gammacert *handle, const char *path,
-                     const struct gammacert_options *options);
-/* For an audit: false if a network file has added to the description that the options gave. */
-bool gc_check_nothing_inherited(const struct gammacert *network, struct gc_reason *why);
 /* Reads the VECTOR of an option, for n rows; the reason names the option. */
 bool gc_read_option_vector(struct gc_vector *out, const char *option, const char *argument,
                            size_t n, const struct gc_network *network,
                            const struct gammacert_options *options, struct gc_reason *why);
+
+/* weights.c: gives an empty handle the weights of a file, and the description that it implies. */
+bool gc_read_network(struct gammacert *handle, const char *path,
+                     const struct gammacert_options *options);
+/* For an audit: false if a network file has added to the description that the options gave. */
+bool gc_check_nothing_inherited(const struct gammacert *network, struct gc_reason *why);
 
 /* input.c: adds options->input, if it is given, to the parts as the whole constant term. */
 bool gc_request_input(struct gc_parts *parts, const struct gammacert *handle,
@@ -109,18 +111,18 @@ bool gc_whole_multiplier(struct gc_vector *out, const struct gc_certificate *cer
 void gc_short_multiplier(struct gc_vector *out, const struct gammacert *handle);
 /* "this static network of 3 neurons, in continuous time". */
 struct gc_reason gc_network_phrase(const struct gc_network *network);
-/* equilibria_json.c: the equilibria that a verified certificate encloses, as a list; NULL for none.
- */
-json_t *gc_equilibria_json(const struct gc_certificate *certificate);
-/* Likewise those that a search saw, but could not prove. */
-struct gc_unproved;
-json_t *gc_unproved_json(const struct gc_unproved *unproved);
 /* The handle's verdict as JSON, with the input's name and the certificate's, where given. */
 json_t *gc_result_json(const struct gammacert *handle, const char *input, const char *saved);
 /* The same for an input that has only a reason. */
 json_t *gc_failure_json(enum gc_verdict verdict, const char *input, const char *reason);
 
-/* storage.c. Initialises `out` to the P that the options name, if the condition has one. */
+/* equilibria_json.c: the list of those that a verified certificate encloses; NULL for none. */
+json_t *gc_equilibria_json(const struct gc_certificate *certificate);
+/* Likewise those that a search saw, but could not prove. */
+struct gc_unproved;
+json_t *gc_unproved_json(const struct gc_unproved *unproved);
+
+/* storage.c: initialises `out` to the P that the options name, if the condition has one. */
 bool gc_read_storage(struct gc_matrix *out, const struct gc_certificate *certificate,
                      const struct gammacert_options *options, struct gc_reason *why);
 

@@ -155,8 +155,7 @@ static void state_cell(struct gc_statement *out, const json_t *node)
         GC_STATE(out->variant, "the other GRU reset, before the product (reset_after=False)");
 }
 
-/* A user's class may hold standard layers as attributes, of which its configuration says nothing.
- */
+/* A user's class may hold standard layers as attributes that its configuration omits. */
 static bool is_silent_owner(const json_t *node, const char *rest_of_path)
 {
     GC_FREED char *text = json_dumps(node, JSON_COMPACT);

@@ -96,8 +96,7 @@ struct integers {
     int64_t at[GC_ONNX_MAX_AXES];
 };
 
-/* Older versions of an operator have an attribute where newer ones have an input. Either may lack.
- */
+/* Older versions of an operator have an attribute where newer ones have an input, or neither. */
 static bool get_integers(struct integers *out, struct step step, const char *name, size_t position)
 {
     const GcOnnx__Attribute *attribute = gc_onnx_attribute(step.node, name);

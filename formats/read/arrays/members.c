@@ -165,7 +165,7 @@ static bool check_only_one(const struct gc_reading *reading, const struct gc_mem
     return false;
 }
 
-/* Whether nothing says that entry (i, j) of a square array is not the effect of j on i. */
+/* A name or a graph may show that a square array lists edges, or has the sources in its rows. */
 static bool check_meaning(const struct gc_reading *reading, const struct gc_member *member)
 {
     const struct gc_tensor *tensor = &member->tensor;

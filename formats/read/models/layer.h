@@ -7,8 +7,7 @@
 enum { GC_PLAIN_GATES = 1, GC_GRU_GATES = 3, GC_LSTM_GATES = 4 };
 enum { GC_MAX_LAYERS = 1000 };
 
-/* The arrays of one layer, each a stack of one block for each gate. All but the first may be NULL.
- */
+/* The arrays of one layer, each with one block for each gate. All but the first may be NULL. */
 struct gc_layer_arrays {
     const struct gc_member *recurrence, *input_weights;
     const struct gc_member *bias;           /* of the input; or that and then the recurrent one */
