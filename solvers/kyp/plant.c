@@ -1,6 +1,6 @@
 #include "solvers/kyp/plant.h"
 
-#include "solvers/kyp/product.h"
+#include "solvers/linalg/dense.h"
 
 #include <lapacke.h>
 #include <math.h>
@@ -53,7 +53,7 @@ bool gc_plant_response(double complex *T, const struct gc_plant *plant, double o
     GC_FREED double *X = gc_workspace(2 * (m + n) * n, sizeof *X);
     double *CX = X + 2 * m * n;
     bool finite = solve_for_states(X, plant, omega);
-    gc_product(CX, n, 2 * n, m, plant->CD, false, X);
+    gc_dense_product(CX, n, 2 * n, m, plant->CD, false, X);
     for (size_t k = 0; k < n * n; k++) {
         T[k] = plant->CD[n * m + k] + CX[k] + I * CX[n * n + k];
         finite = finite && isfinite(CX[k] + CX[n * n + k]);

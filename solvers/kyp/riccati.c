@@ -11,6 +11,8 @@
  */
 #include "solvers/kyp/plant.h"
 
+#include "solvers/linalg/dense.h"
+
 #include <cblas.h>
 #include <lapacke.h>
 #include <math.h>
@@ -52,18 +54,13 @@ static bool take_sign(double *Z, size_t n, double accuracy, int steps,
                       const struct gc_effort *effort)
 {
     GC_FREED double *inverse = gc_reals(n * n, 0);
-    GC_FREED lapack_int *pivots = gc_workspace(n, sizeof *pivots);
     for (int step = 0; step < steps && !gc_effort_expired(effort); step++) {
         gc_effort_report(effort, "Riccati equation of order %zu, step %d", n / 2, step + 1);
         memcpy(inverse, Z, n * n * sizeof *Z);
-        if (LAPACKE_dgetrf_work(LAPACK_COL_MAJOR, n, n, inverse, n, pivots) != 0)
+        double log_size, change = 0, size = 0;
+        if (!gc_dense_invert(inverse, n, &log_size))
             return false;
-        double log_size = 0, change = 0, size = 0;
-        for (size_t i = 0; i < n; i++)
-            log_size += log(fabs(inverse[i * (n + 1)]));
         double scale = exp(log_size / (double)n);
-        if (LAPACKE_dgetri(LAPACK_COL_MAJOR, n, inverse, n, pivots) != 0)
-            return false;
         for (size_t k = 0; k < n * n; k++) {
             double next = (Z[k] / scale + inverse[k] * scale) / 2;
             change += fabs(next - Z[k]);

@@ -1,6 +1,8 @@
 /* The method of Bartels and Stewart, with Jonsson and Kågström's recursive blocks. */
 #include "solvers/linalg/lyapunov.h"
 
+#include "solvers/linalg/dense.h"
+
 #include <cblas.h>
 #include <lapacke.h>
 #include <math.h>
@@ -99,10 +101,8 @@ static bool cayley(double *M, double *X, const struct gc_schur_form *form, doubl
 {
     size_t n = form->n;
     int order = (int)n;
-    GC_FREED int *pivots = gc_workspace(n, sizeof *pivots);
     shift(M, X, form, -level);
-    if (LAPACKE_dgetrf(LAPACK_COL_MAJOR, order, order, M, order, pivots) ||
-        LAPACKE_dgetri(LAPACK_COL_MAJOR, order, M, order, pivots))
+    if (!gc_dense_invert(M, n, NULL))
         return false;
     cblas_dgemm(CblasColMajor, CblasTrans, CblasNoTrans, order, order, order, -2, M, order, M,
                 order, 0, X, order);

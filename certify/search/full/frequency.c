@@ -11,7 +11,7 @@
 #include "formats/common.h"
 #include "formats/real.h"
 #include "solvers/kyp/multiplier.h"
-#include "solvers/kyp/product.h"
+#include "solvers/linalg/dense.h"
 
 #include <cblas.h>
 #include <lapacke.h>
@@ -51,7 +51,7 @@ static double *in_loop(struct loop *loop, double sign, const double *signal, siz
 {
     size_t order = loop->plant.states + loop->plant.inputs;
     double *out = gc_pool_array(&loop->pool, rows * order, sizeof *out);
-    gc_product(out, rows, order, order, signal, false, loop->J);
+    gc_dense_product(out, rows, order, order, signal, false, loop->J);
     cblas_dscal(rows * order, sign, out, 1);
     return out;
 }
@@ -61,9 +61,7 @@ static bool invert(double *J, size_t n)
 {
     if (LAPACKE_dlantr_work(LAPACK_COL_MAJOR, 'M', 'L', 'N', n - 1, n - 1, J + 1, n, NULL) == 0)
         return LAPACKE_dtrtri_work(LAPACK_COL_MAJOR, 'U', 'N', n, J, n) == 0;
-    GC_FREED lapack_int *pivots = gc_workspace(n, sizeof *pivots);
-    return LAPACKE_dgetrf(LAPACK_COL_MAJOR, n, n, J, n, pivots) == 0 &&
-           LAPACKE_dgetri(LAPACK_COL_MAJOR, n, J, n, pivots) == 0;
+    return gc_dense_invert(J, n, NULL);
 }
 
 /* J is singular only if the system with the least slopes has the eigenvalue -1, or no solution. */
@@ -178,8 +176,8 @@ static double *new_supply(const struct run *run, double reserve)
     size_t n = run->form->exact->order;
     double *F = new_reduced(run, reserve);
     GC_FREED double *FJ = gc_reals(n * n, 0);
-    gc_product(FJ, n, n, n, F, false, run->loop.J);
-    gc_product(F, n, n, n, run->loop.J, true, FJ);
+    gc_dense_product(FJ, n, n, n, F, false, run->loop.J);
+    gc_dense_product(F, n, n, n, run->loop.J, true, FJ);
     return F;
 }
 

@@ -1,7 +1,7 @@
 #include "certify/search/full/scaled_form.h"
 
 #include "formats/real.h"
-#include "solvers/kyp/product.h"
+#include "solvers/linalg/dense.h"
 
 #include <cblas.h>
 #include <limits.h>
@@ -71,9 +71,9 @@ void gc_scaled_add_term(double *F, const struct gc_scaled_form *form, size_t ter
                 YR[i + j * rows] = Y[i] * t->R[i + j * rows];
         }
     } else {
-        gc_product(YR, rows, order, rows, Y, false, t->R);
+        gc_dense_product(YR, rows, order, rows, Y, false, t->R);
     }
-    gc_product(G, order, order, rows, t->L, true, YR);
+    gc_dense_product(G, order, order, rows, t->L, true, YR);
     for (size_t j = 0; j < order; j++) {
         for (size_t i = 0; i < order; i++)
             F[i + j * order] += (G[i + j * order] + G[j + i * order]) / 2;

@@ -1,6 +1,8 @@
-#include "solvers/kyp/product.h"
+#include "solvers/linalg/dense.h"
 
 #include <cblas.h>
+#include <lapacke.h>
+#include <math.h>
 #include <string.h>
 
 enum { SPARSE = 32 }; /* a factor with one entry in so many is applied entry by entry */
@@ -18,8 +20,8 @@ static bool list_entries(size_t *place, size_t *count, const double *A, size_t s
     return true;
 }
 
-void gc_product(double *out, size_t rows, size_t columns, size_t inner, const double *A,
-                bool transposed, const double *B)
+void gc_dense_product(double *out, size_t rows, size_t columns, size_t inner, const double *A,
+                      bool transposed, const double *B)
 {
     GC_FREED size_t *place = gc_workspace(inner * (rows + columns) / SPARSE + 1, sizeof *place);
     size_t count;
@@ -41,4 +43,17 @@ void gc_product(double *out, size_t rows, size_t columns, size_t inner, const do
         cblas_dgemm(CblasColMajor, transposed ? CblasTrans : CblasNoTrans, CblasNoTrans, rows,
                     columns, inner, 1, A, transposed ? inner : rows, B, inner, 0, out, rows);
     }
+}
+
+bool gc_dense_invert(double *A, size_t n, double *log_size)
+{
+    GC_FREED lapack_int *pivots = gc_workspace(n, sizeof *pivots);
+    if (LAPACKE_dgetrf_work(LAPACK_COL_MAJOR, n, n, A, n, pivots) != 0)
+        return false;
+    if (log_size) {
+        *log_size = 0;
+        for (size_t i = 0; i < n; i++)
+            *log_size += log(fabs(A[i * (n + 1)]));
+    }
+    return LAPACKE_dgetri(LAPACK_COL_MAJOR, n, A, n, pivots) == 0;
 }
