@@ -6,7 +6,7 @@
 #include "certify/search/full/scaled_form.h"
 
 #include "formats/real.h"
-#include "solvers/linalg/balance.h"
+#include "solvers/linalg/component_balance.h"
 #include "solvers/linalg/graph.h"
 
 #include <math.h>
@@ -58,65 +58,45 @@ static struct gc_sparse log_gains(const struct gc_lure *s)
     return logs;
 }
 
-/* place[j] is the position of node j in its part, from 1, and 0 outside this part. */
+/* The units of one strongly connected part, so far only among themselves. */
 static void balance_part(double *units, const struct gc_sparse *logs, const uint32_t *member,
-                         size_t count, const uint32_t *place)
+                         size_t count, uint32_t *scratch)
 {
-    size_t entries = 0;
+    GC_SCOPED(gc_sparse) part = gc_sparse_principal(logs, member, count, scratch);
+    GC_FREED double *own = gc_reals(count, 0);
+    gc_balance_component(own, &part);
     for (size_t p = 0; p < count; p++)
-        entries += logs->start[member[p] + 1] - logs->start[member[p]];
-    GC_SCOPED(gc_sparse) part = {0};
-    GC_FREED double *x = gc_reals(count, 0), *g = gc_reals(count, 1);
-    gc_sparse_init(&part, count, entries);
-    for (size_t p = 0, end = 0; p < count; part.start[++p] = end) {
-        for (size_t k = logs->start[member[p]]; k < logs->start[member[p] + 1]; k++) {
-            if (place[logs->index[k]]) {
-                part.index[end] = place[logs->index[k]] - 1;
-                part.value[end++] = logs->value[k];
-            }
-        }
-    }
-    gc_balance_logs(x, &part);
-    for (size_t p = 0; p < count; p++) {
-        for (size_t k = part.start[p]; k < part.start[p + 1]; k++)
-            part.value[k] = exp2(part.value[k] + x[p] - x[part.index[k]]);
-    }
-    gc_balance(g, &part);
-    for (size_t p = 0; p < count; p++)
-        units[member[p]] = -x[p] - log2(g[p]) / 2;
+        units[member[p]] = own[p];
 }
 
 /* Gives the part units so large that what it gets from earlier parts is negligible. */
 static void lift_part(double *units, const struct gc_sparse *logs, const uint32_t *member,
-                      size_t count, const uint32_t *place)
+                      size_t count, bool *is_earlier)
 {
     double largest = -INFINITY;
     for (size_t p = 0; p < count; p++) {
         for (size_t k = logs->start[member[p]]; k < logs->start[member[p] + 1]; k++) {
-            if (!place[logs->index[k]])
+            if (is_earlier[logs->index[k]])
                 largest = fmax(largest, logs->value[k] + units[logs->index[k]] - units[member[p]]);
         }
     }
-    for (size_t p = 0; p < count && isfinite(largest); p++)
-        units[member[p]] += largest + NEGLIGIBLE_BITS;
+    for (size_t p = 0; p < count; p++) {
+        units[member[p]] += isfinite(largest) ? largest + NEGLIGIBLE_BITS : 0;
+        is_earlier[member[p]] = true;
+    }
 }
 
 double *gc_system_units(const struct gc_lure *system)
 {
     GC_SCOPED(gc_sparse) logs = log_gains(system);
     GC_FREED uint32_t *start = gc_workspace(3 * logs.n + 1, sizeof *start);
-    uint32_t *members = start + logs.n + 1, *place = members + logs.n;
+    uint32_t *members = start + logs.n + 1, *scratch = members + logs.n;
+    GC_FREED bool *is_earlier = gc_workspace(logs.n, sizeof *is_earlier);
     double *units = gc_reals(logs.n, 0);
     for (size_t c = 0, parts = gc_strong_components(start, members, &logs); c < parts; c++) {
-        const uint32_t *member = members + start[c];
         size_t count = start[c + 1] - start[c];
-        for (size_t p = 0; p < count; p++)
-            place[member[p]] = (uint32_t)p + 1;
-        if (count > 1)
-            balance_part(units, &logs, member, count, place);
-        lift_part(units, &logs, member, count, place);
-        for (size_t p = 0; p < count; p++)
-            place[member[p]] = 0;
+        balance_part(units, &logs, members + start[c], count, scratch);
+        lift_part(units, &logs, members + start[c], count, is_earlier);
     }
     return units;
 }
