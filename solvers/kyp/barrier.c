@@ -20,9 +20,7 @@
 #define LEAST_GAP 1e-10   /* doubles resolve no more */
 #define GROWTH 2.5        /* of the weight */
 #define CENTRED 0.1       /* the squared Newton decrement, for each neuron, at which it grows */
-#define GAUGE                                                                                      \
-    1 /* the curvature that keeps a step from scaling all of y, which changes nothing              \
-       */
+#define GAUGE 1           /* curvature against a scaling of all y, which changes nothing */
 #define SAMPLE_FLOPS 24.0 /* of a step at one frequency, over n^3 */
 #define ARMIJO 0.05
 #define MOST_SHRINKING 0.9 /* one step takes at most this share off an entry of y */
@@ -35,6 +33,11 @@ static double complex times(double complex a, double complex b)
 {
     return CMPLX(creal(a) * creal(b) - cimag(a) * cimag(b),
                  creal(a) * cimag(b) + cimag(a) * creal(b));
+}
+
+static double real_of_product(double complex a, double complex b)
+{
+    return creal(a) * creal(b) - cimag(a) * cimag(b);
 }
 
 /* The Cholesky factor of H in its lower triangle, and the diagonal of M. */
@@ -72,6 +75,7 @@ struct newton {
     double *convex, *concave, *system; /* the two parts of its Hessian, and room for their sum */
     double *step, *trial;
     double complex *M, *S, *U, *V;
+    double complex *UU, *VS; /* one column of the products U_ij U_ji and V_ij S_ji */
     struct gc_pool pool;
 };
 
@@ -159,8 +163,8 @@ static void add_margin_terms(const struct newton *w, const double complex *phi)
         double own = creal(w->S[i * (n + 1)]), SDS = 0;
         for (size_t j = 0; j < n; j++) {
             double complex s = hermitian(w->S, n, j, i);
-            USD += w->U[i + j * n] * s * creal(w->M[j]);
-            SDS += creal(s * conj(s)) * creal(w->M[j]);
+            USD += times(w->U[i + j * n], s) * creal(w->M[j]);
+            SDS += real_of_product(s, conj(s)) * creal(w->M[j]);
         }
         w->gradient[last] += creal(w->M[i]) * own;
         w->convex[last + last * w->size] += creal(w->M[i]) * SDS;
@@ -171,27 +175,50 @@ static void add_margin_terms(const struct newton *w, const double complex *phi)
     }
 }
 
-/* By y_bi and y_cj, the second derivative is Re(phi_b (phi_c U_ij U_ji + phi_c* V_ij S_ji))/2. */
+/*
+ * By y_bi and y_cj, the second derivative is Re(phi_b (phi_c U_ij U_ji + phi_c* V_ij S_ji))/2. That
+ * is symmetric in i and j, with b and c exchanged, so i >= j gives all of it.
+ */
+static void add_pairs(const struct newton *w, const double complex *phi, size_t j)
+{
+    size_t n = w->n, bases = w->m->bases;
+    for (size_t i = j; i < n; i++) {
+        w->UU[i] = times(w->U[i + j * n], w->U[j + i * n]);
+        w->VS[i] = times(w->V[i + j * n], conj(w->S[i + j * n]));
+    }
+    for (size_t c = 0; c < bases; c++) {
+        for (size_t b = 0; b < bases; b++) {
+            double complex of_UU = phi[b] * phi[c] / 2, of_VS = phi[b] * conj(phi[c]) / 2;
+            double *column = w->convex + b * n + (c * n + j) * w->size;
+            for (size_t i = j; i < n; i++)
+                column[i] += real_of_product(of_UU, w->UU[i]) + real_of_product(of_VS, w->VS[i]);
+        }
+    }
+}
+
+/* Moves the sums of add_pairs into the lower triangle, and makes them relative to y. */
+static void gather_pairs(const struct newton *w)
+{
+    const double *y = w->m->y;
+    for (size_t q = 0; q + 1 < w->size; q++) {
+        for (size_t p = q; p + 1 < w->size; p++) {
+            size_t lower = p + q * w->size, upper = q + p * w->size;
+            w->convex[lower] = y[p] * w->convex[p % w->n >= q % w->n ? lower : upper] * y[q];
+        }
+    }
+}
+
 static void add_sample(const struct newton *w, const struct gc_sample *sample)
 {
     const double complex *phi = sample->phi;
-    const double *y = w->m->y;
-    size_t n = w->n, bases = w->m->bases;
+    size_t n = w->n;
     invert(w, sample);
     add_margin_terms(w, phi);
     for (size_t j = 0; j < n; j++) {
         add_logarithm(w, j, 1, phi);
-        for (size_t c = 0; c < bases; c++)
-            w->gradient[c * n + j] -= y[c * n + j] * creal(phi[c] * w->U[j * (n + 1)]);
-        for (size_t i = bases > 1 ? 0 : j; i < n; i++) {
-            double complex UU = w->U[i + j * n] * w->U[j + i * n];
-            double complex VS = hermitian(w->V, n, i, j) * hermitian(w->S, n, j, i);
-            for (size_t c = 0, q = j; c < bases; c++, q += n) {
-                double complex right = (phi[c] * UU + conj(phi[c]) * VS) * y[q] / 2;
-                for (size_t b = c, p = c * n + i; b < bases; b++, p += n)
-                    w->convex[p + q * w->size] += y[p] * creal(phi[b] * right);
-            }
-        }
+        add_pairs(w, phi, j);
+        for (size_t c = 0, q = j; c < w->m->bases; c++, q += n)
+            w->gradient[q] -= w->m->y[q] * creal(phi[c] * w->U[j * (n + 1)]);
     }
 }
 
@@ -202,6 +229,7 @@ static void differentiate(const struct newton *w)
     memset(w->concave, 0, w->size * w->size * sizeof *w->concave);
     for (size_t k = 0; k < w->count; k++)
         add_sample(w, &w->m->sample[k]);
+    gather_pairs(w);
     for (size_t i = 0; i < w->n; i++)
         add_logarithm(w, i, (double)w->m->bases, NULL);
     for (size_t p = 0; p + 1 < w->size; p++) {
@@ -288,13 +316,13 @@ static void allocate(struct newton *w)
 {
     double **vectors[] = {&w->gradient, &w->step, &w->trial};
     double **squares[] = {&w->convex, &w->concave, &w->system};
-    double complex **matrices[] = {&w->S, &w->U, &w->V};
+    double complex **matrices[] = {&w->S, &w->U, &w->V}, **columns[] = {&w->M, &w->UU, &w->VS};
     for (size_t k = 0; k < 3; k++) {
         *vectors[k] = gc_pool_reals(&w->pool, w->size, 0);
         *squares[k] = gc_pool_reals(&w->pool, w->size * w->size, 0);
         *matrices[k] = gc_pool_array(&w->pool, w->n * w->n, sizeof(double complex));
+        *columns[k] = gc_pool_array(&w->pool, w->n, sizeof(double complex));
     }
-    w->M = gc_pool_array(&w->pool, w->n, sizeof *w->M);
 }
 
 void gc_follow_barrier(struct gc_multiplier *m, size_t count, const struct gc_effort *effort)
