@@ -67,12 +67,13 @@ static void the_estimate_leaves_two_probes_and_its_gamma_and_witness_decide_them
     assert_int_equal(steps.iterations_in_probes, 0);
 }
 
+/* Six of the probes may go to the upper end. Bisecting the lower would take twenty by itself. */
 static void the_largest_tolerance_is_not_bisected(void **state)
 {
     (void)state;
     struct gammacert_options options = {.tolerance = "1%"};
     assert_in_range(find_bracket(network(12, 12, 0.25, &options), GC_OF_TOLERANCE, 1e-6).probes, 1,
-                    12);
+                    18);
 }
 
 static void a_large_sparse_tolerance_runs_no_semidefinite_program(void **state)

@@ -7,7 +7,7 @@
 
 #define TIE 1.5e-4 /* in bits, from the factor 1 to either end */
 
-enum { TIE_ORDER = 100, MAX_DIGITS = 20 /* of a value */ };
+enum { TIE_ORDER = 50, MAX_DIGITS = 20 /* of a value */ };
 
 static enum gc_parameter scaled_parameter(const struct gc_network *network)
 {
