@@ -3,6 +3,8 @@
 #include "formats/helpers/archive.h"
 #include "formats/helpers/keras.h"
 
+#include <math.h>
+
 /* Nothing but an inflated array, or a chunk of one, is much longer than the file. */
 enum { SPARE_BYTES = 128 << 20 };
 
@@ -71,10 +73,25 @@ static bool is_elsewhere(hid_t set)
     return elsewhere;
 }
 
-/* The stored numbers are not the matrix: netCDF scales them, and pandas orders them by labels. */
+/* Whether the attribute names a number that stands for "missing". NaN is refused as an entry. */
+static bool marks_missing(hid_t set, const char *name)
+{
+    if (H5Aexists(set, name) <= 0)
+        return false;
+    double mark = 0;
+    hid_t attribute = H5Aopen(set, name, H5P_DEFAULT), space = H5Aget_space(attribute);
+    if (H5Sget_simple_extent_npoints(space) == 1)
+        H5Aread(attribute, H5T_NATIVE_DOUBLE, &mark);
+    H5Sclose(space);
+    H5Aclose(attribute);
+    return !isnan(mark);
+}
+
+/* The stored numbers are not the matrix: netCDF scales or masks them, and pandas reorders them. */
 static bool is_encoded(hid_t set, hid_t group)
 {
     return H5Aexists(set, "scale_factor") > 0 || H5Aexists(set, "add_offset") > 0 ||
+           marks_missing(set, "_FillValue") || marks_missing(set, "missing_value") ||
            H5Aexists(group, "pandas_type") > 0;
 }
 

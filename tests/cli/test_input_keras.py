@@ -147,11 +147,16 @@ class Hdf5(ModelCase):
             self.assert_refused(self.path, "does not hold", "--key", key)
 
     def test_numbers_that_stand_for_others_are_not_taken(self):
-        for place, mark in ("t/W", "scale_factor"), ("t/W", "add_offset"), ("t", "pandas_type"):
+        for place, mark in (("t/W", "scale_factor"), ("t/W", "add_offset"), ("t", "pandas_type"),
+                            ("t/W", "_FillValue"), ("t/W", "missing_value")):
             with self.create() as file:
                 file["t/W"] = W
                 file[place].attrs[mark] = 2
             self.assert_refused(self.path, "t/W (cannot be read)")
+        with self.create() as file:
+            file["W"] = W
+            file["W"].attrs["_FillValue"] = [float("nan")]
+        self.gammacert("import", self.path, expect=0)
 
     def test_what_was_never_written_is_not_zero(self):
         with self.create() as file:

@@ -169,6 +169,11 @@ class Objects(Case):
         self.same(networkx.path_graph(2), [[0, 1], [1, 0]])
         graph = networkx.DiGraph([("a", "a", {"strength": 2})])
         self.assertRaisesRegex(gammacert.Error, "edge_weight", gammacert.certify, graph)
+        for mark in {"sign": -1}, {"type": "Inhibitory"}:
+            signed = type(graph)([(0, 0, {"weight": 2, "label": "signal", **mark})])
+            self.assertRaisesRegex(gammacert.Error, "its sign", gammacert.certify, signed)
+            self.assertFalse(gammacert.certify(signed, edge_weight="weight"))
+        self.assertTrue(gammacert.certify(type(graph)([(0, 0, {"weight": -2, "id": "signal"})])))
         result = self.same(graph, [[2]], {}, edge_weight="strength")
         self.assertEqual(result.details["blamed"], ["a"])
         for names in [1, "1"], ["a\nweights", "b"]:

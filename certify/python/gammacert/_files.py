@@ -9,6 +9,7 @@ import math
 import numbers
 import os
 import pathlib
+import re
 import struct
 import sys
 import zipfile
@@ -20,6 +21,7 @@ from ._results import Error
 
 _Buffers = list[Any]  # the pieces of a file, so that a large array need not be copied
 _KINDS = {"f": "efd", "i": "bhilq", "u": "BHILQ", "b": "?"}  # of .npy, by struct's letters
+_SIGNS = re.compile(r"(?<![a-z])(signs?|sgn|polarity|valence|inh|inhibit[a-z]*)(?![a-z])", re.I)
 
 
 def is_a(value: object, library: str, name: str) -> bool:
@@ -181,12 +183,25 @@ def _weight(value: Any, edge: object) -> float | Fraction:
         raise Error(f"the weight of {edge} is {value!r}, which is no finite number") from None
 
 
+def _refuse_signs(graph: Any) -> None:
+    """Weights that are all sizes may have their signs in another attribute."""
+    for source, target, data in graph.edges(data=True):
+        if len(data) > 1:
+            for name, value in data.items():
+                if _SIGNS.search(f"{name} {value if isinstance(value, str) else ''}"):
+                    raise Error(f"the edge {source, target} has {name}={value!r}, which may be its "
+                                "sign; put signed weights in one attribute, and name that one "
+                                "with edge_weight")
+
+
 def _graph(graph: Any, attribute: object) -> str:
     """An edge runs from its source to its target, or both ways. Parallel edges add up exactly."""
     place = {node: k for k, node in enumerate(graph)}
     rows: list[dict[int, Any]] = [{} for _ in place]
     bare = attribute is None and not any(data for _, _, data in graph.edges(data=True))
-    attribute = "weight" if attribute is None else attribute
+    if attribute is None:
+        _refuse_signs(graph)
+        attribute = "weight"
     parallel = graph.is_multigraph()
     for source, targets in graph.adjacency():  # which has an undirected edge from either end
         j = place[source]
