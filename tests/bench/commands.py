@@ -115,7 +115,7 @@ def command_table() -> Iterator[Row]:
             "report": ["report", "in.cert", "-o", "out.html"],
         }
         for title, words in commands.items():
-            timing = measure(GAMMACERT, *words, expect=None, limit=100)
+            timing = measure(GAMMACERT, *words, expect=None, limit=10)
             note = {0: "", STOPPED: "", UNDECIDED: ", undecided"}[timing.exit_code]
             rows.setdefault(title, [f"`{title}`"]).append(f"{timing}{note}")
     yield ["Command", *inputs]
