@@ -16,6 +16,7 @@ struct gc_bifurcation {
     bool first;      /* stop at the first find, and prefer few neurons */
     double patience; /* a factor on the work that is spent */
     double gain;     /* a factor on the network's gains; just above it, the slopes are unstable */
+    double enough;   /* a find that needs no more gain than this ends the search */
     enum gc_bifurcation_kind kind;
     struct gc_loop loop; /* of the whole network; empty for a Lur'e system */
     double *slope, *v;   /* for all neurons; v is that of a fold or flip, in the loop's scale */

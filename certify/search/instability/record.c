@@ -2,8 +2,8 @@
 
 bool gc_is_finished(const struct gc_bifurcation *best)
 {
-    return (best->first && best->kind != GC_NO_BIFURCATION) || best->gain < GC_LEAST_GAIN ||
-           gc_effort_expired(&best->search->effort);
+    return (best->kind != GC_NO_BIFURCATION && (best->first || best->gain <= best->enough)) ||
+           best->gain < GC_LEAST_GAIN || gc_effort_expired(&best->search->effort);
 }
 
 void gc_record(struct gc_bifurcation *best, enum gc_bifurcation_kind kind, double gain,
