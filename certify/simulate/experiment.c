@@ -215,9 +215,6 @@ static void run_all(struct gc_simulation *simulation)
         GC_SCOPED(gc_run) run = gc_run(&simulation->model, x, &simulation->plan);
         take_run(simulation, k, &run);
         cost += run.cost;
-        if (simulation->plan.until_disagreement &&
-            (run.fate != GC_SETTLED || simulation->equilibrium_count > 1))
-            return;
         if (!simulation->plan.every_start && (simulation->exhausted || (k > 0 && cost > 1)))
             simulation->plan.starts = k + 1;
     }

@@ -36,12 +36,11 @@ enum { GC_DEFAULT_SEED = 1 };
 struct gc_plan {
     const double *start; /* the one start, or NULL for random ones */
     size_t starts, seed;
-    size_t leads;            /* so many of the first starts are those that a certificate suggests */
-    bool every_start;        /* otherwise costly runs make for fewer starts */
-    bool until_disagreement; /* no start follows once they fail to settle at one point */
-    double spread;           /* of random starts */
-    double horizon;          /* or 0, to go on until the fate is clear */
-    size_t samples; /* even intervals up to the horizon; or 0 for the integrator's own steps */
+    size_t leads;     /* so many of the first starts are those that a certificate suggests */
+    bool every_start; /* otherwise costly runs make for fewer starts */
+    double spread;    /* of random starts */
+    double horizon;   /* or 0, to go on until the fate is clear */
+    size_t samples;   /* even intervals up to the horizon; or 0 for the integrator's own steps */
     struct gc_accuracy accuracy;
     bool patient; /* convergence is claimed, so only a limit ends a run that has not settled */
     FILE *csv;    /* gets the trajectories; or NULL */

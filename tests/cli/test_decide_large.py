@@ -17,9 +17,6 @@ class Copies(Case):
             options += " --input q.npy"
         return self.json("decide", "w.npz", *options.split(), expect=expect)
 
-    def lacks_simulator(self):
-        return "no simulator" in self.gammacert("simulate", self.matrix([[0]])).stderr
-
     def test_proofs_with_a_full_matrix_are_kept(self):
         W = numpy.array([[0.8, -1], [0.8, -0.4]])
         for options in ("--model discrete", "--model discrete-field --activation leaky-relu:0.5",
@@ -39,8 +36,6 @@ class Copies(Case):
         self.assertEqual(result["condition"], "P1")
 
     def test_no_dense_enclosure_is_made_for_local_stability_alone(self):
-        if self.lacks_simulator():
-            self.skipTest("this build has no simulator")
         options, q = "--activation relu --gain 1.2", [-1, -1, -1]
         self.assertIn("locally stable", self.decide(RING, 1, options, q, UNDECIDED)["known"])
         result = self.decide(RING, 700, options, q, UNDECIDED)
@@ -50,8 +45,7 @@ class Copies(Case):
         spiral = numpy.array([[1.2, -1], [1, 1.2]])
         result = self.decide(spiral, 8, "--activation relu", [0, 0], UNDECIDED)
         self.assertIn("repeated: with a linear activation", result["message"])
-        if not self.lacks_simulator():
-            self.assertIn("relu-cone: a simulation diverged", result["message"])
+        self.assertIn("relu-cone: a simulation diverged", result["message"])
 
     def test_relu_is_still_proved_where_its_linear_part_is_unstable(self):
         result = self.decide(RING, 5, "--activation relu --gain 1.2", [0, 0, 0])

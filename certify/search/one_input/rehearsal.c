@@ -1,60 +1,134 @@
 /*
  * A few trajectories show whether a dear step could lead to a verdict: enclosing an equilibrium,
- * which takes dense tables however sparse the weights, or a large semidefinite program.
+ * which takes dense tables however sparse the weights, or a large semidefinite program. The steps
+ * are Heun's, so a stiff network runs out of them, and then nothing is concluded.
  */
 #include "certify/search/one_input/narrowing.h"
 
 #include "formats/real.h"
+#include "solvers/random.h"
 
+#include <cblas.h>
 #include <math.h>
 
-enum { STARTS = 8 };
-static const double wide_spread = 4; /* of the starts, in the argument of phi */
-static const struct gc_accuracy rough = {1e-5, 1e-7};
+#define SPREAD 4        /* of the starts, in the argument of phi */
+#define MOST_CHANGE 0.2 /* of the velocity within one step */
+#define SETTLED 1e-7    /* a move in one time constant, relative to the unit; */
+#define SAME 1e-4       /* the distance between two ends that count as one; */
+#define FAR 1e15        /* and the size at which a state has diverged */
+#define MOST_WORK 2e9   /* of one run, in multiplications */
+enum { STARTS = 8, MOST_STEPS = 10000, CURVE_WORK = 80 };
 
-/* Stops at the first run that does not settle where the others did. */
-static bool rehearse(struct gc_simulation *simulation, const struct gc_search *search,
-                     const struct gc_certificate *certificate)
+struct rehearsal {
+    struct gc_model_in_doubles model;
+    const struct gc_effort *effort;
+    double spread, unit; /* the second is the least change of a state that bends phi */
+    double *first;       /* the end of the first run */
+};
+
+static void rehearsal_clear(struct rehearsal *r)
 {
-    const struct gc_dynamics *dynamics = &simulation->model.dynamics;
-    struct gc_plan *plan = &simulation->plan;
-    struct gc_reason unused;
-    if (!gc_simulation_init(simulation, &certificate->network, NULL, &unused))
+    gc_model_clear(&r->model);
+    free(r->first);
+}
+
+static double largest(const double *x, size_t n)
+{
+    return fabs(x[cblas_idamax((int)n, x, 1)]);
+}
+
+/* Moves x, unless the step is too long, and sets the next length. `room` has 2n entries. */
+static bool step(double *x, double *length, const double *velocity, double *room,
+                 const struct gc_dynamics *dynamics)
+{
+    int n = (int)dynamics->n;
+    double *trial = room, *next = room + n;
+    if (dynamics->discrete) {
+        cblas_daxpy(n, 1, velocity, 1, x, 1);
+        return true;
+    }
+    cblas_dcopy(n, x, 1, trial, 1);
+    cblas_daxpy(n, *length, velocity, 1, trial, 1);
+    if (!gc_dynamics_velocity(next, dynamics, trial))
         return false;
-    GC_FREED double *input = gc_vector_in_doubles(gc_input(&certificate->claim), dynamics->inputs);
-    gc_simulation_set_input(simulation, input, true);
-    for (size_t i = 0; dynamics->form == GC_EQUATION_FIELD && i < dynamics->W.n; i++)
-        plan->spread = fmax(plan->spread, wide_spread / dynamics->gain[i]);
-    plan->starts = STARTS;
-    plan->accuracy = rough;
-    plan->effort = search->effort;
-    plan->until_disagreement = true;
-    gc_simulate(simulation);
+    double change = gc_distance(n, next, velocity) / gc_distance(n, velocity, NULL) / MOST_CHANGE;
+    for (int i = 0; i < n && change <= 1; i++)
+        x[i] += *length * (velocity[i] + next[i]) / 2;
+    *length /= fmax(1.2 * change, 0.5);
     return true;
+}
+
+static enum gc_fate run(double *x, const struct rehearsal *r)
+{
+    const struct gc_dynamics *dynamics = &r->model.dynamics;
+    size_t n = dynamics->n;
+    GC_FREED double *velocity = gc_reals(n, 0), *room = gc_reals(2 * n, 0);
+    double length = MOST_CHANGE * r->model.fastest;
+    double work = 2 * (gc_dynamics_products(dynamics) + CURVE_WORK * (double)n);
+    for (int k = 0; k < fmin(MOST_STEPS, MOST_WORK / work) && !gc_effort_expired(r->effort); k++) {
+        if (largest(x, n) > FAR * r->spread)
+            return GC_DIVERGED;
+        if (!gc_dynamics_velocity(velocity, dynamics, x))
+            break;
+        if (largest(velocity, n) * r->model.slowest <= SETTLED * r->unit)
+            return GC_SETTLED;
+        if (!step(x, &length, velocity, room, dynamics))
+            break;
+    }
+    return GC_MOVING;
+}
+
+/* Settled only if all runs end at one point. The first that does not ends the rehearsal. */
+static enum gc_fate rehearse(struct rehearsal *r, const struct gc_certificate *certificate)
+{
+    struct gc_dynamics *dynamics = &r->model.dynamics;
+    struct gc_reason unused;
+    struct gc_random random = {1};
+    if (!gc_model_init(&r->model, &certificate->network, false, &unused))
+        return GC_BROKEN;
+    size_t n = dynamics->n;
+    free(dynamics->input);
+    dynamics->input = gc_vector_in_doubles(gc_input(&certificate->claim), dynamics->inputs);
+    r->first = gc_reals(n, 0);
+    r->unit = INFINITY;
+    for (size_t i = 0; i < dynamics->W.n; i++) {
+        double unit = dynamics->form == GC_EQUATION_FIELD ? 1 / dynamics->gain[i] : 1;
+        r->spread = fmax(r->spread, SPREAD * unit);
+        r->unit = fmin(r->unit, unit);
+    }
+    GC_FREED double *later = gc_reals(n, 0);
+    for (int start = 0; start < STARTS; start++) {
+        double *x = start == 0 ? r->first : later;
+        for (size_t i = 0; i < n; i++) /* the second start lies opposite the first end */
+            x[i] = start == 1 ? -r->first[i] : r->spread * (2 * gc_random_uniform(&random) - 1);
+        enum gc_fate fate = run(x, r);
+        if (fate != GC_SETTLED)
+            return fate;
+        if (gc_distance(n, x, r->first) > SAME * r->unit * sqrt(n))
+            return GC_MOVING;
+    }
+    return GC_SETTLED;
 }
 
 bool gc_looks_divergent(const struct gc_search *search, const struct gc_certificate *certificate)
 {
-    GC_SCOPED(gc_simulation) simulation = {0};
-    return rehearse(&simulation, search, certificate) && simulation.fates[GC_DIVERGED] > 0;
+    GC_SCOPED(rehearsal) r = {.effort = &search->effort};
+    return rehearse(&r, certificate) == GC_DIVERGED;
 }
 
 bool gc_settles_at_one_point(struct gc_intervals *arguments, const struct gc_search *search,
                              const struct gc_certificate *certificate)
 {
-    GC_SCOPED(gc_simulation) simulation = {0};
-    const struct gc_dynamics *dynamics = &simulation.model.dynamics;
+    GC_SCOPED(rehearsal) r = {.effort = &search->effort};
+    const struct gc_dynamics *dynamics = &r.model.dynamics;
     if ((GC_BIT(certificate->network.model) & (GC_LURE_SYSTEMS | GC_CELLS)) ||
-        !rehearse(&simulation, search, certificate) ||
-        simulation.fates[GC_SETTLED] < simulation.plan.starts || simulation.equilibrium_count != 1)
+        rehearse(&r, certificate) != GC_SETTLED)
         return false;
-    size_t n = dynamics->n;
-    bool field = dynamics->form == GC_EQUATION_FIELD;
-    GC_FREED double *drive = gc_reals(n, 0);
-    const double *x = simulation.equilibria[0].x;
-    gc_dynamics_drive(drive, dynamics, x);
-    *arguments = gc_intervals_new(n);
-    for (size_t i = 0; i < n; i++)
-        arguments->at[i].low = arguments->at[i].high = gc_number_of_double(field ? x[i] : drive[i]);
+    GC_FREED double *drive = gc_reals(dynamics->n, 0);
+    const double *y = dynamics->form == GC_EQUATION_FIELD ? r.first : drive;
+    gc_dynamics_drive(drive, dynamics, r.first);
+    *arguments = gc_intervals_new(dynamics->n);
+    for (size_t i = 0; i < dynamics->n; i++)
+        arguments->at[i].low = arguments->at[i].high = gc_number_of_double(y[i]);
     return true;
 }
