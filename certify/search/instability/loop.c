@@ -1,7 +1,7 @@
 #include "certify/search/instability/loop.h"
 
 #include "formats/real.h"
-#include "solvers/linalg/balance.h"
+#include "solvers/linalg/component_balance.h"
 #include "solvers/linalg/graph.h"
 
 #include <limits.h>
@@ -37,51 +37,15 @@ static int compare_rows(const void *a, const void *b)
     return (i > j) - (i < j);
 }
 
-/* The principal submatrix on ascending rows. `place` is A->n zeros, before and after. */
-static struct gc_sparse principal(const struct gc_sparse *A, const struct gc_indices *rows,
-                                  uint32_t *place)
+/* Sets the powers of one strongly connected component. Returns log2 of its largest entry. */
+static double balance_component(long *power, const struct gc_sparse *logs,
+                                const struct gc_indices *rows, uint32_t *scratch)
 {
-    struct gc_sparse out;
-    size_t count = 0;
-    for (size_t p = 0; p < rows->n; p++) {
-        place[rows->at[p]] = (uint32_t)p + 1;
-        count += A->start[rows->at[p] + 1] - A->start[rows->at[p]];
-    }
-    gc_sparse_init(&out, rows->n, count);
-    count = 0;
-    for (size_t p = 0; p < rows->n; out.start[++p] = count) {
-        for (size_t k = A->start[rows->at[p]]; k < A->start[rows->at[p] + 1]; k++) {
-            if (place[A->index[k]]) {
-                out.index[count] = place[A->index[k]] - 1;
-                out.value[count++] = A->value[k];
-            }
-        }
-    }
+    GC_SCOPED(gc_sparse) component = gc_sparse_principal(logs, rows->at, rows->n, scratch);
+    GC_FREED double *units = gc_reals(rows->n, 0);
+    double largest = gc_balance_component(units, &component);
     for (size_t p = 0; p < rows->n; p++)
-        place[rows->at[p]] = 0;
-    return out;
-}
-
-/* Balances a strongly connected matrix, which it overwrites. Returns log2 of its largest entry. */
-static double balance_component(long *power, struct gc_sparse *logs, const struct gc_indices *rows)
-{
-    size_t n = logs->n;
-    GC_FREED double *x = gc_reals(n, 0), *g = gc_reals(n, 1);
-    double largest = -INFINITY;
-    if (n > 1)
-        gc_balance_logs(x, logs);
-    for (size_t i = 0; i < n; i++) {
-        for (size_t k = logs->start[i]; k < logs->start[i + 1]; k++) {
-            logs->value[k] += x[i] - x[logs->index[k]];
-            largest = logs->value[k] > largest ? logs->value[k] : largest;
-        }
-    }
-    for (size_t k = 0; k < logs->start[n]; k++)
-        logs->value[k] = exp2(logs->value[k] - largest);
-    if (n > 1)
-        gc_balance(g, logs);
-    for (size_t i = 0; i < n; i++)
-        power[rows->at[i]] = -lround(x[i] + log2(g[i]) / 2);
+        power[rows->at[p]] = lround(units[p]);
     return largest;
 }
 
@@ -120,8 +84,7 @@ long gc_balancing_powers(long *power, const struct gc_matrix *M, const struct gc
     double level = -INFINITY;
     for (size_t k = 0; k < count; k++) {
         struct gc_indices rows = {start[k + 1] - start[k], member + start[k]};
-        GC_SCOPED(gc_sparse) component = principal(&logs, &rows, scratch);
-        level = fmax(level, balance_component(power, &component, &rows));
+        level = fmax(level, balance_component(power, &logs, &rows, scratch));
     }
     level = isfinite(level) ? level : 0;
     for (size_t k = 0; k < count && count > 1; k++) {
@@ -196,7 +159,7 @@ struct gc_loop gc_loop_select(const struct gc_loop *loop, const struct gc_indice
 {
     struct gc_loop out = empty_loop(rows->n, loop->discrete, loop->range);
     GC_FREED uint32_t *place = gc_workspace(loop->n, sizeof *place);
-    out.K = principal(&loop->K, rows, place);
+    out.K = gc_sparse_principal(&loop->K, rows->at, rows->n, place);
     for (size_t p = 0; p < rows->n; p++) {
         out.member[p] = loop->member[rows->at[p]];
         out.power[p] = loop->power[rows->at[p]];
