@@ -141,13 +141,15 @@ static void run_leg(struct locator *l, struct runner *r, int steps)
         r->novelty = distance;
 }
 
-/* A slow trajectory may need further legs before Newton's method converges from it. */
+/* A slow trajectory may need implicit steps, or further legs, before Newton's method converges. */
 static void finish(struct locator *l, struct runner *r)
 {
     for (int leg = RACE_STEPS; r->novelty > 0 && novelty(l, r->x) >= CAPTURED; leg *= 2) {
         if (try_start(l, r->x) || (try_start(l, r->mean) && novelty(l, r->mean) < CAPTURED))
             return;
         l->intricate = true;
+        if (goes_on(l) && gc_root_settle(r->x, l->finder) && try_start(l, r->x))
+            return;
         if (leg > LONGEST_LEG || !goes_on(l))
             return;
         run_leg(l, r, leg);

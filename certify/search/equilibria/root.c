@@ -11,7 +11,14 @@
 #define KEPT_FACTOR 0.2  /* a factor serves again if the correction shrinks by this much */
 #define LEAST_SHARE 1e-3 /* of a step: Newton's method has stalled if it must take less */
 
-enum { MOST_STEPS = 200, MOST_DAMPED_STEPS = 16 };
+/* Implicit steps: their times, in time constants, and their errors, as shares of their lengths. */
+#define FIRST_TIME 64
+#define ENDLESS_TIME 1e7
+#define AIMED_ERROR 0.25
+#define MOST_ERROR 0.75
+#define MOST_TIME_CHANGE 4.0 /* the factor from one step to the next */
+
+enum { MOST_STEPS = 200, MOST_DAMPED_STEPS = 16, MOST_IMPLICIT_STEPS = 48 };
 /* In multiplications of a product with a vector. Those of a factor are so many times quicker. */
 enum { CALL_WORK = 400, CURVE_WORK = 80, ENTRY_WORK = 12, FACTOR_SPEED = 4 };
 
@@ -65,8 +72,11 @@ bool gc_root_is_at_rest(struct gc_root_finder *finder, const double *x, double s
     return gc_root_velocity(velocity, finder, x) && is_noise(finder, velocity, slack);
 }
 
-/* LAPACK sees the transpose, so its pivots do not depend on the time constants. */
-bool gc_root_factor(struct gc_root_finder *finder, const double *x)
+/*
+ * Factors J less `shift` times each neuron's own rate of decay. LAPACK sees the transpose, so its
+ * pivots do not depend on the time constants.
+ */
+static bool factor_shifted(struct gc_root_finder *finder, const double *x, double shift)
 {
     const struct gc_dynamics *dynamics = finder->dynamics;
     size_t n = finder->n;
@@ -78,9 +88,15 @@ bool gc_root_factor(struct gc_root_finder *finder, const double *x)
         for (size_t j = 0; j < n; j++)
             terms += fabs(finder->LU[i * n + j] * x[j]);
         finder->noise[i] = NOISE * terms;
+        finder->LU[i * n + i] -= shift * dynamics->leak[i] / dynamics->tau[i];
     }
     return LAPACKE_dgetrf_work(LAPACK_COL_MAJOR, (int)n, (int)n, finder->LU, (int)n,
                                finder->pivots) == 0;
+}
+
+bool gc_root_factor(struct gc_root_finder *finder, const double *x)
+{
+    return factor_shifted(finder, x, 0);
 }
 
 void gc_root_solve(double *b, const struct gc_root_finder *finder)
@@ -136,4 +152,39 @@ bool gc_root_find(double *x, struct gc_root_finder *finder)
         length = following;
     }
     return false;
+}
+
+/* One linearly implicit Euler step from x to `end`. Returns its relative error, or infinity. */
+static double step_implicitly(double *end, struct gc_root_finder *finder, const double *x,
+                              double time)
+{
+    const struct gc_dynamics *dynamics = finder->dynamics;
+    size_t n = finder->n;
+    GC_FREED double *step = gc_reals(n, 0), *error = gc_reals(n, 0);
+    double length = factor_shifted(finder, x, 1 / time) ? correct(step, finder, x) : INFINITY;
+    for (size_t i = 0; i < n; i++)
+        end[i] = x[i] - step[i];
+    if (length == 0 || !isfinite(length))
+        return length;
+    if (!gc_root_velocity(error, finder, end))
+        return INFINITY;
+    for (size_t i = 0; i < n; i++)
+        error[i] += step[i] / time * dynamics->leak[i] / dynamics->tau[i];
+    gc_root_solve(error, finder);
+    double share = gc_distance(n, error, NULL) / length;
+    return isnan(share) ? INFINITY : share;
+}
+
+/* Pseudo-transient continuation: as the time of a step grows, it turns into Newton's step. */
+bool gc_root_settle(double *x, struct gc_root_finder *finder)
+{
+    GC_FREED double *end = gc_reals(finder->n, 0);
+    double time = FIRST_TIME;
+    for (int count = 0; count < MOST_IMPLICIT_STEPS && time >= 1 && time < ENDLESS_TIME; count++) {
+        double error = step_implicitly(end, finder, x, time);
+        if (error <= MOST_ERROR)
+            memcpy(x, end, finder->n * sizeof *x);
+        time *= fmax(1 / MOST_TIME_CHANGE, fmin(sqrt(AIMED_ERROR / error), MOST_TIME_CHANGE));
+    }
+    return time >= ENDLESS_TIME;
 }

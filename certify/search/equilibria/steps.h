@@ -33,6 +33,8 @@ bool gc_root_factor(struct gc_root_finder *finder, const double *x);
 void gc_root_solve(double *b, const struct gc_root_finder *finder);
 /* Moves x to an equilibrium. On failure x is spoiled. */
 bool gc_root_find(double *x, struct gc_root_finder *finder);
+/* Moves x along a slow trajectory, in few long steps. Returns whether it seems to come to rest. */
+bool gc_root_settle(double *x, struct gc_root_finder *finder);
 
 /* locate.c: reports each new equilibrium that it finds, until `found` returns false. */
 struct gc_listener {
