@@ -110,12 +110,13 @@ static double refine(struct attempt *a, long top)
     return longest;
 }
 
-static void refine_centre(struct attempt *a, long top)
+/* Ends with the first step that is shorter than `last` radii, or that has not halved. */
+static void refine_centre(struct attempt *a, long top, double last)
 {
     double before = INFINITY;
     for (int count = 0; a->factored && count < MOST_REFINEMENTS; count++) {
         double length = refine(a, top);
-        if (length < LAST_STEP || !(length < before / 2))
+        if (length < last || !(length < before / 2))
             return;
         before = length;
     }
@@ -197,9 +198,10 @@ static bool estimate(struct attempt *a, const double *J, const double *x)
     a->out->precision = SHALLOW_PRECISION;
     if (likely_epsilon(a, x) + scalbln(bending, top) > allowed) {
         top = size_box(a, x, depths[0]);
-        if (scalbln(bending, top) + j * n * DBL_EPSILON > allowed)
+        double error = scalbln(bending, top) + j * n * DBL_EPSILON;
+        if (error > allowed)
             return false;
-        refine_centre(a, top);
+        refine_centre(a, top, LAST_STEP * sqrt(allowed / error)); /* s radii leave s^2 error */
     }
     round_form(a->out, &form, finder->n);
     return true;
@@ -251,7 +253,7 @@ enum gc_obstacle gc_enclose_equilibrium(struct gc_check *check, struct gc_enclos
         long top = size_box(&a, x, depths[k]);
         if (out->precision == GC_MOST_PRECISION)
             break;
-        refine_centre(&a, top);
+        refine_centre(&a, top, LAST_STEP);
         obstacle = prove(&a);
     }
     return obstacle;
