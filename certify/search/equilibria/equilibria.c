@@ -68,7 +68,9 @@ static bool take_root(void *data, const double *x)
     struct list *list = data;
     struct gc_check check = list->search->limits;
     GC_SCOPED(gc_enclosed_equilibrium) enclosed = {0};
-    gc_effort_report(&list->search->effort, "enclosing equilibrium %zu", list->count + 1);
+    gc_effort_report(&list->search->effort,
+                     "enclosing equilibrium %zu, with dense matrices of order %zu", list->count + 1,
+                     list->finder.n);
     enum gc_obstacle obstacle =
         gc_enclose_equilibrium(&check, &enclosed, &list->finder, &list->system, x, list->hasty);
     if (check.over_limit) {
@@ -192,7 +194,7 @@ static size_t search_list(struct gc_search *search, struct gc_certificate *certi
     list.most = (size_t)fmax(LEAST_LISTED, fmin(MOST_LISTED, LISTED_WORK / pow(n, 3)));
     gc_system_of(&list.system, network, input);
     gc_root_finder_init(&list.finder, &model.dynamics, bending_scale(&list.system));
-    gc_effort_report(&search->effort, "looking for equilibria");
+    gc_effort_report(&search->effort, "looking for equilibria, with dense factors of order %zu", n);
     bool last_resort = until_refuted && (GC_BIT(network->model) & GC_CELLS); /* no proof follows */
     gc_locate_equilibria(&list.finder, first, (struct gc_listener){take_root, &list}, &list.effort,
                          last_resort);

@@ -17,6 +17,7 @@
 #define FALLING 0.25    /* or the share of its distance that is left after one leg */
 #define SETTLED 1e-4    /* relative length of the step at which a trajectory ends */
 #define LEAST_WORK 2e7  /* that is spent in vain, and at least that of PATIENT_FACTORS factors */
+#define MOST_EXTRA 1e10 /* that IF_INTRICATE and IF_NONE may add to it: a few seconds */
 #define OFF_CENTRE 0.38 /* a share of a segment that no symmetry singles out */
 
 enum { PATIENT_FACTORS = 16, FLAT_SLACK = 16, SEPARATION_WORK = 16 };
@@ -50,7 +51,8 @@ static bool is_over(const struct locator *l)
 
 static bool goes_on(const struct locator *l)
 {
-    double patience = l->patience * (l->count == 0 ? IF_NONE : l->intricate ? IF_INTRICATE : 1);
+    double times = l->count == 0 ? IF_NONE : l->intricate ? IF_INTRICATE : 1;
+    double patience = fmin(times * l->patience, l->patience + MOST_EXTRA);
     return !is_over(l) && l->finder->work - l->fruitful_work < patience;
 }
 
