@@ -23,7 +23,10 @@ class Published(EquilibriaCase):
     def test_the_slowest_layer_of_the_denoiser_is_locally_stable(self):
         self.assert_stable_at([-4.9065513], 128, "dtln_model.h5", "--layer", "lstm")
 
-    def test_its_next_layer_is_bistable(self):
+    def test_an_equilibrium_beyond_the_reach_of_explicit_steps_is_found(self):
+        self.equilibria(MODELS / "dtln_model.h5", "--layer", "lstm", "--input", -0.05)
+
+    def test_the_next_layer_of_the_denoiser_is_bistable(self):
         layer = "--layer", "lstm_1"
         self.assert_stable_at([-2.83241257, 2.20522557], 128, "dtln_model.h5", *layer)
         self.gammacert("decide", MODELS / "dtln_model.h5", *layer, "--input", 0, expect=REFUTED)
