@@ -7,9 +7,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define MOST_TRIED 1e30 /* the margins that are tried for a start are powers of two */
-#define THIN_MARGIN 1e-3
-enum { MORE_WORST = 3 };
+/* The margins that are tried for a start are powers of two, from the first down to -MOST_TRIED. */
+#define FIRST_TRIED (1.0 / 32)
+#define MOST_TRIED 1e30
+#define THIN_MARGIN 1e-3 /* after one below this, all frequencies take part */
+enum { MORE_WORST = 3 }; /* until then, so many join at a time */
 
 void gc_multiplier_clear(struct gc_multiplier *m)
 {
@@ -73,7 +75,7 @@ static size_t gather_worst(struct gc_multiplier *m, size_t count)
 bool gc_multiplier_improve(struct gc_multiplier *m, const struct gc_effort *effort)
 {
     m->ceiling = INFINITY;
-    m->margin = 8 * GC_LEAST_TRIED_MARGIN;
+    m->margin = FIRST_TRIED;
     for (size_t worst = 0; lower_margin(m, worst, effort);) {
         if (m->margin > 0)
             return !gc_effort_expired(effort);

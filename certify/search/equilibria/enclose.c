@@ -15,12 +15,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define LAST_STEP 0.1   /* of the centre, in radii: the next would be 2^-50 of that or so */
-#define KINK_DELTA 1e-9 /* relative to J: a greater one is due to a jump of the slope */
-#define LEAST_GAP 1e-10
+#define LAST_STEP 0.1    /* of the centre, in radii: the next would be 2^-50 of that or so */
+#define KINK_DELTA 1e-9  /* relative to J: a greater one is due to a jump of the slope */
+#define LEAST_GAP 1e-10  /* an eigenvalue nearer to the boundary is reported as on it */
 #define LIKELY_NOISE 0.1 /* a share of the root finder's bound on rounding errors */
 
-enum { ROOM = 4 }; /* another verifier's delta and epsilon may be so many times ours */
+#define ROOM 4.0        /* another verifier's delta and epsilon may be so many times ours; */
+#define KINK_ROOM 1.125 /* or its delta only this, where a slope may jump */
+
 enum { SHALLOW_DEPTH = 24, SHALLOW_PRECISION = 62 };
 enum { CENTRE_BITS = 60, GUARD_BITS = 16, MOST_REFINEMENTS = 40 }; /* the bits below a radius */
 static const long depths[] = {44, 100, 200}; /* the bits from the scale of the state to a radius */
@@ -154,8 +156,7 @@ static bool is_smooth(const struct gc_system *system)
 static bool check_form(struct attempt *a, struct gc_linearisation *linear)
 {
     const struct gc_enclosed_equilibrium *out = a->out;
-    struct gc_number room = gc_number_of(false, ROOM, 0, 0),
-                     at_kink = gc_number_of(false, 9, -3, 0);
+    struct gc_number room = gc_number_of_double(ROOM), at_kink = gc_number_of_double(KINK_ROOM);
     GC_FREED int64_t *none = gc_workspace(linear->n, sizeof *none);
     gc_number_multiply(&linear->delta, &linear->delta, is_smooth(a->system) ? &room : &at_kink);
     gc_number_multiply(&linear->epsilon, &linear->epsilon, &room);

@@ -123,16 +123,18 @@ static void write_proof(struct gc_proof *proof, const struct list *list)
                      *escapes = new_table(proof, "escapes", n),
                      *forms = new_table(proof, "forms", n);
     long bits = 0;
-    for (size_t k = 0; k < 2 * list->count; k++) {
-        const struct gc_enclosed_equilibrium *enclosed = &list->at[k % list->count];
-        if ((enclosed->escape == NULL) != (k < list->count))
-            continue;
-        push_numbers(centres, &enclosed->box.centre);
-        push_numbers(radii, &enclosed->box.radius);
-        push_integers(escapes, enclosed->escape, enclosed->escape ? n : 0);
-        for (size_t i = 0; i < n; i++)
-            push_integers(forms, enclosed->P + i * n, i + 1);
-        bits = enclosed->precision > bits ? enclosed->precision : bits;
+    for (int unstable = 0; unstable <= 1; unstable++) {
+        for (size_t k = 0; k < list->count; k++) {
+            const struct gc_enclosed_equilibrium *enclosed = &list->at[k];
+            if ((enclosed->escape != NULL) != unstable)
+                continue;
+            push_numbers(centres, &enclosed->box.centre);
+            push_numbers(radii, &enclosed->box.radius);
+            push_integers(escapes, enclosed->escape, unstable ? n : 0);
+            for (size_t i = 0; i < n; i++)
+                push_integers(forms, enclosed->P + i * n, i + 1);
+            bits = enclosed->precision > bits ? enclosed->precision : bits;
+        }
     }
     struct gc_number precision = gc_number_of_double((double)bits);
     gc_part_remove(&proof->parts, "precision");
@@ -189,8 +191,12 @@ static size_t search_list(struct gc_search *search, struct gc_certificate *certi
     free(model.dynamics.input);
     model.dynamics.input = gc_vector_in_doubles(input, model.dynamics.inputs);
     GC_FREED double *first = start->n > 0 ? gc_vector_in_doubles(start, n) : NULL;
-    GC_SCOPED(list) list = {search, .charged = search->limits, until_refuted,
-                            hasty,  .unproved = unproved,      .effort = search->effort};
+    GC_SCOPED(list) list = {.search = search,
+                            .charged = search->limits,
+                            .until_refuted = until_refuted,
+                            .hasty = hasty,
+                            .unproved = unproved,
+                            .effort = search->effort};
     list.most = (size_t)fmax(LEAST_LISTED, fmin(MOST_LISTED, LISTED_WORK / pow(n, 3)));
     gc_system_of(&list.system, network, input);
     gc_root_finder_init(&list.finder, &model.dynamics, bending_scale(&list.system));

@@ -13,7 +13,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define SMALL_POWER 0.7 /* in Frobenius's norm */
+/* Frobenius norms of a power of J: the sum ends below the first, and is given up above the second.
+ */
+#define SMALL_POWER 0.7
 #define LARGE_POWER 300
 
 enum { MOST_DOUBLINGS = 10 };

@@ -12,13 +12,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define SAME 1e-9       /* relative distance within which two roots are one */
-#define CAPTURED 1e-2   /* and within which a trajectory is left to a known one */
-#define FALLING 0.25    /* or the share of its distance that is left after one leg */
-#define SETTLED 1e-4    /* relative length of the step at which a trajectory ends */
-#define LEAST_WORK 2e7  /* that is spent in vain, and at least that of PATIENT_FACTORS factors */
-#define MOST_EXTRA 1e10 /* that IF_INTRICATE and IF_NONE may add to it: a few seconds */
-#define OFF_CENTRE 0.38 /* a share of a segment that no symmetry singles out */
+#define SAME 1e-9        /* relative distance within which two roots are one */
+#define CAPTURED 1e-2    /* and within which a trajectory is left to a known one */
+#define FALLING 0.25     /* or the share of its distance that is left after one leg */
+#define SETTLED 1e-4     /* relative length of the step at which a trajectory ends */
+#define QUICKENING 1.125 /* of a step that has not overshot */
+#define LEAST_WORK 2e7   /* that is spent in vain, and at least that of PATIENT_FACTORS factors */
+#define MOST_EXTRA 1e10  /* that IF_INTRICATE and IF_NONE may add to it: a few seconds */
+#define OFF_CENTRE 0.38  /* a share of a segment that no symmetry singles out */
 
 enum { PATIENT_FACTORS = 16, FLAT_SLACK = 16, SEPARATION_WORK = 16 };
 enum { IF_INTRICATE = 20, IF_NONE = 100 }; /* times that patience; the second with no root known */
@@ -130,7 +131,7 @@ static void run_leg(struct locator *l, struct runner *r, int steps)
             agreement += move * r->move[i];
             r->move[i] = move;
         }
-        r->pace = agreement < 0 ? r->pace / 2 : fmin(1, r->pace * 9 / 8);
+        r->pace = agreement < 0 ? r->pace / 2 : fmin(1, r->pace * QUICKENING);
         cblas_daxpy((int)n, r->pace, r->move, 1, r->x, 1);
         between(r->mean, r->mean, r->x, r->pace / (time += r->pace), n);
     }

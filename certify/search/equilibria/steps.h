@@ -1,4 +1,5 @@
-/* The steps of that search: from starts to points in doubles, and from a point to its proof. */
+/* The steps of the search for equilibria: from starts to points in doubles, and from a point to its
+ * proof. */
 #ifndef GC_EQUILIBRIA_STEPS_H
 #define GC_EQUILIBRIA_STEPS_H
 

@@ -21,18 +21,19 @@
 #define HIGHEST 1e4        /* times the plant's rate, this frequency stands for infinity */
 #define FIRST_RESERVE 1e-3 /* the share of the margin that the Riccati equation keeps for P */
 #define ACCURACY 0.01      /* of its solution, as a share of that reserve */
+#define KEPT_RESERVE 0.125 /* the share of it that must be left once P is rounded */
 #define BEST_ACCURACY 1e-12
 #define LEAST_RESERVE 1e-15
 #define FLOPS_PER_WORK 20 /* that take about as long as a unit of exact work */
 #define ROUND_FLOPS 400   /* of a failed Riccati equation and its frequencies, over states^3 */
 #define LAGGED_START 0.25 /* of the further multipliers in all, as a share of the first */
 enum {
-    ANGLES = 8,  /* the steps of the first list of frequencies */
-    ROUNDS = 40, /* of adding to the list, or of lowering the reserve */
-    BRIEF_STEPS = 14,
-    PATIENT_STEPS = 60, /* of the Riccati iteration: at first, and if it is slow */
-    RESERVE_FALL = 100,
-    MORE_DIGITS = 2
+    ANGLES = 8,         /* the steps of the first list of frequencies */
+    ROUNDS = 40,        /* of adding to the list, or of lowering the reserve */
+    BRIEF_STEPS = 14,   /* of the Riccati iteration at the first reserve, */
+    PATIENT_STEPS = 60, /* and at a smaller one */
+    RESERVE_FALL = 100, /* the factor from one reserve to the next */
+    MORE_DIGITS = 2     /* from one rounding of P to the next */
 };
 
 /* The plant of a form, with z = J (w, u). */
@@ -187,7 +188,7 @@ static bool accept_storage(const struct run *run, const double *P, double reserv
     size_t m = run->loop.plant.states, order = run->form->exact->order;
     GC_FREED double *rounded = gc_reals(m * m, 0);
     for (int digits = gc_digits_for(reserve); digits <= gc_digits_for(0); digits += MORE_DIGITS) {
-        GC_FREED double *F = new_reduced(run, reserve / 8);
+        GC_FREED double *F = new_reduced(run, KEPT_RESERVE * reserve);
         gc_round_storage(run->out, memcpy(rounded, P, m * m * sizeof *P), run->form, digits);
         gc_scaled_add_term(F, run->form, GC_STORAGE_TERM, rounded);
         if (LAPACKE_dpotrf(LAPACK_COL_MAJOR, 'L', order, F, order) == 0)
@@ -243,6 +244,10 @@ static enum gc_form_result no_multiplier(const struct run *run)
     return none ? GC_FORM_NONE : GC_FORM_UNKNOWN;
 }
 
+/*
+ * Each round improves the multipliers on the listed frequencies, and then seeks P. If that fails
+ * and no further frequency is to blame, the next round keeps a smaller reserve.
+ */
 static enum gc_form_result exchange(struct run *run)
 {
     const struct gc_effort *effort = &run->search->effort;
