@@ -41,6 +41,10 @@ class Copies(Case):
         result = self.decide(RING, 700, options, q, UNDECIDED)
         self.assertIn("dense matrices of order 2100", result["message"])
 
+    def test_two_equilibria_past_the_work_limit_are_named_with_their_cost(self):
+        result = self.decide(numpy.array([[2]]), 3400, "--activation tanh", [0.1], UNDECIDED)
+        self.assertRegex(result["message"], "settled at two equilibria.*--max-work")
+
     def test_the_programs_at_input_0_are_skipped_where_they_must_fail(self):
         spiral = numpy.array([[1.2, -1], [1, 1.2]])
         result = self.decide(spiral, 8, "--activation relu", [0, 0], UNDECIDED)

@@ -34,9 +34,17 @@ bool gc_narrow_to_secants(struct gc_narrowing *narrowing, const struct gc_certif
 void gc_guess_secants(struct gc_narrowing *narrowing, const struct gc_intervals *arguments,
                       struct gc_check check);
 
-/* rehearsal.c. Whether simulations all end at one equilibrium; if so, the arguments of g there. */
-bool gc_settles_at_one_point(struct gc_intervals *arguments, const struct gc_search *search,
-                             const struct gc_certificate *certificate);
-bool gc_looks_divergent(const struct gc_search *search, const struct gc_certificate *certificate);
+/* rehearsal.c. What a few simulations suggest. */
+enum gc_outlook {
+    GC_NO_OUTLOOK,
+    GC_ONE_ATTRACTOR,
+    GC_TWO_ATTRACTORS, /* and no equilibrium at 0, which would be easy to find and may be unstable
+                        */
+    GC_DIVERGENCE,
+};
+/* With one attractor, sets the arguments of g there. They must be NULL for a Lur'e system or cell.
+ */
+enum gc_outlook gc_rehearse(struct gc_intervals *arguments, const struct gc_search *search,
+                            const struct gc_certificate *certificate);
 
 #endif

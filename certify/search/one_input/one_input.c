@@ -166,11 +166,18 @@ static bool secants_would_pass(struct gc_search *search, const struct gc_certifi
 static bool is_worth_enclosing(struct gc_search *search, const struct gc_certificate *certificate,
                                bool narrows)
 {
-    size_t n = gc_state_length(&certificate->network);
+    const struct gc_network *network = &certificate->network;
+    size_t n = gc_state_length(network);
     struct gc_check check = search->limits;
     GC_SCOPED(gc_intervals) arguments = {0};
-    return n <= REHEARSED_ORDER || !gc_afford_equilibrium(&check, &certificate->network) ||
-           !gc_settles_at_one_point(&arguments, search, certificate) ||
+    if (n <= REHEARSED_ORDER || (GC_BIT(network->model) & (GC_LURE_SYSTEMS | GC_CELLS)) ||
+        !gc_afford_equilibrium(&check, network))
+        return true;
+    enum gc_outlook outlook = gc_rehearse(&arguments, search, certificate);
+    if (outlook == GC_TWO_ATTRACTORS && !gc_afford_equilibrium(&check, network))
+        return gc_fail(&search->why, "simulations settled at two equilibria, but for both, %s",
+                       check.why.text);
+    return outlook != GC_ONE_ATTRACTOR ||
            (narrows && secants_would_pass(search, certificate, &arguments)) ||
            gc_fail(&search->why,
                    "a few simulations all settled at one equilibrium; `equilibria` can prove it "
@@ -185,7 +192,8 @@ static bool is_hopeless_at_zero(struct gc_search *search, const struct gc_certif
     if (GC_IS_ONE_OF(certificate->claim.condition, "repeated"))
         return gc_is_unstable_when_linear(search, &certificate->network) &&
                !gc_fail(&search->why, "with a linear activation the network looks unstable");
-    return n > CHEAP_CONE && n <= MOST_CONE && gc_looks_divergent(search, certificate) &&
+    return n > CHEAP_CONE && n <= MOST_CONE &&
+           gc_rehearse(NULL, search, certificate) == GC_DIVERGENCE &&
            !gc_fail(&search->why, "a simulation diverged");
 }
 

@@ -78,14 +78,20 @@ static enum gc_fate run(double *x, const struct rehearsal *r)
     return GC_MOVING;
 }
 
-/* Settled only if all runs end at one point. The first that does not ends the rehearsal. */
-static enum gc_fate rehearse(struct rehearsal *r, const struct gc_certificate *certificate)
+static bool rests_at_zero(const struct gc_dynamics *dynamics)
+{
+    GC_FREED double *zero = gc_reals(dynamics->n, 0), *velocity = gc_reals(dynamics->n, 0);
+    return gc_dynamics_velocity(velocity, dynamics, zero) && largest(velocity, dynamics->n) == 0;
+}
+
+/* The first run that does not end where the others did is the last. */
+static enum gc_outlook rehearse(struct rehearsal *r, const struct gc_certificate *certificate)
 {
     struct gc_dynamics *dynamics = &r->model.dynamics;
     struct gc_reason unused;
     struct gc_random random = {1};
     if (!gc_model_init(&r->model, &certificate->network, false, &unused))
-        return GC_BROKEN;
+        return GC_NO_OUTLOOK;
     size_t n = dynamics->n;
     free(dynamics->input);
     dynamics->input = gc_vector_in_doubles(gc_input(&certificate->claim), dynamics->inputs);
@@ -103,32 +109,26 @@ static enum gc_fate rehearse(struct rehearsal *r, const struct gc_certificate *c
             x[i] = start == 1 ? -r->first[i] : r->spread * (2 * gc_random_uniform(&random) - 1);
         enum gc_fate fate = run(x, r);
         if (fate != GC_SETTLED)
-            return fate;
+            return fate == GC_DIVERGED ? GC_DIVERGENCE : GC_NO_OUTLOOK;
         if (gc_distance(n, x, r->first) > SAME * r->unit * sqrt(n))
-            return GC_MOVING;
+            return rests_at_zero(dynamics) ? GC_NO_OUTLOOK : GC_TWO_ATTRACTORS;
     }
-    return GC_SETTLED;
+    return GC_ONE_ATTRACTOR;
 }
 
-bool gc_looks_divergent(const struct gc_search *search, const struct gc_certificate *certificate)
-{
-    GC_SCOPED(rehearsal) r = {.effort = &search->effort};
-    return rehearse(&r, certificate) == GC_DIVERGED;
-}
-
-bool gc_settles_at_one_point(struct gc_intervals *arguments, const struct gc_search *search,
-                             const struct gc_certificate *certificate)
+enum gc_outlook gc_rehearse(struct gc_intervals *arguments, const struct gc_search *search,
+                            const struct gc_certificate *certificate)
 {
     GC_SCOPED(rehearsal) r = {.effort = &search->effort};
     const struct gc_dynamics *dynamics = &r.model.dynamics;
-    if ((GC_BIT(certificate->network.model) & (GC_LURE_SYSTEMS | GC_CELLS)) ||
-        rehearse(&r, certificate) != GC_SETTLED)
-        return false;
+    enum gc_outlook outlook = rehearse(&r, certificate);
+    if (outlook != GC_ONE_ATTRACTOR || !arguments)
+        return outlook;
     GC_FREED double *drive = gc_reals(dynamics->n, 0);
     const double *y = dynamics->form == GC_EQUATION_FIELD ? r.first : drive;
     gc_dynamics_drive(drive, dynamics, r.first);
     *arguments = gc_intervals_new(dynamics->n);
     for (size_t i = 0; i < dynamics->n; i++)
         arguments->at[i].low = arguments->at[i].high = gc_number_of_double(y[i]);
-    return true;
+    return outlook;
 }
