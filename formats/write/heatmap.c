@@ -21,7 +21,8 @@ static struct side side_of(size_t n, const struct gc_matrix *A)
 {
     size_t bin = (n - 1) / GC_MOST_CELLS + 1, longer = A->rows > A->columns ? A->rows : A->columns;
     size_t pixels = (longer < 5 ? 200 : 320) * n / longer;
-    return (struct side){n, bin, (n - 1) / bin + 1, pixels < LEAST_PIXELS ? LEAST_PIXELS : (int)pixels};
+    return (struct side){n, bin, (n - 1) / bin + 1,
+                         pixels < LEAST_PIXELS ? LEAST_PIXELS : (int)pixels};
 }
 
 static void gather(struct map *map, const struct gc_matrix *A)
@@ -60,10 +61,11 @@ static unsigned colour_of(int level)
 static void draw_cells(FILE *file, const struct map *map)
 {
     size_t across = map->columns.cells, cells = map->rows.cells * across;
-    double width = (double)map->columns.pixels / across, height = (double)map->rows.pixels / map->rows.cells;
+    double width = (double)map->columns.pixels / across,
+           height = (double)map->rows.pixels / map->rows.cells;
     bool numbered = map->rows.n <= NUMBERED_ROWS && across <= NUMBERED_ROWS;
-    fprintf(file, "<g transform='translate(%d %g) scale(%g %g)' shape-rendering='crispEdges'>\n", LEFT,
-            TOP + height / 2, width, height);
+    fprintf(file, "<g transform='translate(%d %g) scale(%g %g)' shape-rendering='crispEdges'>\n",
+            LEFT, TOP + height / 2, width, height);
     for (int level = -LEVELS; level <= LEVELS; level++) {
         fprintf(file, "<path stroke='#%06x' d='", colour_of(level));
         for (size_t c = 0; level != 0 && c < cells; c++) {
@@ -90,7 +92,8 @@ static void draw_names(FILE *file, const struct map *map, const struct gc_heatma
 {
     const struct side *side = of_rows ? &map->rows : &map->columns;
     size_t count = side->n <= NAMED_ROWS && side->pixels >= NAME_PIXELS * (int)side->n ? side->n
-                   : side->pixels >= FEW_NAMES * 2 * NAME_PIXELS ? FEW_NAMES : 1;
+                   : side->pixels >= FEW_NAMES * 2 * NAME_PIXELS                       ? FEW_NAMES
+                                                                                       : 1;
     int bottom = TOP + map->rows.pixels;
     for (size_t p = 0; p < count; p++) {
         size_t k = count == side->n || count == 1 ? p : p * (side->n - 1) / (count - 1);
@@ -141,10 +144,10 @@ void gc_heatmap_write(FILE *file, const char *title, const struct gc_matrix *A,
     draw_names(file, &map, axes, true);
     draw_names(file, &map, axes, false);
     draw_key(file, &map);
-    fprintf(
-        file,
-        "<text x='%d' y='%d' text-anchor='middle'>%s</text><text "
-        "transform='translate(%d %d) rotate(-90)' text-anchor='middle'>%s</text></svg>\n",
-        LEFT + map.columns.pixels / 2, height - 12, axes->columns, axes->labels ? 16 : 66, TOP + map.rows.pixels / 2, axes->rows);
+    fprintf(file,
+            "<text x='%d' y='%d' text-anchor='middle'>%s</text><text "
+            "transform='translate(%d %d) rotate(-90)' text-anchor='middle'>%s</text></svg>\n",
+            LEFT + map.columns.pixels / 2, height - 12, axes->columns, axes->labels ? 16 : 66,
+            TOP + map.rows.pixels / 2, axes->rows);
     free(map.value);
 }

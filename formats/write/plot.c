@@ -139,8 +139,9 @@ static void open_path(FILE *file, const struct gc_series *series)
                                          [GC_DASHED] = "stroke-width='1.8' stroke-dasharray='6 4'",
                                          [GC_DOTS] = "stroke-width='5' stroke-linecap='round'",
                                          [GC_CROSSES] = "stroke-width='1.1'",
-[GC_BOLD_DOTS] = "stroke-width='10' stroke-linecap='round'",
-[GC_BOLD_CROSSES] = "stroke-width='2.5'"};
+                                         [GC_BOLD_DOTS] =
+                                             "stroke-width='10' stroke-linecap='round'",
+                                         [GC_BOLD_CROSSES] = "stroke-width='2.5'"};
     fprintf(file, "<path fill='none' stroke='%s' %s d='", colours[series->colour],
             styles[series->stroke]);
 }
@@ -151,7 +152,8 @@ static void draw_mark(FILE *file, enum gc_stroke stroke, double x, double y)
     if (stroke == GC_DOTS || stroke == GC_BOLD_DOTS)
         fprintf(file, "M%.1f %.1fh0", x, y);
     else
-        fprintf(file, "M%.1f %.1fl%d %dm0-%dl-%d %d", x - size / 2.0, y - size / 2.0, size, size, size, size, size);
+        fprintf(file, "M%.1f %.1fl%d %dm0-%dl-%d %d", x - size / 2.0, y - size / 2.0, size, size,
+                size, size, size);
 }
 
 /* A mark is skipped where another lies within a few pixels, and a vertex within one. */

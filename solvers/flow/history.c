@@ -15,7 +15,10 @@ struct gc_moment *gc_history_add(struct gc_history *history, double t, double ol
         for (size_t k = 0; k < kept; k++)
             at[k] = history->at[history->first + k];
         free(history->at);
-        *history = (struct gc_history){history->n, kept, 0, at, capacity};
+        history->at = at;
+        history->first = 0;
+        history->count = kept;
+        history->capacity = capacity;
     }
     double *x = gc_reals(2 * history->n, 0);
     history->at[history->count] = (struct gc_moment){t, x, x + history->n};

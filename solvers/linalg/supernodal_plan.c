@@ -137,8 +137,8 @@ static void group_columns(struct gc_supernodal *plan)
 /* Row p is in every supernode on the way up the elimination tree from one of its entries to p. */
 static void list_rows(struct gc_supernodal *plan, const struct gc_sparse *A)
 {
-    GC_SCOPED(gc_sparse) transpose =
-        plan->count > 1 ? gc_sparse_transposed(A) : (struct gc_sparse){0};
+    bool several = plan->count > 1;
+    GC_SCOPED(gc_sparse) transpose = several ? gc_sparse_transposed(A) : (struct gc_sparse){0};
     const struct gc_sparse *sides[] = {A, &transpose};
     GC_FREED uint32_t *original = gc_workspace(plan->n, sizeof *original);
     GC_FREED size_t *end = gc_workspace(plan->count, sizeof *end);
@@ -148,7 +148,7 @@ static void list_rows(struct gc_supernodal *plan, const struct gc_sparse *A)
         original[plan->place[i]] = (uint32_t)i;
     for (uint32_t p = 0; p < plan->n; p++) {
         plan->rows[end[plan->supernode_of[p]]++] = p;
-        for (int side = 0; side < 2 && plan->count > 1; side++) {
+        for (int side = 0; side < 2 && several; side++) {
             const size_t *start = sides[side]->start + original[p];
             for (size_t k = start[0]; k < start[1]; k++) {
                 for (size_t q = plan->place[sides[side]->index[k]]; q < p;) {

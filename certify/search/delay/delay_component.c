@@ -101,9 +101,10 @@ static void add_vector(struct gc_delay_component *c, const struct gc_vector *u,
     GC_SCOPED(gc_indices) rows = {0};
     for (size_t p = 0; p < 2 * n; p++) {
         struct gc_number x = gc_number_of_double(column[p] * (p < n ? 1 : share * c->ratio));
-        gc_number_divide(&v.at[p], &x, &u->at[p % n]);
+        size_t member = p < n ? p : p - n;
+        gc_number_divide(&v.at[p], &x, &u->at[member]);
         gc_number_round(&v.at[p], &v.at[p], WITNESS_DIGITS, GC_ROUND_NEAREST);
-        gc_indices_push(&rows, c->members.at[p % n] + (p < n ? 0 : neurons));
+        gc_indices_push(&rows, c->members.at[member] + (p < n ? 0 : neurons));
     }
     gc_proof_add_vector(&c->witness, 2 * neurons, &gc_one, &v, &rows);
 }
