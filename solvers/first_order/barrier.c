@@ -5,6 +5,7 @@
  */
 #include "solvers/first_order/ascent.h"
 
+#include "solvers/first_order/flatten.h"
 #include "solvers/first_order/lbfgs.h"
 #include "solvers/first_order/log_det.h"
 #include "solvers/first_order/repair.h"
@@ -55,6 +56,7 @@ enum {
     MEMORY = 20,        /* of L-BFGS */
     WIDTH = 8,          /* eigenvectors that are followed */
     SUBSPACE_STEPS = 2,
+    FLATTEN_STEPS = 4, /* the same, from random vectors */
 };
 
 struct barrier {
@@ -297,6 +299,22 @@ static bool start(struct barrier *b, double least)
     return true;
 }
 
+/* The low-rank method may have found the margin, but with vectors too rough to flatten its g. */
+static bool propose_flattened(const struct barrier *b)
+{
+    const struct gc_ascent *ascent = b->ascent;
+    if (ascent->precision > 0 || !(ascent->margin > ascent->ceiling) ||
+        !gc_sparse_is_full(ascent->A))
+        return false;
+    GC_SCOPED(gc_lowest) lowest = {b->f.n};
+    gc_lowest_widen(&lowest, (size_t)sqrt((double)b->f.n));
+    if (!gc_lowest_iterate(&lowest, b->f.plan, b->f.factor, FLATTEN_STEPS))
+        return false;
+    GC_SCOPED(gc_product) product = gc_product_of(ascent->A, lowest.width, true);
+    gc_flatten(ascent->g, &product, b->f.root, b->f.inverse, lowest.U, ascent->margin);
+    return ascent->try_gamma(ascent->data, ascent->g);
+}
+
 static double factor_cost(const struct gc_sparse *A, const struct gc_supernodal *plan)
 {
     return plan->cost + ENTRY_COST * (double)A->start[A->n] + ROW_COST * (double)A->n;
@@ -327,7 +345,8 @@ bool gc_log_det_barrier(struct gc_ascent *ascent, const struct gc_supernodal *pl
     for (size_t i = 0; i < n; i++)
         b.lbfgs.x[i] = log(ascent->g[i]) / 2;
     double least = gc_least_ritz_value(ascent->A, ascent->g, LANCZOS_STEPS, -INFINITY);
-    bool ended = starts_past_ceiling(&b, least) || (start(&b, least) && follow_path(&b));
+    bool ended = starts_past_ceiling(&b, least) ||
+                 (start(&b, least) && (propose_flattened(&b) || follow_path(&b)));
     gc_lowest_clear(&b.lowest);
     gc_log_det_clear(&b.f);
     return ended;

@@ -6,6 +6,7 @@
  */
 #include "solvers/first_order/ascent.h"
 
+#include "solvers/first_order/flatten.h"
 #include "solvers/first_order/lbfgs.h"
 #include "solvers/first_order/repair.h"
 #include "solvers/linalg/product.h"
@@ -136,8 +137,11 @@ static bool propose(struct low_rank *l, double change, double rise)
     struct gc_ascent *ascent = l->ascent;
     gc_ascent_reach(ascent, l->t, DOUBT * change);
     double room = ascent->level - l->t;
-    if (l->t > ascent->ceiling && ascent->try_gamma)
+    if (l->t > ascent->ceiling && ascent->try_gamma) {
+        if (gc_sparse_is_full(ascent->A) && change < l->t - ascent->ceiling)
+            gc_flatten(ascent->g, &l->product, l->root, l->inverse, l->lbfgs.x, l->t);
         return ascent->try_gamma(ascent->data, ascent->g);
+    }
     if (!ascent->try_witness)
         return gc_ascent_is_precise(ascent);
     if (ascent->precision > 0 && !gc_ascent_is_precise(ascent) && !(room < l->doubt / NARROWER))
@@ -215,7 +219,7 @@ static bool iterate(struct low_rank *l, double budget)
         double change = l->q + fabs(last - l->t), excess = l->t - ascent->ceiling;
         if (propose(l, change, l->t - last))
             return true;
-        if (l->product.single && change < excess && excess < BLURRED)
+        if (l->product.single && DOUBT * change < excess && excess < BLURRED)
             break;
         if (ascent->try_gamma && change < AT_REST * excess && raise_rank(l))
             continue;
