@@ -38,7 +38,7 @@ void gc_interval_errors(double *z, const struct gc_interval_form *form, size_t w
 }
 
 /* Sets Z, Y, d and s at V. */
-static void measure(struct descent *l, const double *V)
+static void measure(struct descent *l, const double *V, double mean_square)
 {
     size_t n = l->n;
     for (size_t i = 0; i < n; i++) {
@@ -49,7 +49,7 @@ static void measure(struct descent *l, const double *V)
     gc_interval_errors(l->Y, l->form, RANK);
     gc_row_products(l->d, l->Y, l->Y, n, RANK);
     for (size_t i = 0; i < n; i++)
-        l->d[i] = sqrt(l->d[i] + LEAST_SQUARE / l->g[i]);
+        l->d[i] = sqrt(l->d[i] + LEAST_SQUARE * mean_square / l->g[i]);
     gc_product_apply(&l->A, l->AZ, NULL, false, NULL, l->Z);
     gc_product_apply(&l->F, l->Fd, NULL, false, NULL, l->d);
     gc_row_products(l->s, l->Z, l->AZ, n, RANK);
@@ -78,7 +78,7 @@ static double evaluate(void *data, double *gradient, const double *V, double cei
     struct descent *l = data;
     double n = (double)l->n, total = gc_row_products(l->mass, V, V, l->n, RANK), drift = 0;
     l->steps++;
-    measure(l, V);
+    measure(l, V, total / n);
     l->t = l->violation = 0;
     for (size_t i = 0; i < l->n; i++)
         l->t += l->s[i] / total;

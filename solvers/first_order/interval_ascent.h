@@ -7,7 +7,7 @@
 
 #include "solvers/linalg/sparse.h"
 
-enum { GC_DIRECTION_RANK = 8 };
+enum { GC_DIRECTION_RANK = 16 };
 
 struct gc_interval_form {
     const struct gc_sparse *A, *F;
