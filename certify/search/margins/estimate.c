@@ -11,7 +11,9 @@
 #define PAST_CAP 1.01 /* a rate this far above its cap is not estimated further */
 
 enum {
-    STILL_BITS = 27,  /* a diagonal entry that the gain leaves alone moves by 2^-bits of itself */
+    /* At the factor t, a diagonal entry that the gain leaves alone is off by 2^-bits/t of itself.
+     */
+    STILL_BITS = 34,
     LEAST_ORDER = 64, /* of B, from which these and continuation are quicker than bisection */
 };
 
