@@ -190,6 +190,14 @@ class Larger(Margins):
                 for gain in (lower * Q("1.001"), upper * Q("0.99")):
                     self.gammacert("certify", W, *options.split(), "--gain", gain, expect=UNDECIDED)
 
+    def test_a_large_sparse_tolerance_is_no_weaker_than_certify(self):
+        rng = np.random.default_rng(3)
+        W = self.saved(rng.normal(size=(310, 310)) * (rng.random((310, 310)) < 0.03))
+        result = self.margin(W, "--of tolerance --tolerance 1% --gain 0.2")
+        for share in (Q(result["lower"]) * Q("1.005"), Q(result["upper"]) * Q("0.95")):
+            self.gammacert("certify", W, "--gain", 0.2, "--tolerance", f"{float(100 * share)}%",
+                           expect=UNDECIDED)
+
     def test_an_open_bracket_is_as_fine_as_asked(self):
         W, options = self.saved(self.gaussian(55)), "--of tolerance --gain 0.5 "
         coarse, fine = (Q(self.margin(W, options + more)["lower"])

@@ -46,7 +46,7 @@ void gc_bisection_init(struct gc_bisection *b, struct gc_search *search, struct 
     }
 }
 
-static double in_bits(double precision)
+double gc_precision_bits(double precision)
 {
     return log1p(WIDTH_SHARE * precision) / M_LN2;
 }
@@ -54,7 +54,7 @@ static double in_bits(double precision)
 void gc_bisection_set_precision(struct gc_bisection *b, struct gc_resolution precision)
 {
     b->precision = precision;
-    b->goal = in_bits(precision.width);
+    b->goal = gc_precision_bits(precision.width);
 }
 
 void gc_widen_slopes(struct gc_bisection *b)
@@ -205,7 +205,7 @@ static double lower_goal(const struct gc_bisection *b)
     const struct gc_end *upper = &b->bracket->upper;
     const struct gc_condition *test = b->bracket->lower.certificate.claim.condition;
     bool dear = b->original.network.W.rows > GC_FINE_ORDER || GC_IS_ONE_OF(test, "zames-falb");
-    double open = dear ? in_bits(b->precision.open) : b->goal;
+    double open = dear ? gc_precision_bits(b->precision.open) : b->goal;
     if (upper->found && gc_number_compare(&upper->value, &b->stop) == 0)
         return b->goal;
     bool hopeless = gc_number_sign(&b->doubt) > 0 && gc_bits_between(&b->stop, &b->doubt) > open;

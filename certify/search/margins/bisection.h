@@ -50,6 +50,7 @@ enum gc_verdict gc_probe(struct gc_bisection *b, const struct gc_number *value);
 enum gc_verdict gc_probe_in(struct gc_bisection *b, const struct gc_number *x,
                             struct gc_window window, double stride);
 
+double gc_precision_bits(double precision); /* a little less than that relative width */
 double gc_bits_between(const struct gc_number *from, const struct gc_number *to);
 bool gc_is_at_cap(const struct gc_bisection *b);
 bool gc_is_enclosed(const struct gc_bisection *b); /* one value is proved, and a larger is not */

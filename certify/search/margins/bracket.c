@@ -23,6 +23,30 @@ enum {
     LAST_STEP = 2,       /* the time of a step that cannot be stopped, over that of verifying */
 };
 
+static void verify_end(struct gc_search *search, struct gc_end *end, enum gc_verdict proposed)
+{
+    if (!end->found || end->verified)
+        return;
+    if (proposed == GC_PROVED && gc_rate(&end->certificate.claim)->n > 0) {
+        GC_SCOPED(gc_matrix) B = {0};
+        gc_build(&B, &end->certificate);
+        gc_add_constant(search, &end->certificate, &B);
+    }
+    end->verified = gc_submit(search, &end->certificate, proposed) == proposed;
+    if (!end->verified)
+        gc_end_clear(end);
+}
+
+/* Under a time limit there may be no time to verify later, nor for a step that cannot be stopped.
+ */
+static void secure_ends(struct gc_bisection *b)
+{
+    double begun = gc_clock();
+    verify_end(b->search, &b->bracket->lower, GC_PROVED);
+    verify_end(b->search, &b->bracket->upper, GC_REFUTED);
+    b->search->effort.deadline -= LAST_STEP * (gc_clock() - begun);
+}
+
 static bool prove_every_gain(struct gc_bisection *b)
 {
     struct gc_end end;
@@ -56,13 +80,14 @@ static void widen_tolerance(struct gc_bisection *b)
 }
 
 /*
- * On a large sparse network, semidefinite programs for a tolerance would take minutes. So if the
- * claim without a tolerance is proved by the direct stages, later probes get only those too.
+ * On a large sparse network, each semidefinite program for a tolerance takes minutes. So if the
+ * direct stages prove the claim without a tolerance, the first bisection gets only those too.
  */
 static bool holds_cheaply(struct gc_bisection *b)
 {
     const struct gc_matrix *W = &b->original.network.W;
     if (b->quantity != GC_OF_TOLERANCE || b->search->only_sdp ||
+        gc_certificate_order(&b->original) <= GC_QUICK_ORDER ||
         W->nonzeros > W->rows * W->rows / SPARSE)
         return false;
     b->search->max_order = GC_QUICK_ORDER;
@@ -70,6 +95,22 @@ static bool holds_cheaply(struct gc_bisection *b)
         return true;
     b->search->max_order = 0;
     return false;
+}
+
+/* Bisects with the direct stages. Their failures prove nothing, so the full search then goes on. */
+static void bisect_cheaply_first(struct gc_bisection *b)
+{
+    const struct gc_end *upper = &b->bracket->upper;
+    gc_bisect(b);
+    b->search->max_order = 0;
+    if (!gc_is_enclosed(b) || (upper->found && gc_number_compare(&upper->value, &b->stop) == 0))
+        return;
+    if (b->search->effort.deadline > 0)
+        secure_ends(b);
+    gc_number_copy(&b->stop, &gc_zero);
+    gc_number_copy(&b->doubt, &gc_zero);
+    gc_enclose(b, gc_precision_bits(b->precision.open));
+    gc_refute_beyond(b);
 }
 
 /* With a good estimate, a probe a quarter of the width below it and one above are all. */
@@ -98,12 +139,15 @@ static bool probe_estimate(struct gc_bisection *b)
 /* Without an estimate. False if there is no lower end to look for. */
 static bool probe_blindly(struct gc_bisection *b)
 {
+    bool cheaply = holds_cheaply(b);
     /* A rate or tolerance has a lower end only if the claim holds without it. */
-    if (b->quantity != GC_OF_GAIN && !holds_cheaply(b) && gc_probe(b, &gc_zero) != GC_PROVED)
+    if (b->quantity != GC_OF_GAIN && !cheaply && gc_probe(b, &gc_zero) != GC_PROVED)
         return false;
     gc_end_clear(&b->bracket->lower);
     gc_probe(b, b->quantity == GC_OF_RATE ? &b->cap : &gc_one);
     gc_enclose(b, 2);
+    if (cheaply)
+        bisect_cheaply_first(b);
     if (b->quantity == GC_OF_TOLERANCE && gc_is_enclosed(b) &&
         (b->original.network.W.rows <= GC_FINE_ORDER || b->precision.open < COARSE_TOLERANCE))
         widen_tolerance(b);
@@ -129,30 +173,6 @@ static void find_ends(struct gc_bisection *b, bool begun)
             return;
         gc_enclose(b, b->goal * 4); /* the search for a refutation has met a proof */
     }
-}
-
-static void verify_end(struct gc_search *search, struct gc_end *end, enum gc_verdict proposed)
-{
-    if (!end->found || end->verified)
-        return;
-    if (proposed == GC_PROVED && gc_rate(&end->certificate.claim)->n > 0) {
-        GC_SCOPED(gc_matrix) B = {0};
-        gc_build(&B, &end->certificate);
-        gc_add_constant(search, &end->certificate, &B);
-    }
-    end->verified = gc_submit(search, &end->certificate, proposed) == proposed;
-    if (!end->verified)
-        gc_end_clear(end);
-}
-
-/* Under a time limit there may be no time to verify later, nor for a step that cannot be stopped.
- */
-static void secure_ends(struct gc_bisection *b)
-{
-    double begun = gc_clock();
-    verify_end(b->search, &b->bracket->lower, GC_PROVED);
-    verify_end(b->search, &b->bracket->upper, GC_REFUTED);
-    b->search->effort.deadline -= LAST_STEP * (gc_clock() - begun);
 }
 
 /* Some gain that the direct stages prove. Their failures say nothing about the full search. */
