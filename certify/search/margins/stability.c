@@ -131,6 +131,7 @@ static void find_upper_end(struct stability_margin *m)
     GC_SCOPED(gc_bifurcation) best =
         gc_bifurcation_of(m->search, &base.certificate.network, system ? 2 : 4);
     best.patience = m->patience;
+    best.enough = lower->found ? 1 + m->precision.width / 2 : 0; /* the bracket is then closed */
     while (best.kind == GC_NO_BIFURCATION && best.gain < MOST_GAIN && !gc_is_finished(&best)) {
         gc_find_bifurcation(&best, &m->witness.certificate.proof);
         if (best.kind == GC_NO_BIFURCATION)
