@@ -178,6 +178,12 @@ class Larger(Margins):
         W = np.linalg.qr(self.gaussian(50))[0]
         self.assert_brackets(self.saved(W * 0.7), "--model discrete", 1 / 0.7)
 
+    def test_a_coarse_bracket_does_not_wait_for_a_network_on_the_boundary(self):
+        W = self.saved(np.linalg.qr(self.gaussian(100))[0])
+        result = self.margin(W, "--model discrete --precision 1e-2")
+        self.assertTrue(Q("0.99") < Q(result["lower"]) < 1 < Q(result["upper"]) < Q("1.01"))
+        self.assertEqual(result["as_given"], "undecided")
+
     def test_too_large_to_factor_is_no_weaker_than_certify(self):
         rng = np.random.default_rng(2)
         W = self.saved(rng.normal(size=(600, 600)) * (rng.random((600, 600)) < 0.01))

@@ -120,6 +120,7 @@ static bool probe_estimate(struct gc_bisection *b)
     gc_proof_clear(&e->witness);
     *e = gc_estimate_critical(b->search, &b->original, b->quantity,
                               ESTIMATE_SHARE * b->precision.width);
+    b->bracket->estimate = e->critical;
     bool gap = e->provable < e->critical * exp2(-b->goal); /* in which no probe can be decided */
     if (!(e->provable > 0 && isfinite(e->provable)))
         return false;

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#define TIE 1.5e-4 /* in bits, from the factor 1 to either end */
+#define TIE 1.5e-4 /* in bits, from the factor 1 to either end, or to the estimate */
 
 enum { TIE_ORDER = 50, MAX_DIGITS = 20 /* of a value */ };
 
@@ -30,15 +30,14 @@ void gc_bracket_clear(struct gc_bracket *bracket)
     gc_end_clear(&bracket->upper);
 }
 
-static bool is_just(const struct gc_end *end, int side)
-{
-    return end->found && side * gc_number_compare(&end->value, &gc_one) > 0 &&
-           fabs(gc_real_log2(&end->value)) < TIE;
-}
-
 size_t gc_order_as_given(const struct gc_bracket *bracket)
 {
-    return is_just(&bracket->lower, -1) && is_just(&bracket->upper, 1) ? TIE_ORDER : 0;
+    if (!bracket->lower.found || !bracket->upper.found)
+        return 0;
+    double below = -gc_real_log2(&bracket->lower.value),
+           above = gc_real_log2(&bracket->upper.value);
+    bool tie = fmax(below, above) < TIE || fabs(log2(bracket->estimate)) < TIE;
+    return below > 0 && above > 0 && tie ? TIE_ORDER : 0;
 }
 
 void gc_end_init(struct gc_end *end, const struct gc_certificate *given, enum gc_quantity quantity,

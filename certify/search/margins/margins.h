@@ -30,6 +30,7 @@ struct gc_bracket {
     struct gc_end lower, upper; /* verified: proved and refuted */
     bool unbounded;             /* the lower certificate is about every gain */
     bool at_cap;                /* the lower end is the largest rate that may be claimed */
+    double estimate;            /* of the critical value; 0 if none was made */
 };
 
 /*
@@ -42,8 +43,8 @@ enum gc_verdict gc_find_bracket(struct gc_search *search, struct gc_bracket *out
 void gc_bracket_clear(struct gc_bracket *bracket);
 
 /*
- * The max_order for a search at the factor 1. A narrow bracket holds 1 only if the network was made
- * to lie on the boundary, as an orthogonal one does; a large one would then take minutes to judge.
+ * The max_order for a search at the factor 1. A limit is next to 1 only if the network was made to
+ * lie on the boundary, as an orthogonal one does; a large one would then take minutes to judge.
  */
 size_t gc_order_as_given(const struct gc_bracket *bracket);
 
