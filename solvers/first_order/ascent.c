@@ -8,7 +8,6 @@
 #include <string.h>
 
 #define FIRST_SHARE 1.5 /* times the barrier's cost without Hessians, for the low-rank method */
-#define ROUGH 1e-4      /* the finest precision that is left to it, where there is a barrier */
 #define LONG_WORK 1e13  /* minutes: the most that either method gets */
 #define SHORT_WORK 1e11 /* seconds: the same where no G is of use */
 
@@ -33,7 +32,7 @@ bool gc_ascend(struct gc_ascent *ascent, struct gc_supernodal *plan, double riva
     if (!plan || gc_barrier_bytes(ascent->A, plan) > ascent->effort->bytes)
         return run_low_rank(ascent, budget, true);
     double typical = gc_barrier_cost(ascent->A, plan);
-    if (ascent->precision == 0 || ascent->precision >= ROUGH) {
+    if (ascent->precision == 0 || ascent->precision >= GC_ROUGH_PRECISION) {
         GC_FREED double *g = memcpy(gc_reals(ascent->A->n, 0), ascent->g, ascent->A->n * sizeof *g);
         if (run_low_rank(ascent, fmin(FIRST_SHARE * typical, budget), false))
             return true;

@@ -10,6 +10,8 @@
 
 enum { GC_ASCENT_ORDER = 32 }; /* below this, CSDP is about as quick */
 
+#define GC_ROUGH_PRECISION 1e-4 /* for a finer one, gc_ascend goes straight to the barrier */
+
 /* A search returns true as soon as one of these callbacks does. */
 struct gc_ascent {
     const struct gc_sparse *A;

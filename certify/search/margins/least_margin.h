@@ -6,12 +6,10 @@
 #define GC_LEAST_MARGIN_H
 
 #include "certify/search/margins/margins.h"
+#include "solvers/first_order/ascent.h"
 #include "solvers/sdp/optimum.h"
 
-/* Down to the first precision, gc_ascend begins with the low-rank method. That method gets no finer
- * one than the second where no barrier can follow it. */
-#define GC_ROUGH_PRECISION 1e-4
-#define GC_UNFACTORED_PRECISION 1e-3
+#define GC_UNFACTORED_PRECISION 1e-3 /* the finest for a component that is too large to factor */
 
 enum gc_margin_task {
     GC_MARGIN_IN_FULL,

@@ -1,5 +1,6 @@
 #include "certify/search/pencil/interval_matrix.h"
 
+#include "certify/search/given/given.h"
 #include "formats/real.h"
 
 #include <math.h>
@@ -18,6 +19,18 @@ struct gc_matrix gc_less_reserve(const struct gc_matrix *B, const struct gc_matr
     gc_matrix_scale(&reserved, reserve, NULL);
     gc_matrix_sum(&less, B, -1, &reserved);
     return less;
+}
+
+bool gc_gamma_for_reserve(const struct gc_search *search, struct gc_vector *gamma,
+                          const struct gc_matrix *B, const struct gc_matrix *K,
+                          const struct gc_vector *reserve)
+{
+    GC_SCOPED(gc_matrix) reduced = gc_less_reserve(B, K, reserve);
+    GC_SCOPED(gc_proof) proof = {0};
+    struct gc_search plain = {search->effort, search->limits, .max_order = search->max_order,
+                              .unexplained = true};
+    return gc_search_diagonal(&plain, &proof, &reduced) == GC_PROVED &&
+           gc_assemble(&plain, gamma, &proof, &reduced, NULL);
 }
 
 /* Reserving d_p for y_p = z_p - a z_q takes a further a^2 d_p gamma_p / gamma_q from row q. */

@@ -24,6 +24,11 @@ struct gc_matrix gc_less_reserve(const struct gc_matrix *B, const struct gc_matr
 void gc_reserve_for_load(struct gc_vector *d, const struct gc_matrix *B, const struct gc_matrix *K,
                          const struct gc_vector *gamma, const struct gc_vector *s, int digits);
 
+/* Sets `gamma` to one for B - diag(reserve) K, if the search without a tolerance finds any. */
+bool gc_gamma_for_reserve(const struct gc_search *search, struct gc_vector *gamma,
+                          const struct gc_matrix *B, const struct gc_matrix *K,
+                          const struct gc_vector *reserve);
+
 /* uniform_tolerance.c. A quick try at an absolute tolerance on a large sparse network. */
 enum gc_verdict gc_search_uniform_tolerance(struct gc_search *search, struct gc_proof *out,
                                             const struct gc_certificate *certificate,

@@ -121,12 +121,8 @@ static double *search_with_reserve(struct gc_interval_component *interval, const
         struct gc_number share = gc_number_of_double(fmin(RESERVE_EXCESS * d[i], 2));
         gc_number_multiply(&reserve.at[i], &share, gc_matrix_entry(component->B, i, i));
     }
-    GC_SCOPED(gc_matrix) reduced = gc_less_reserve(&interval->B, &interval->K, &reserve);
-    GC_SCOPED(gc_proof) proof = {0};
-    struct gc_search plain = {interval->search->effort, interval->search->limits,
-                              .max_order = interval->search->max_order, .unexplained = true};
-    bool found = gc_search_diagonal(&plain, &proof, &reduced) == GC_PROVED &&
-                 gc_assemble(&plain, &gamma, &proof, &reduced, NULL);
+    bool found =
+        gc_gamma_for_reserve(interval->search, &gamma, &interval->B, &interval->K, &reserve);
     return found ? gc_real_gamma(component, &gamma) : NULL;
 }
 

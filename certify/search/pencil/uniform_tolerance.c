@@ -50,16 +50,14 @@ static const struct gc_vector *set_reserve(struct gc_proof *proof,
 }
 
 /* Replaces Gamma by one for B less a little more than the reserve. */
-static bool improve(struct gc_search *plain, struct gc_vector *gamma, const struct gc_matrix *B,
-                    const struct gc_matrix *K, const struct gc_vector *reserve)
+static bool improve(const struct gc_search *search, struct gc_vector *gamma,
+                    const struct gc_matrix *B, const struct gc_matrix *K,
+                    const struct gc_vector *reserve)
 {
     struct gc_number excess = gc_number_of(false, EXCESS_PERCENT, -2, -2);
     GC_SCOPED(gc_vector) more = {0};
-    GC_SCOPED(gc_proof) proof = {0};
     gc_vector_combine(&more, reserve, gc_number_multiply, &(struct gc_vector){1, &excess});
-    GC_SCOPED(gc_matrix) reduced = gc_less_reserve(B, K, &more);
-    return gc_search_diagonal(plain, &proof, &reduced) == GC_PROVED &&
-           gc_assemble(plain, gamma, &proof, &reduced, NULL);
+    return gc_gamma_for_reserve(search, gamma, B, K, &more);
 }
 
 enum gc_verdict gc_search_uniform_tolerance(struct gc_search *search, struct gc_proof *out,
@@ -84,7 +82,7 @@ enum gc_verdict gc_search_uniform_tolerance(struct gc_search *search, struct gc_
             search->margin = 0;
             return GC_PROVED;
         }
-        if (round == ROUNDS || !improve(&plain, &gamma, B, &K, reserve))
+        if (round == ROUNDS || !improve(search, &gamma, B, &K, reserve))
             break;
     }
     if (gc_search_diagonal(search, out, B) == GC_REFUTED) /* the weights themselves */
