@@ -191,8 +191,7 @@ static bool predict(struct barrier *b, int steps)
     return false;
 }
 
-/* The margin is estimated from above, so a factor has to confirm it. The tables stay as they are.
- */
+/* The margin is an estimate from above, so a factor must confirm it. The tables are kept. */
 static bool margin_passes_ceiling(struct barrier *b)
 {
     double *x = b->lbfgs.x, shift = x[b->f.n];

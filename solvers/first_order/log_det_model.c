@@ -60,8 +60,7 @@ static void fill_stiff(double *C, const struct gc_log_det *f, const struct gc_lo
     }
 }
 
-/* By Woodbury's formula, the inverse is L^-1 - Z Z', where Z = L^-1 C R^-1 and R'R = I + C'L^-1 C.
- */
+/* By Woodbury, the inverse is L^-1 - Z Z', where Z = L^-1 C R^-1 and R'R = I + C'L^-1 C. */
 bool gc_log_det_model(struct gc_log_det *f, const struct gc_lowest *lowest)
 {
     size_t n = f->n, rank = lowest->width < STIFF_RANK ? lowest->width : STIFF_RANK;

@@ -112,8 +112,7 @@ static bool descend(struct repair *r, double steps, const struct gc_effort *effo
     return false;
 }
 
-/* Descent passes slack on only to neighbours, so a linear solve follows once it has cost as much.
- */
+/* Descent passes slack only to neighbours, so a linear solve follows once it costs no more. */
 static bool mend(struct repair *r, const struct gc_sparse *S, double budget,
                  const struct gc_effort *effort)
 {
@@ -134,8 +133,7 @@ static bool mend(struct repair *r, const struct gc_sparse *S, double budget,
     return false;
 }
 
-/* Numbers the rows that are kept from 1, and returns their count. The rest have this mass at most.
- */
+/* Drops light rows of at most this total mass. Numbers the rest from 1, and counts them. */
 static size_t keep_heavy(uint32_t *place, const double *m, size_t n, double mass)
 {
     double least = mass, dropped = INFINITY;

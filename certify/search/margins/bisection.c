@@ -198,7 +198,9 @@ void gc_enclose(struct gc_bisection *b, double stride)
     }
 }
 
-/* Next to an undecided value, half of the width is left for a refutation, unless that is hopeless.
+/*
+ * How near the lower end must come to `stop`. If that is undecided, half of the width is left for a
+ * refutation beyond it, unless the undecided values already span too much for the bracket to close.
  */
 static double lower_goal(const struct gc_bisection *b)
 {

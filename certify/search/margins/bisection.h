@@ -38,8 +38,7 @@ void gc_bisection_set_precision(struct gc_bisection *b, struct gc_resolution pre
 void gc_widen_slopes(struct gc_bisection *b);
 void gc_bisection_clear(struct gc_bisection *b);
 
-/* Each probe is at the shortest decimal in a window: these shares of a stride from a known value.
- */
+/* Shares of a stride from a known value. A probe is at the shortest decimal between them. */
 struct gc_window {
     double from, to;
 };

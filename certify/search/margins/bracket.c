@@ -37,7 +37,9 @@ static void verify_end(struct gc_search *search, struct gc_end *end, enum gc_ver
         gc_end_clear(end);
 }
 
-/* Under a time limit there may be no time to verify later, nor for a step that cannot be stopped.
+/*
+ * Verifies the ends while there is time. The deadline then moves forward, to leave room for a last
+ * step that cannot be stopped.
  */
 static void secure_ends(struct gc_bisection *b)
 {

@@ -11,8 +11,7 @@
 #define PAST_CAP 1.01 /* a rate this far above its cap is not estimated further */
 
 enum {
-    /* At the factor t, a diagonal entry that the gain leaves alone is off by 2^-bits/t of itself.
-     */
+    /* At the factor t, a diagonal entry that should be still is off by 2^-bits/t of itself. */
     STILL_BITS = 34,
     LEAST_ORDER = 64, /* of B, from which these and continuation are quicker than bisection */
 };
@@ -33,8 +32,7 @@ static struct gc_estimate estimate_gain(struct gc_search *search, struct gc_matr
                                 gain_of_margin(e.refuted), e.too_large};
 }
 
-/* Finds such a D from the B of half the gains. Returns how many rows move, or 0 if there is none.
- */
+/* Finds D from the B of half the gains. Returns how many rows move; 0 if there is no D. */
 static size_t find_direction(struct gc_vector *d, const struct gc_matrix *B,
                              const struct gc_certificate *original)
 {

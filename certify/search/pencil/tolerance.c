@@ -108,8 +108,7 @@ static bool try_pair(void *data, const double *g, const double *s)
            accept(interval, g, s, gc_cholesky_least(c, NULL, INVERSE_STEPS));
 }
 
-/* The g that the plain search finds for B less a little more than the reserve of g and s; or NULL.
- */
+/* A g for B less a little more than the reserve of g and s; or NULL. */
 static double *search_with_reserve(struct gc_interval_component *interval, const double *g,
                                    const double *s)
 {
@@ -227,7 +226,9 @@ static bool prove_component(struct gc_search *search, struct gc_proof *out,
     return proved;
 }
 
-/* A row i < n that is a block alone has gamma_i = 1, as has row n + i, which must bear its spill.
+/*
+ * In discrete time, the reserve of row i < n also takes from row n + i. Where row i is a block
+ * alone, both have gamma = 1, and half of the reserve of row n + i is a safe limit.
  */
 static void limit_spill(struct gc_proof *proof, size_t n)
 {
