@@ -32,15 +32,14 @@ def ours(n: int, margin: float) -> Timing:
 
 def search_table() -> Iterator[Row]:
     yield ["Neurons", "Margin", "`certify`", *(f"`{name}`" for name in PEERS), "Ratio"]
-    for n in 200, 500, 1000:
-        for margin in 1e-3, -1e-3:
-            times = [peer(PEERS[0], n, margin)]
-            if n <= 500:
-                limit = 60 if n <= 200 else round(1.1 * times[0].seconds)
-                times += [peer(name, n, margin, limit) for name in PEERS[1:]]
-            best, own = min(times, key=lambda timing: timing.seconds), ours(n, margin)
-            cells = [timing.with_memory() for timing in times] + ["not run"] * (3 - len(times))
-            yield [str(n), f"{margin:+g}", own.with_memory(), *cells, ratio(best, own)]
+    for n, margin in (200, 1e-3), (200, -1e-3), (500, 1e-3), (500, -1e-3), (1000, 1e-3):
+        times = [peer(PEERS[0], n, margin)]
+        if n <= 500:
+            limit = 60 if n <= 200 else round(1.1 * times[0].seconds)
+            times += [peer(name, n, margin, limit) for name in PEERS[1:]]
+        best, own = min(times, key=lambda timing: timing.seconds), ours(n, margin)
+        cells = [timing.with_memory() for timing in times] + ["not run"] * (3 - len(times))
+        yield [str(n), f"{margin:+g}", own.with_memory(), *cells, ratio(best, own)]
 
 
 def one_dsdp_solve(weights: networks.Array) -> Timing:
