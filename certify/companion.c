@@ -29,7 +29,7 @@ static bool read_file(struct gc_array *out, const char *option, const char *argu
                       const struct gammacert_options *options, struct gc_reason *why)
 {
     struct gc_read_options how = gc_file_options(options);
-    GC_FREED char *path = gc_split_key(&how.key, argument);
+    GC_FREED char *path = gc_split_key(&how, argument);
     if (gc_is_own_file(path, "network"))
         how = (struct gc_read_options){.key = how.key, .transpose = how.transpose};
     return gc_read_matrix(out, path, &how, why) ||

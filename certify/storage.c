@@ -36,7 +36,7 @@ bool gc_read_storage(struct gc_matrix *out, const struct gc_certificate *certifi
     if (!options->storage)
         return gc_fail(why, "circle needs its P as --storage MATRIX, beside its Λ as --gamma");
     struct gc_read_options how = {.encoding = options->encoding, .as = options->as};
-    GC_FREED char *path = gc_split_key(&how.key, options->storage);
+    GC_FREED char *path = gc_split_key(&how, options->storage);
     GC_SCOPED(gc_array) array = {0};
     size_t states = gc_state_length(&certificate->network);
     if (!gc_read_matrix(&array, path, &how, why) ||

@@ -12,7 +12,8 @@ struct gc_read_options {
     /* What a container is searched for. A layer gives way to an array if the file has none. */
     enum { GC_WANT_ARRAY, GC_WANT_LAYER, GC_WANT_SYSTEM } wanted;
     const char *layer;
-    bool input; /* a layer's input weights and biases are needed, and not only welcome */
+    bool keyed_path; /* the user names an array as FILE:KEY, and not with --key */
+    bool input;      /* a layer's input weights and biases are needed, and not only welcome */
 };
 
 /* A recurrent layer. For its own input u, the constant term is input_weights u + bias. */
@@ -40,8 +41,8 @@ void gc_array_clear(struct gc_array *array);
 bool gc_read_matrix(struct gc_array *out, const char *path, const struct gc_read_options *options,
                     struct gc_reason *why);
 
-/* The FILE of FILE:KEY, for the caller to free. The key is NULL if the whole names a file. */
-char *gc_split_key(const char **key, const char *argument);
+/* The FILE of FILE:KEY, for the caller to free. It sets the key: NULL if the whole names a file. */
+char *gc_split_key(struct gc_read_options *options, const char *argument);
 
 /*
  * Reads a VECTOR: one number, a comma-separated list, or a file that holds a row, a column or a

@@ -81,8 +81,10 @@ static bool match_labels(struct gc_vector *v, char *const *own, char *const *net
            gc_fail(why, "no entry has the label '%.60s', which the network has", missing);
 }
 
-char *gc_split_key(const char **key, const char *argument)
+char *gc_split_key(struct gc_read_options *options, const char *argument)
 {
+    const char **key = &options->key;
+    options->keyed_path = true;
     char *path = gc_copy_text(argument), *colon = path;
     for (*key = NULL; !*key && access(path, F_OK) != 0 && (colon = strchr(colon, ':')); colon++) {
         *colon = '\0';
@@ -106,7 +108,7 @@ bool gc_read_vector(struct gc_vector *out, const char *argument, size_t n, char 
         return false;
     if (is_list(argument))
         return read_list(&reading, argument) && take_entries(out, &reading.matrix, why);
-    GC_FREED char *path = gc_split_key(&own.key, argument);
+    GC_FREED char *path = gc_split_key(&own, argument);
     if (gc_read_file(&reading, path) && take_entries(out, &reading.matrix, why) &&
         (!reading.labels || (labels ? match_labels(out, reading.labels, labels, n, why)
                                     : check_order(reading.labels, out->n, why))))

@@ -228,6 +228,14 @@ class Check(FullMatrix):
             self.gammacert("check", "w.csv", "--model", "discrete", "--storage", P, "--gamma",
                            gamma, expect=code)
 
+    def test_an_ambiguous_container_beside_the_weights_asks_for_file_and_key(self):
+        self.write("w.csv", "0.5,0.1\n0,0.2\n")
+        np.savez(self.folder / "two.npz", first=np.eye(2), second=2 * np.eye(2))
+        for options in (("--model", "discrete", "--storage"), ("--delayed",)):
+            done = self.gammacert("check", "w.csv", "--gamma", "2", *options, "two.npz",
+                                  expect=ERROR)
+            self.assertIn("choose one as FILE:KEY", done.stderr)
+
     def test_p_and_the_condition_go_together(self):
         self.check([[0.5]], [[1]], "2", ERROR, "--condition P1")
         self.check([[0.5]], [[1]], "2", ERROR, "--condition popov")

@@ -134,7 +134,8 @@ bool gc_members_list(const struct gc_reading *reading, const struct gc_members *
 static bool check_only_one(const struct gc_reading *reading, const struct gc_members *members,
                            const struct gc_member *best)
 {
-    const char *key = reading->options->key, *how = reading->neurons ? "as FILE:KEY" : "with --key";
+    const char *key = reading->options->key;
+    const char *how = reading->options->keyed_path ? "as FILE:KEY" : "with --key";
     size_t count = 0;
     bool derived = false;
     for (size_t k = 0; best && k < members->n; k++) {
@@ -151,9 +152,11 @@ static bool check_only_one(const struct gc_reading *reading, const struct gc_mem
     else if (key)
         gc_fail(reading->why, "no array is called '%.100s'; the file holds", key);
     else if (derived)
-        gc_fail(reading->why, "the weights seem to be computed from what is stored, by a norm, "
-                              "mask, scale or parametrization. Save the weights that the network "
-                              "uses, or take a stored array as it is with --key:");
+        gc_fail(reading->why,
+                "the weights seem to be computed from what is stored, by a norm, "
+                "mask, scale or parametrization. Save the weights that the network "
+                "uses, or take a stored array as it is %s:",
+                how);
     else if (best)
         gc_fail(reading->why, "several arrays could be meant; choose one %s:", how);
     else if (reading->neurons)
