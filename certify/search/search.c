@@ -34,6 +34,11 @@ enum gc_verdict gc_submit(struct gc_search *search, struct gc_certificate *certi
     return GC_UNDECIDED;
 }
 
+double gc_work_limit(const struct gc_search *search)
+{
+    return (double)(search->limits.max_work ? search->limits.max_work : GC_DEFAULT_MAX_WORK);
+}
+
 bool gc_begin(struct gc_search *search, struct gc_certificate *certificate, enum gc_outcome outcome)
 {
     gc_proof_clear(&certificate->proof);

@@ -42,6 +42,7 @@ struct gc_search {
 };
 
 void gc_search_clear(struct gc_search *search);
+double gc_work_limit(const struct gc_search *search); /* --max-work, or its default */
 
 /* Drops any old proof, and sets the outcome. False, with the reason, if the claim is not valid. */
 bool gc_begin(struct gc_search *search, struct gc_certificate *certificate,

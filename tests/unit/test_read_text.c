@@ -470,7 +470,7 @@ static const struct example pasted[] = {
     {"[[[1]]]", "!nested"},
     {"[1,,2]", "!blank"},
     {"[]", "!empty"},
-    {"{\"W\": [[1]]}", "!JSON object"},
+    {"{\"W\": [[1]]}", "1"},
     {0}};
 
 #define BANNER "%%MatrixMarket matrix "

@@ -40,17 +40,12 @@ static void common_clear(struct common *s)
     gc_matrix_clear(&s->K);
 }
 
-static double work_limit(const struct gc_search *search)
-{
-    return (double)(search->limits.max_work ? search->limits.max_work : GC_DEFAULT_MAX_WORK);
-}
-
 /* How many cyclic reductions of order n the limits allow; 0, with the reason, if too few. */
 static int affordable_reductions(struct gc_search *search, size_t n)
 {
     double flops = GC_REDUCTION_FLOPS * pow((double)n, 3),
            bytes = 8.0 * DOUBLES * pow((double)n, 2);
-    double count = FLOPS_PER_WORK * work_limit(search) / flops;
+    double count = FLOPS_PER_WORK * gc_work_limit(search) / flops;
     if (search->max_order && n > search->max_order)
         return gc_fail(&search->why, "a component of %zu neurons needs the full search", n);
     if (count < LEAST_REDUCTIONS || bytes > search->effort.bytes)
@@ -69,7 +64,7 @@ static bool search_further(struct gc_delay_component *c, int reductions)
     bool found = c->given ? gc_delay_counterexample(&c->form)
                           : (n > SDP_FIRST_ORDER && !c->search->only_sdp &&
                              gc_delay_barrier(&c->form, reductions)) ||
-                                gc_delay_sdp(&c->form, SDP_SHARE * work_limit(c->search));
+                                gc_delay_sdp(&c->form, SDP_SHARE * gc_work_limit(c->search));
     return found || gc_fail(&c->search->why,
                             "a component of %zu neurons is on the boundary of the test, or nearer "
                             "to it than the search can tell within --max-work",

@@ -224,18 +224,13 @@ static enum gc_form_result judge_storage(const struct run *run, double *P)
     return GC_FORM_NONE;
 }
 
-static double most_work(const struct gc_search *search)
-{
-    return (double)(search->limits.max_work ? search->limits.max_work : GC_DEFAULT_MAX_WORK);
-}
-
 static enum gc_form_result no_multiplier(const struct run *run)
 {
     if (run->multiplier.flops < 0 && run->multiplier.ceiling >= 0) {
         gc_fail(&run->search->why,
                 "the search on a form of order %zu has used its %.0f units of work; --max-work "
                 "raises them",
-                run->form->exact->order, most_work(run->search));
+                run->form->exact->order, gc_work_limit(run->search));
         return GC_FORM_UNKNOWN;
     }
     bool none = run->multiplier.ceiling < 0;
@@ -306,7 +301,7 @@ enum gc_form_result gc_solve_by_frequency(struct gc_search *search, struct gc_pr
     run.multiplier.plant = circle != form ? &run.circle_loop.plant : &run.loop.plant;
     run.multiplier.basis = basis;
     run.multiplier.data = &run;
-    run.multiplier.flops = FLOPS_PER_WORK * most_work(search);
+    run.multiplier.flops = FLOPS_PER_WORK * gc_work_limit(search);
     run.rate = gc_plant_rate(run.multiplier.plant);
     run.Q = gc_pool_array(&run.pool, order * order, sizeof *run.Q);
     run.size = gc_pool_reals(&run.pool, order, 0);
