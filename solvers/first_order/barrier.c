@@ -57,6 +57,7 @@ enum {
     WIDTH = 8,          /* eigenvectors that are followed */
     SUBSPACE_STEPS = 2,
     FLATTEN_STEPS = 4, /* the same, from random vectors */
+    FLATTEN_ROUNDS = 2,
 };
 
 struct barrier {
@@ -299,19 +300,29 @@ static bool start(struct barrier *b, double least)
 }
 
 /* The low-rank method may have found the margin, but with vectors too rough to flatten its g. */
-static bool propose_flattened(const struct barrier *b)
+static bool propose_flattened(struct barrier *b)
 {
     const struct gc_ascent *ascent = b->ascent;
     if (ascent->precision > 0 || !(ascent->margin > ascent->ceiling) ||
         !gc_sparse_is_full(ascent->A))
         return false;
-    GC_SCOPED(gc_lowest) lowest = {b->f.n};
-    gc_lowest_widen(&lowest, (size_t)sqrt((double)b->f.n));
-    if (!gc_lowest_iterate(&lowest, b->f.plan, b->f.factor, FLATTEN_STEPS))
-        return false;
+    size_t n = b->f.n;
+    GC_SCOPED(gc_lowest) lowest = {n};
+    gc_lowest_widen(&lowest, (size_t)sqrt((double)n));
     GC_SCOPED(gc_product) product = gc_product_of(ascent->A, lowest.width, true);
-    gc_flatten(ascent->g, &product, b->f.root, b->f.inverse, lowest.U, ascent->margin);
-    return ascent->try_gamma(ascent->data, ascent->g);
+    GC_FREED double *point = gc_reals(n + 1, b->f.shift);
+    for (int round = 0; round < FLATTEN_ROUNDS; round++) {
+        if ((round > 0 && isnan(value_at(b, point))) ||
+            !gc_lowest_iterate(&lowest, b->f.plan, b->f.factor, FLATTEN_STEPS))
+            break;
+        gc_flatten(ascent->g, &product, b->f.root, b->f.inverse, lowest.U, ascent->margin);
+        if (ascent->try_gamma(ascent->data, ascent->g))
+            return true;
+        for (size_t i = 0; i < n; i++)
+            point[i] = log(ascent->g[i]) / 2;
+    }
+    value_at(b, b->lbfgs.x); /* restores the factor */
+    return false;
 }
 
 static double factor_cost(const struct gc_sparse *A, const struct gc_supernodal *plan)
