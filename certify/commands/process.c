@@ -2,6 +2,7 @@
 #include "certify/commands/command.h"
 
 #include <limits.h>
+#include <malloc.h>
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -72,9 +73,18 @@ static void report_broken_build(const char *message)
     fflush(stdout);
 }
 
+/* The searches free and take matrices all the time, and fresh pages cost more than filling them. */
+static void keep_freed_memory(void)
+{
+    enum { LARGEST_KEPT = 32 << 20 };
+    mallopt(M_MMAP_THRESHOLD, LARGEST_KEPT);
+    mallopt(M_TRIM_THRESHOLD, 2 * LARGEST_KEPT);
+}
+
 bool gc_prepare_process(struct gc_call *call, struct gc_reason *why)
 {
     static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
+    keep_freed_memory();
     current_call = call;
     gc_report_broken_build = report_broken_build;
     for (size_t k = 0; k < GC_COUNT(interrupts); k++) {
