@@ -326,3 +326,46 @@ class Exhaustion(Formal):
                              (hostile.GOOD + "end\n" * 200000, "many lines"),
                              (hostile.GOOD + "1 " * 1000000, "many words")):
             self.assert_undecided(text, reason)
+
+
+class Build(Formal):
+    """build.sh and Extract.v, around a checker of one bit that is correct if it is false."""
+
+    def build(self, verify, proof, expect, **others):
+        (self.folder / "theory").mkdir()
+        for name in "build.sh", "Extract.v":
+            self.write(name, (ROOT / "verify" / "formal" / name).read_bytes())
+        self.write("main.ml", "let () = exit (Bool.to_int Checker.verify)")
+        self.write("Statement.v", "Definition correct verify := verify = false.")
+        for name, text in others.items():
+            self.write(f"theory/{name}.v", text)
+        self.write("Verify.v", "Require Gammacert.Statement Coq.Logic.Classical_Prop "
+                   + " ".join(f"Gammacert.theory.{name}" for name in others)
+                   + f".\nDefinition verify := {verify}.\nLemma verify_correct : {proof}\n")
+        done = self.run_program("bash", "build.sh", "made", expect=expect)
+        self.assertEqual((self.folder / "made" / FORMAL.name).exists(), expect == 0)
+        return done.output
+
+    CORRECT = "Gammacert.Statement.correct verify. "
+    CLASSICAL = "now destruct (Classical_Prop.classic True). Qed."
+
+    def test_an_allowed_axiom(self):
+        self.build("false", self.CORRECT + self.CLASSICAL, 0)
+
+    def test_an_admitted_proof(self):
+        self.assertIn("without a proof", self.build("true", self.CORRECT + "Admitted.", 1))
+
+    def test_another_axiom_with_an_allowed_name(self):
+        output = self.build("true", self.CORRECT + "destruct Classical_Prop.classic. Qed.", 1,
+                            Classical_Prop="Hypothesis classic : False.")
+        self.assertIn("must not rest on", output)
+
+    def test_another_statement_with_the_same_name(self):
+        output = self.build("true", "theory.Statement.correct verify. " + self.CLASSICAL, 2,
+                            Statement="Definition correct (verify : bool) := True.")
+        self.assertIn("expected to have type", " ".join(output.split()))
+
+    def test_a_directive_in_another_file(self):
+        directive = ' Require Extraction. Extract Constant verify => "true".'
+        output = self.build("false", self.CORRECT + self.CLASSICAL + directive, 1)
+        self.assertIn("Only Extract.v", output)

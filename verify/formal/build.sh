@@ -9,14 +9,17 @@ cd "$1/formal"
 rm -f "$program"
 
 # The axioms on which the standard library builds its real numbers.
-allowed=(
-    ClassicalDedekindReals.sig_forall_dec ClassicalDedekindReals.sig_not_dec
-    Classical_Prop.classic FunctionalExtensionality.functional_extensionality_dep
-)
+allowed=(sig_forall_dec sig_not_dec classic functional_extensionality_dep)
 
 mapfile -t sources < <(cd "$source_folder" && find . -name '*.v' -printf '%P\n' | sort)
 if grep -rnwE 'Admitted|admit|Axioms?|Parameters?|Conjectures?' --include '*.v' "$source_folder"; then
     echo "Nothing may be assumed without a proof." >&2
+    exit 1
+fi
+# A directive replaces proved code with any OCaml, and Print Assumptions does not list it.
+if (cd "$source_folder" && grep -rnwE 'Extr[[:alnum:]]*|Load|Declare' --include '*.v' .) |
+    grep -v '^\./Extract\.v:'; then
+    echo "Only Extract.v may direct the extraction, or load other code." >&2
     exit 1
 fi
 for file in "${sources[@]}" main.ml; do
