@@ -6,6 +6,7 @@ from typing import Iterator, Optional
 
 import numpy as np
 
+import families
 from timing import GAMMACERT, PROVED, VERIFIER, Row, measure, ratio, run_once
 
 SHARE = 0.97
@@ -28,7 +29,7 @@ def peer_python() -> Optional[str]:
 
 def ginibre(n: int, seed: int) -> str:
     name = f"ginibre{n}_{seed}.npy"
-    np.save(name, np.random.default_rng(seed).standard_normal((n, n)) / n**0.5)
+    np.save(name, families.ginibre(n, np.random.default_rng(seed)))
     return name
 
 

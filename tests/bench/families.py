@@ -1,8 +1,6 @@
 """Random networks as they arise in practice. Unlike the planted ones, they have no known answer."""
 import functools
-import json
 import os
-import subprocess
 from typing import Callable
 
 import numpy as np
@@ -10,7 +8,7 @@ import scipy.sparse
 import scipy.stats
 
 from networks import Array
-from timing import GAMMACERT
+from timing import bracket
 
 Random = np.random.Generator
 Family = Callable[[int, Random], Array]
@@ -128,7 +126,5 @@ def saved(family: Family, n: int) -> str:
 
 
 def critical_gain(file: str, *options: str) -> float:
-    done = subprocess.run([str(GAMMACERT), "margin", file, "--precision", "1e-4", "--json",
-                           *options], check=True, capture_output=True)
-    bracket = json.loads(done.stdout)
-    return (float(bracket["lower"]) + float(bracket["upper"])) / 2
+    ends = bracket(file, "--precision", "1e-4", *options)
+    return (ends["lower"] + ends["upper"]) / 2

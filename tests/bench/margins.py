@@ -1,23 +1,14 @@
 """`margin` on large networks, and how narrow the bracket on stability is."""
-import json
 import statistics
-import subprocess
 import time
 from typing import Iterator, Sequence
 
 import numpy as np
 
 import families
-from timing import GAMMACERT, Row, measure, public_file
+from timing import GAMMACERT, Row, bracket, measure, public_file
 
 DENSE = "Ginibre", "Dale", "low rank", "feed-forward", "orthogonal", "antisymmetric"
-
-
-def bracket(*arguments: object) -> tuple[float, float]:
-    done = subprocess.run([str(word) for word in (GAMMACERT, "margin", *arguments, "--json")],
-                          check=True, capture_output=True)
-    result = json.loads(done.stdout)
-    return float(result["lower"]), float(result["upper"])
 
 
 def large_margin_table(n: int = 1000, sparse_n: int = 20000) -> Iterator[Row]:
@@ -31,7 +22,8 @@ def large_margin_table(n: int = 1000, sparse_n: int = 20000) -> Iterator[Row]:
     for name, weights, options in cases:
         ends = bracket(weights, *options.split())
         timing = measure(GAMMACERT, "margin", weights, *options.split())
-        yield [name, f"`{options}`" if options else "", *map(str, ends), timing.with_memory()]
+        yield [name, f"`{options}`" if options else "", str(ends["lower"]), str(ends["upper"]),
+               timing.with_memory()]
 
 
 def stability_table(n: int = 100, seeds: Sequence[int] = (1, 2, 3)) -> Iterator[Row]:
@@ -44,9 +36,9 @@ def stability_table(n: int = 100, seeds: Sequence[int] = (1, 2, 3)) -> Iterator[
             for seed in seeds:
                 np.save("dense.npy", families.FAMILIES[name](n, np.random.default_rng(seed)))
                 start = time.perf_counter()
-                lower, upper = bracket("dense.npy", "--of", "stability", "--activation", "tanh",
-                                       "--model", model)
+                ends = bracket("dense.npy", "--of", "stability", "--activation", "tanh",
+                               "--model", model)
                 seconds.append(time.perf_counter() - start)
-                ratios.append(lower / upper)
+                ratios.append(ends["lower"] / ends["upper"])
             row += [f"{statistics.median(ratios):.3f}", f"{statistics.median(seconds):.2g} s"]
         yield row

@@ -1,10 +1,8 @@
 """What each option of `certify` costs, beside the plain run on the same network."""
-import json
-import subprocess
 from typing import Iterator
 
 from families import FAMILIES, saved
-from timing import GAMMACERT, PROVED, REFUTED, Row, Timing, measure, ratio
+from timing import GAMMACERT, PROVED, REFUTED, Row, Timing, bracket, measure, ratio
 
 SHARE = 0.8  # of the critical gain
 LIMIT = 10  # seconds for one run
@@ -19,9 +17,7 @@ def option_rows(model: str, options: list[str], n: int) -> Iterator[Row]:
     yield ["Family", "Plain", *(f"`{option}`" for option in options)]
     for name, family in FAMILIES.items():
         network = saved(family, n), "--model", model
-        bracket = subprocess.run([str(GAMMACERT), "margin", *network, "--precision", "1e-2",
-                                  "--json"], check=True, capture_output=True).stdout
-        gain = SHARE * float(json.loads(bracket)["lower"])
+        gain = SHARE * bracket(*network, "--precision", "1e-2")["lower"]
         call = GAMMACERT, "certify", *network, "--gain", f"{gain:.4g}", "-o", "out.cert"
         plain = measure(*call)
         yield [name, str(plain), *(beside(measure(*call, *option.split(), expect=None, limit=LIMIT),

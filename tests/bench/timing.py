@@ -1,6 +1,7 @@
 """Whole-process wall time and peak memory, and the inputs that several tables share."""
 import dataclasses
 import functools
+import json
 import math
 import os
 import pathlib
@@ -80,6 +81,14 @@ def measure(*command: object, expect: Optional[int] = PROVED, limit: float = 360
                          f"{own.seconds / timing.seconds:.2f}",
                          f"{own.megabytes / timing.megabytes:.2f}"])
     return own
+
+
+def bracket(*arguments: object) -> dict[str, float]:
+    """The ends that `margin` proves, as "lower" and "upper"."""
+    done = subprocess.run([str(word) for word in (GAMMACERT, "margin", *arguments, "--json")],
+                          check=True, capture_output=True)
+    result = json.loads(done.stdout)
+    return {end: float(result[end]) for end in ("lower", "upper") if result[end]}
 
 
 def ratio(a: Timing, b: Timing) -> str:
