@@ -15,8 +15,7 @@ struct gc_narrowing {
 
 enum { GC_MOST_BOX_STEPS = 200 };
 
-/* box.c. Shrinks the box in at most so many steps, and takes the slopes on it. `out` starts zeroed.
- */
+/* box.c. Shrinks the box for at most `steps`, and takes the slopes on it. `out` starts zeroed. */
 bool gc_narrow_to_box(struct gc_narrowing *out, const struct gc_certificate *certificate, int steps,
                       struct gc_reason *why);
 void gc_narrowing_clear(struct gc_narrowing *narrowing);
@@ -38,12 +37,10 @@ void gc_guess_secants(struct gc_narrowing *narrowing, const struct gc_intervals 
 enum gc_outlook {
     GC_NO_OUTLOOK,
     GC_ONE_ATTRACTOR,
-    GC_TWO_ATTRACTORS, /* and no equilibrium at 0, which would be easy to find and may be unstable
-                        */
+    GC_TWO_ATTRACTORS, /* and no equilibrium at 0, which is easy to find and may be unstable */
     GC_DIVERGENCE,
 };
-/* With one attractor, sets the arguments of g there. They must be NULL for a Lur'e system or cell.
- */
+/* With one attractor, sets the arguments of g there; give NULL for a Lur'e system or a cell. */
 enum gc_outlook gc_rehearse(struct gc_intervals *arguments, const struct gc_search *search,
                             const struct gc_certificate *certificate);
 

@@ -234,9 +234,7 @@ static struct gc_reason what_is_left(const struct gc_network *network, const cha
 static bool passes_for_every_input(struct gc_search *search, struct gc_certificate *certificate,
                                    unsigned tags)
 {
-    GC_SCOPED(gc_parts) asked = {0};
-    gc_parts_copy(&asked, &certificate->claim.parts);
-    gc_part_remove(&certificate->claim.parts, "input");
+    GC_SCOPED(gc_parts) asked = take_input(certificate);
     if (gc_proves_stable_by_full_matrix(search, certificate, tags))
         return true;
     gc_parts_copy(&certificate->claim.parts, &asked);
@@ -248,9 +246,7 @@ enum gc_verdict gc_decide_at_input(struct gc_search *search, struct gc_certifica
 {
     const struct gc_network *network = &certificate->network;
     bool ruled_out = GC_BIT(network->model) & GC_CELLS;
-    GC_SCOPED(gc_parts) asked = {0};
-    gc_parts_copy(&asked, &certificate->claim.parts);
-    gc_part_remove(&certificate->claim.parts, "input");
+    GC_SCOPED(gc_parts) asked = take_input(certificate);
     enum gc_verdict verdict =
         ruled_out ? GC_UNDECIDED
                   : gc_prove_stable_by_diagonal(search, certificate, tags, &ruled_out);
